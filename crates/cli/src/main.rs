@@ -1,0 +1,3 @@
+//! The `watchsim` command.
+
+fn main() {}

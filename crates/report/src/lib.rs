@@ -1,0 +1,3 @@
+//! Results as text, CSV, JSON and HTML.
+//!
+//! Internal to watchsim: its API may change in any release.

@@ -1,0 +1,214 @@
+//! Numbers for models, and sets of them.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
+
+use crate::Side;
+
+/// The most models that a side may have: one machine word holds any set of them.
+pub const MAX_MODELS: usize = 64;
+
+/// A side and a slot in its roster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ModelId(u8);
+
+impl ModelId {
+    #[inline]
+    pub fn new(side: Side, slot: usize) -> Self {
+        assert!(slot < MAX_MODELS, "a side has at most {MAX_MODELS} models");
+        Self((side as u8) << 6 | slot as u8)
+    }
+
+    #[inline]
+    pub fn side(self) -> Side {
+        if self.0 < 64 { Side::Attacker } else { Side::Defender }
+    }
+
+    #[inline]
+    pub fn slot(self) -> usize {
+        usize::from(self.0 & 63)
+    }
+
+    /// Below `2 * MAX_MODELS`, and the same whatever the size of either side.
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0 & 127)
+    }
+}
+
+/// A set of models of either side. It iterates in roster order, attackers first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ModelSet([u64; 2]);
+
+impl ModelSet {
+    pub const EMPTY: Self = Self([0; 2]);
+
+    /// The models of `side` whose slots are the set bits of `slots`.
+    #[inline]
+    pub fn from_slots(side: Side, slots: u64) -> Self {
+        match side {
+            Side::Attacker => Self([slots, 0]),
+            Side::Defender => Self([0, slots]),
+        }
+    }
+
+    /// The first `count` slots of `side`.
+    pub fn roster(side: Side, count: usize) -> Self {
+        Self::from_slots(side, ((1_u128 << count.min(MAX_MODELS)) - 1) as u64)
+    }
+
+    #[inline]
+    pub fn slots(self, side: Side) -> u64 {
+        self.0[side as usize]
+    }
+
+    /// Those of the set that belong to `side`.
+    #[inline]
+    #[must_use]
+    pub fn of(self, side: Side) -> Self {
+        Self::from_slots(side, self.slots(side))
+    }
+
+    #[inline]
+    pub fn has(self, model: ModelId) -> bool {
+        self.slots(model.side()) >> model.slot() & 1 == 1
+    }
+
+    #[inline]
+    pub fn any(self) -> bool {
+        self.0[0] | self.0[1] != 0
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        !self.any()
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        (self.0[0].count_ones() + self.0[1].count_ones()) as usize
+    }
+
+    #[inline]
+    pub fn first(self) -> Option<ModelId> {
+        self.iter().next()
+    }
+
+    #[inline]
+    pub fn iter(self) -> Members {
+        Members(self)
+    }
+
+    /// Those of the set that pass `test`.
+    #[inline]
+    #[must_use]
+    pub fn such_that(self, mut test: impl FnMut(ModelId) -> bool) -> Self {
+        self.iter().filter(|&model| test(model)).collect()
+    }
+
+    /// The member with the highest `score`; the first of equals.
+    #[inline]
+    pub fn best_by(self, mut score: impl FnMut(ModelId) -> f32) -> Option<ModelId> {
+        let mut best = None;
+        let mut highest = f32::NEG_INFINITY;
+        for model in self {
+            let score = score(model);
+            if best.is_none() || score > highest {
+                (best, highest) = (Some(model), score);
+            }
+        }
+        best
+    }
+}
+
+/// The members of a [`ModelSet`].
+#[derive(Clone, Debug)]
+pub struct Members(ModelSet);
+
+impl Iterator for Members {
+    type Item = ModelId;
+
+    #[inline]
+    fn next(&mut self) -> Option<ModelId> {
+        let [attackers, defenders] = &mut self.0.0;
+        let (slots, first) = match (*attackers, *defenders) {
+            (0, 0) => return None,
+            (0, _) => (defenders, 64),
+            _ => (attackers, 0),
+        };
+        let slot = slots.trailing_zeros() as u8;
+        *slots &= *slots - 1;
+        Some(ModelId(first + slot))
+    }
+}
+
+impl IntoIterator for ModelSet {
+    type Item = ModelId;
+    type IntoIter = Members;
+    #[inline]
+    fn into_iter(self) -> Members {
+        Members(self)
+    }
+}
+
+impl From<ModelId> for ModelSet {
+    #[inline]
+    fn from(model: ModelId) -> Self {
+        Self::from_slots(model.side(), 1 << model.slot())
+    }
+}
+
+impl FromIterator<ModelId> for ModelSet {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = ModelId>>(models: I) -> Self {
+        models.into_iter().fold(Self::EMPTY, |set, model| set | model)
+    }
+}
+
+macro_rules! set_operator {
+    ($operator:ident $method:ident, $assigning:ident $assign:ident, $word:expr) => {
+        impl<T: Into<ModelSet>> $operator<T> for ModelSet {
+            type Output = Self;
+            #[inline]
+            fn $method(self, other: T) -> Self {
+                let (other, word): (Self, fn(u64, u64) -> u64) = (other.into(), $word);
+                Self([word(self.0[0], other.0[0]), word(self.0[1], other.0[1])])
+            }
+        }
+
+        impl<T: Into<ModelSet>> $assigning<T> for ModelSet {
+            #[inline]
+            fn $assign(&mut self, other: T) {
+                *self = self.$method(other);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |left, right| left & right);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign, |left, right| left | right);
+set_operator!(Sub sub, SubAssign sub_assign, |left, right| left & !right);
+
+/// One value for each possible model, with no allocation.
+#[derive(Clone, Copy, Debug)]
+pub struct ByModel<T>([T; 2 * MAX_MODELS]);
+
+impl<T: Copy> ByModel<T> {
+    pub fn filled(value: T) -> Self {
+        Self([value; 2 * MAX_MODELS])
+    }
+}
+
+impl<T> Index<ModelId> for ByModel<T> {
+    type Output = T;
+    #[inline]
+    fn index(&self, model: ModelId) -> &T {
+        &self.0[model.index()]
+    }
+}
+
+impl<T> IndexMut<ModelId> for ByModel<T> {
+    #[inline]
+    fn index_mut(&mut self, model: ModelId) -> &mut T {
+        &mut self.0[model.index()]
+    }
+}
