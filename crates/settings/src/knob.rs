@@ -1,0 +1,173 @@
+//! What is declared of one knob.
+
+use crate::{Fault, Item, KnobType, Type, Value, choice, parse};
+
+choice! {
+    /// Whose business a knob is.
+    pub enum Kind {
+        /// A designer could print it.
+        Rule = "rule",
+        /// The text is unclear.
+        Reading = "reading",
+        /// How a side is played.
+        Player = "player",
+        /// How the simulation is run: seeds, the turn limit.
+        Harness = "harness",
+    }
+
+    /// What a number counts. It decides which marks (`"`, `+`, `%`) may follow the number.
+    pub enum Unit {
+        None = "",
+        Inches = "inches",
+        /// The lowest roll that succeeds: the 4 of "4+".
+        Roll = "roll",
+        /// 0.5 or 50%.
+        Share = "share",
+        Models = "models",
+        Turns = "turns",
+        Gold = "gold",
+        Points = "points",
+        Count = "count",
+        Degrees = "degrees",
+        /// A modifier to a roll or a characteristic.
+        Pips = "pips",
+        Dice = "dice",
+        /// A multiplier.
+        Times = "times",
+        Experience = "experience",
+    }
+}
+
+/// The part of a declaration that its field does not already say.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Knob {
+    pub kind: Kind,
+    pub unit: Unit,
+    /// The legal values, both ends included: of each item of a list, of the mean of dice.
+    pub range: Option<(f64, f64)>,
+    /// The values worth trying in an experiment.
+    pub explore: Option<(f64, f64)>,
+    /// The smallest change that a rulebook would print.
+    pub step: Option<f64>,
+    /// The shelf whose file the value names.
+    pub shelf: Option<&'static str>,
+    pub(crate) creates: bool,
+    pub(crate) conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Condition {
+    pub key: String,
+    pub values: Vec<String>,
+    /// Whether the key must have one of the values, or none of them.
+    pub wanted: bool,
+}
+
+impl Knob {
+    fn of(kind: Kind) -> Self {
+        let conditions = Vec::new();
+        Self { kind, unit: Unit::None, range: None, explore: None, step: None, shelf: None, creates: false, conditions }
+    }
+
+    pub fn rule() -> Self {
+        Self::of(Kind::Rule)
+    }
+
+    pub fn reading() -> Self {
+        Self::of(Kind::Reading)
+    }
+
+    pub fn player() -> Self {
+        Self::of(Kind::Player)
+    }
+
+    pub fn harness() -> Self {
+        Self::of(Kind::Harness)
+    }
+
+    #[must_use]
+    pub fn unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// A share that declares no range runs from 0 to 1.
+    #[must_use]
+    pub fn range(self, min: f64, max: f64) -> Self {
+        Self { range: Some((min, max)), ..self }
+    }
+
+    #[must_use]
+    pub fn explore(self, min: f64, max: f64) -> Self {
+        Self { explore: Some((min, max)), ..self }
+    }
+
+    #[must_use]
+    pub fn step(self, step: f64) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// The value is a bundled name on `shelf`, or a path; [`Settings::open`](crate::Settings::open) opens it.
+    #[must_use]
+    pub fn file(self, shelf: &'static str) -> Self {
+        Self { shelf: Some(shelf), ..self }
+    }
+
+    /// `--set` of this knob may name a new table.
+    #[must_use]
+    pub fn creates(self) -> Self {
+        Self { creates: true, ..self }
+    }
+
+    /// In force only while `key` is in force and prints as one of `values` (or is a list that holds one).
+    /// The key is relative to the section; "../" goes up a table, and a leading "/" starts at the root.
+    #[must_use]
+    pub fn only_if(self, key: &str, values: &[&str]) -> Self {
+        self.with_condition(key, values, true)
+    }
+
+    /// Out of force while `key` is in force and prints as one of `values`.
+    #[must_use]
+    pub fn unless(self, key: &str, values: &[&str]) -> Self {
+        self.with_condition(key, values, false)
+    }
+
+    fn with_condition(mut self, key: &str, values: &[&str], wanted: bool) -> Self {
+        let values = values.iter().map(|&value| value.to_owned()).collect();
+        self.conditions.push(Condition { key: key.to_owned(), values, wanted });
+        self
+    }
+
+    /// Fills in what follows from the Rust type and the unit.
+    pub(crate) fn for_type<T: KnobType>(mut self) -> Self {
+        if self.unit == Unit::None {
+            self.unit = T::UNIT;
+        }
+        if self.unit == Unit::Share {
+            self.range.get_or_insert((0.0, 1.0));
+        }
+        self
+    }
+}
+
+/// Everything known about a knob but its value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    /// The key, with `*` for a table's name: `pieces.*.width`.
+    pub key: String,
+    pub meaning: String,
+    pub ty: Type,
+    pub default: Value,
+    pub knob: Knob,
+}
+
+impl Declaration {
+    /// Reads and checks a value as `--set` takes it. The fault has no place.
+    pub fn parse(&self, text: &str) -> Result<Value, Fault> {
+        parse::value(&self.key, &Item::Text(parse::unquote(text).to_owned()), &self.ty, &self.knob)
+    }
+
+    /// The legal values in words: "a whole number from 1 to 6".
+    pub fn legal_values(&self) -> String {
+        parse::describe(&self.ty, &self.knob)
+    }
+}
