@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand_pcg::Pcg32;
 use serde::Serialize;
+use watchsim_settings::DiceExpr;
 
 /// The face that a six-sided die shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -96,6 +97,11 @@ pub trait Roll {
     /// The total of `count` dice with `sides` sides each.
     fn total(&mut self, count: u32, sides: u32) -> u32 {
         (0..count).map(|_| self.below(sides) + 1).sum()
+    }
+
+    #[inline]
+    fn throw(&mut self, dice: DiceExpr) -> i32 {
+        self.total(dice.count.into(), dice.sides.into()) as i32 + i32::from(dice.bonus)
     }
 
     /// Evenly spread over `low..high`.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 use serde::Serialize;
+use watchsim_settings::{KnobType, Type, Unit, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize)]
 pub struct Inches(pub f32);
@@ -36,6 +37,22 @@ impl From<u8> for Inches {
     #[inline]
     fn from(inches: u8) -> Self {
         Self(f32::from(inches))
+    }
+}
+
+impl KnobType for Inches {
+    const UNIT: Unit = Unit::Inches;
+
+    fn knob_type() -> Type {
+        f32::knob_type()
+    }
+
+    fn to_value(&self) -> Value {
+        self.0.to_value()
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        f32::from_value(value).map(Self)
     }
 }
 

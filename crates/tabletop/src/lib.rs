@@ -1,16 +1,43 @@
-//! Dice, inches, terrain, sight and routes.
+//! Dice, inches, terrain, sight and routes. It knows no game's rules.
 //!
 //! Internal to watchsim: its API may change in any release.
 
+mod contact;
+mod crowd;
 mod dice;
+mod going;
 mod inches;
+mod index;
+mod layout;
 mod loaded;
 mod model;
+mod network;
+mod piece;
+mod placing;
+mod position;
+mod rect;
+mod route;
+mod scenery;
 mod side;
+mod sight;
+mod steering;
+mod table;
+mod terrain;
 
+pub use contact::{COMPASS, OVER_THE_WALL};
+pub use crowd::{Crowd, Gaps};
 pub use dice::{D6, Dice, Roll, Stream, StreamId, Target};
 pub use glam::Vec2;
 pub use inches::Inches;
+pub use layout::{Layout, MAX_PIECES, Water};
 pub use loaded::{EveryRoll, Loaded, exact_chance, exact_mean};
 pub use model::{ByModel, MAX_MODELS, Members, ModelId, ModelSet};
+pub use piece::{Door, Kind, Piece, PieceId};
+pub use placing::Fixture;
+pub use position::{Base, Gait, Level, Path, Position, Stand};
+pub use rect::{Rect, nearest_on_line};
 pub use side::{BySide, Side};
+pub use sight::Sight;
+pub use steering::{Mover, Obstruction, STAND_OFF};
+pub use table::{Edge, Table};
+pub use terrain::{Terrain, TerrainPlan};

@@ -1,0 +1,235 @@
+//! Where all the models are, laid out so that four are measured at once.
+
+use glam::{BVec4A, Vec2, Vec4};
+
+use crate::rect::TINY;
+use crate::sight::GIRTH;
+use crate::{Base, ByModel, BySide, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Rect, Side, Stand};
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Four {
+    x: Vec4,
+    y: Vec4,
+    z: Vec4,
+    radius: Vec4,
+    level: Vec4,
+}
+
+impl Four {
+    #[inline]
+    fn squared_distances(&self, at: Vec2) -> Vec4 {
+        let (east, north) = (self.x - at.x, self.y - at.y);
+        east * east + north * north
+    }
+
+    #[inline]
+    fn squared_gaps(&self, stand: Stand) -> Vec4 {
+        let centres = self.squared_distances(stand.position.at).sqrt();
+        let (across, up) = ((centres - self.radius - stand.base.radius()).max(Vec4::ZERO), self.z - stand.position.z);
+        across * across + up * up
+    }
+
+    /// For the line between two points: the share of the way to its nearest point, and the squared distance from it.
+    #[inline]
+    fn abreast(&self, from: Vec2, to: Vec2) -> (Vec4, Vec4) {
+        let along = to - from;
+        let step = along / (along.length_squared() + TINY);
+        let (east, north) = (self.x - from.x, self.y - from.y);
+        let share = (east * step.x + north * step.y).max(Vec4::ZERO).min(Vec4::ONE);
+        let (east, north) = (east - share * along.x, north - share * along.y);
+        (share, east * east + north * north)
+    }
+
+    #[inline]
+    fn is_on(&self, level: Level) -> BVec4A {
+        self.level.cmpeq(Vec4::splat(level_number(level)))
+    }
+}
+
+#[inline]
+fn level_number(level: Level) -> f32 {
+    match level {
+        Level::Ground => -1.0,
+        Level::Floor(id) => f32::from(id.0),
+        Level::Ladder(id) => f32::from(id.0) + 0.5,
+    }
+}
+
+/// Every query is about `among`, a set of models that are on the table.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    fours: BySide<[Four; MAX_MODELS / 4]>,
+    stands: ByModel<Stand>,
+    present: ModelSet,
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self {
+            fours: BySide::default(),
+            stands: ByModel::filled(Stand { position: Position::ORIGIN, base: Base::Small }),
+            present: ModelSet::EMPTY,
+        }
+    }
+}
+
+impl Crowd {
+    /// The models on the table.
+    #[inline]
+    pub fn present(&self) -> ModelSet {
+        self.present
+    }
+
+    /// Where `model` is, or last was.
+    #[inline]
+    pub fn stand(&self, model: ModelId) -> Stand {
+        self.stands[model]
+    }
+
+    #[inline]
+    pub fn put(&mut self, model: ModelId, stand: Stand) {
+        self.stands[model] = stand;
+        self.present |= model;
+        let (four, lane) = (&mut self.fours[model.side()][model.slot() / 4], model.slot() % 4);
+        four.x[lane] = stand.position.at.x;
+        four.y[lane] = stand.position.at.y;
+        four.z[lane] = stand.position.z;
+        four.radius[lane] = stand.base.radius();
+        four.level[lane] = level_number(stand.position.level);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, model: ModelId) {
+        self.present -= model;
+    }
+
+    #[inline(always)]
+    fn select(&self, among: ModelSet, test: impl Fn(&Four) -> BVec4A) -> ModelSet {
+        let mut chosen = ModelSet::EMPTY;
+        for side in Side::BOTH {
+            let wanted = among.slots(side);
+            let fours = (67 - wanted.leading_zeros() as usize) / 4;
+            let mut slots = 0;
+            for (number, four) in self.fours[side].iter().take(fours).enumerate() {
+                slots |= u64::from(test(four).bitmask()) << (4 * number);
+            }
+            chosen |= ModelSet::from_slots(side, slots & wanted);
+        }
+        chosen
+    }
+
+    /// Those whose bases are within `range` of the base at `stand`.
+    #[inline]
+    pub fn within(&self, stand: Stand, range: Inches, among: ModelSet) -> ModelSet {
+        let limit = (range + Inches::HAIR).0;
+        self.select(among, |four| four.squared_gaps(stand).cmple(Vec4::splat(limit * limit)))
+    }
+
+    /// Those whose bases are within `range` of `rect`, seen from above.
+    #[inline]
+    pub fn near_rect(&self, rect: Rect, range: Inches, among: ModelSet) -> ModelSet {
+        let (centre, half) = (rect.centre(), rect.size() / 2.0);
+        self.select(among, |four| {
+            let east = ((four.x - centre.x).abs() - half.x).max(Vec4::ZERO);
+            let north = ((four.y - centre.y).abs() - half.y).max(Vec4::ZERO);
+            let limit = four.radius + (range + Inches::HAIR).0;
+            (east * east + north * north).cmple(limit * limit)
+        })
+    }
+
+    /// The gaps from `stand` to each of one side's models.
+    #[inline]
+    pub fn gaps(&self, stand: Stand, side: Side) -> Gaps {
+        let mut gaps = Gaps([0.0; MAX_MODELS]);
+        let fours = (67 - self.present.slots(side).leading_zeros() as usize) / 4;
+        for (four, lanes) in self.fours[side].iter().zip(gaps.0.chunks_exact_mut(4)).take(fours) {
+            four.squared_gaps(stand).sqrt().write_to_slice(lanes);
+        }
+        gaps
+    }
+
+    /// Those on the same level whose bases come nearer than `margin` to the base at `stand`.
+    #[inline]
+    pub fn crowding(&self, stand: Stand, margin: Inches, among: ModelSet) -> ModelSet {
+        let reach = stand.base.radius() + (margin - Inches::HAIR).0;
+        self.select(among, |four| {
+            let apart = four.radius + reach;
+            four.squared_distances(stand.position.at).cmplt(apart * apart) & four.is_on(stand.position.level)
+        })
+    }
+
+    #[inline]
+    pub fn on_level(&self, level: Level, among: ModelSet) -> ModelSet {
+        self.select(among, |four| four.is_on(level))
+    }
+
+    /// Those that a base would run into in sliding from `from` to `to` on one level.
+    #[inline]
+    pub fn in_the_way(&self, from: Stand, to: Vec2, among: ModelSet) -> ModelSet {
+        let reach = from.base.radius() - 2.0 * Inches::HAIR.0;
+        self.select(among, |four| {
+            let apart = four.radius + reach;
+            four.abreast(from.position.at, to).1.cmplt(apart * apart) & four.is_on(from.position.level)
+        })
+    }
+
+    /// Those whose bases come within `range` of a base at any point of its step from `from` to `to`.
+    #[inline]
+    pub fn passed_within(&self, from: Stand, to: Position, range: Inches, among: ModelSet) -> ModelSet {
+        let limit = (range + Inches::HAIR).0;
+        let (low, high) = (Vec4::splat(from.position.z.min(to.z)), Vec4::splat(from.position.z.max(to.z)));
+        self.select(among, |four| {
+            let centres = four.abreast(from.position.at, to.at).1.sqrt();
+            let across = (centres - four.radius - from.base.radius()).max(Vec4::ZERO);
+            let up = four.z - four.z.max(low).min(high);
+            (across * across + up * up).cmple(Vec4::splat(limit * limit))
+        })
+    }
+
+    /// Those whose bodies hide a part of `target` from `viewer`. Leave those two out of `among`.
+    #[inline]
+    pub fn screening(&self, viewer: Stand, target: Stand, among: ModelSet) -> ModelSet {
+        let (from, to) = (viewer.position, target.position);
+        let eye = from.z + viewer.base.stature();
+        self.select(among, |four| {
+            let (share, squared) = four.abreast(from.at, to.at);
+            let width = (four.radius + share * target.base.radius()) * GIRTH;
+            // A small base bears a model 1.1" tall and a large one 2.1".
+            let head = four.z + four.radius * 4.0 - 0.9;
+            let (to_feet, to_head) = (share * (to.z - eye) + eye, share * (to.z + target.base.stature() - eye) + eye);
+            let between = share.cmpgt(Vec4::ZERO) & share.cmplt(Vec4::ONE);
+            between & squared.cmplt(width * width) & to_feet.cmplt(head) & to_head.cmpgt(four.z)
+        })
+    }
+}
+
+/// The gaps from one base to each model of one side.
+#[derive(Clone, Debug)]
+pub struct Gaps([f32; MAX_MODELS]);
+
+impl Gaps {
+    #[inline]
+    pub fn to(&self, model: ModelId) -> Inches {
+        Inches(self.0[model.slot()])
+    }
+
+    /// The nearest of `among`, which must all be of the side measured.
+    #[inline]
+    pub fn nearest(&self, among: ModelSet) -> Option<ModelId> {
+        let side = among.first()?.side();
+        let (mut slots, mut least) = (among.slots(side), u32::MAX);
+        // Gaps are never negative, so their bits sort as they do; the slot rides in the bits that no tape could show.
+        while slots != 0 {
+            let slot = slots.trailing_zeros() % 64;
+            least = least.min(self.0[slot as usize].to_bits() & !63 | slot);
+            slots &= slots - 1;
+        }
+        Some(ModelId::new(side, (least & 63) as usize))
+    }
+
+    /// `among` from the nearest outwards.
+    #[inline]
+    pub fn outwards(&self, mut among: ModelSet) -> impl Iterator<Item = ModelId> {
+        std::iter::from_fn(move || self.nearest(among).inspect(|&model| among -= model))
+    }
+}

@@ -1,0 +1,192 @@
+//! The ground as one gait finds it: what stops it, what slows it, and what a straight line costs.
+
+use std::sync::OnceLock;
+
+use glam::Vec2;
+
+use crate::index::RectIndex;
+use crate::network::Network;
+use crate::rect::Line;
+use crate::{Gait, Inches, Kind, Layout, PieceId, Rect, Water};
+
+/// What an inch of a wood or ruin costs (Empire in Flames, "Difficult Ground").
+const DIFFICULT: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Stops,
+    /// Crossed freely, but no base may be left on it.
+    Vaulted,
+    Slows,
+    Swum,
+}
+
+/// An area that the centre of a base notices. Walls are grown by the base's radius.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Obstacle {
+    pub rect: Rect,
+    pub effect: Effect,
+    pub piece: PieceId,
+}
+
+#[derive(Debug)]
+pub(crate) struct Going {
+    pub gait: Gait,
+    /// Where the centre of a base keeps the whole base on the table.
+    pub bounds: Rect,
+    pub obstacles: Vec<Obstacle>,
+    /// The river, cut at its bridges.
+    reaches: Vec<Rect>,
+    water: Water,
+    index: RectIndex,
+    network: OnceLock<Network>,
+}
+
+/// What a straight line over the ground meets.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    /// Infinite if the way is barred.
+    pub cost: f32,
+    /// The first and last piece that stops or slows it.
+    pub hindrances: Option<(PieceId, PieceId)>,
+}
+
+impl Going {
+    pub(crate) fn new(layout: &Layout, gait: Gait) -> Self {
+        let clearance = gait.base.radius() - Inches::HAIR.0;
+        let mut obstacles = Vec::new();
+        let mut reaches = Vec::new();
+        for (id, piece) in layout.pieces() {
+            let mut add = |rect, effect| obstacles.push(Obstacle { rect, effect, piece: id });
+            match piece.kind {
+                Kind::Wall if piece.is_low_wall() => add(piece.rect.grown(clearance), Effect::Vaulted),
+                Kind::Wall | Kind::Building => add(piece.rect.grown(clearance), Effect::Stops),
+                Kind::Tower => piece.walls().for_each(|wall| add(wall.grown(clearance), Effect::Stops)),
+                Kind::Wood if gait.woodwise => {}
+                Kind::Wood | Kind::Ruin => add(piece.rect, Effect::Slows),
+                Kind::River => {
+                    reaches = cut_at_bridges(layout, piece.rect, clearance);
+                    reaches.iter().for_each(|&reach| add(reach, if gait.swims { Effect::Swum } else { Effect::Stops }));
+                }
+                Kind::Hill | Kind::Bridge | Kind::Area => {}
+            }
+        }
+        Self {
+            gait,
+            bounds: layout.table().grown(-clearance),
+            index: RectIndex::new(obstacles.iter().map(|obstacle| obstacle.rect)),
+            obstacles,
+            reaches,
+            water: layout.water,
+            network: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn network(&self, layout: &Layout) -> &Network {
+        self.network.get_or_init(|| Network::new(layout, self))
+    }
+
+    #[inline]
+    fn near(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = &Obstacle> + Clone {
+        self.index.near(Rect::spanning(from, to)).map(|number| &self.obstacles[number])
+    }
+
+    #[inline]
+    pub(crate) fn is_wet(&self, at: Vec2) -> bool {
+        self.reaches.iter().any(|reach| reach.contains(at))
+    }
+
+    /// The wall, building or water that leaves no room for a base at `at`.
+    #[inline]
+    pub(crate) fn obstacle_at(&self, at: Vec2) -> Option<&Obstacle> {
+        self.near(at, at).find(|it| matches!(it.effect, Effect::Stops | Effect::Vaulted) && it.rect.contains(at))
+    }
+
+    #[inline]
+    pub(crate) fn has_footing(&self, at: Vec2) -> bool {
+        self.bounds.contains(at) && self.obstacle_at(at).is_none()
+    }
+
+    /// What the whole of `along` would cost if all of it lay in such an obstacle.
+    #[inline]
+    fn cost_inside(&self, effect: Effect, along: Vec2, length: f32) -> f32 {
+        match effect {
+            Effect::Stops => f32::INFINITY,
+            Effect::Vaulted => length,
+            Effect::Slows => length * DIFFICULT,
+            Effect::Swum if along.x.abs() <= Inches::HAIR.0 => length * self.water.across,
+            Effect::Swum => {
+                let lengthwise = if along.x > 0.0 { self.water.eastward } else { self.water.westward };
+                (along * Vec2::new(lengthwise, self.water.across)).length()
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn leg(&self, from: Vec2, to: Vec2) -> Leg {
+        let (along, line) = (to - from, Line::new(from, to));
+        let length = along.length();
+        let mut leg = Leg { cost: length, hindrances: None };
+        let (mut earliest, mut latest) = (f32::INFINITY, 0.0);
+        for obstacle in self.near(from, to) {
+            let Some((enter, leave)) = line.across(obstacle.rect) else { continue };
+            if obstacle.effect == Effect::Vaulted {
+                continue;
+            }
+            leg.cost += (self.cost_inside(obstacle.effect, along, length) - length) * (leave - enter);
+            let (first, last) = leg.hindrances.get_or_insert((obstacle.piece, obstacle.piece));
+            if enter < earliest {
+                (earliest, *first) = (enter, obstacle.piece);
+            }
+            if leave > latest {
+                (latest, *last) = (leave, obstacle.piece);
+            }
+        }
+        leg
+    }
+
+    /// How far along a straight line `budget` goes, as a share of the line, and what that much costs.
+    pub(crate) fn advance(&self, from: Vec2, to: Vec2, budget: f32) -> (f32, f32) {
+        let (along, line) = (to - from, Line::new(from, to));
+        let length = along.length();
+        let most = if length > budget { budget / length } else { 1.0 };
+        let furthest = if self.reaches.is_empty() { from + along * most } else { to };
+        let near = self.near(from, furthest);
+        let (mut share, mut spent) = (0.0, 0.0);
+        while share < 1.0 {
+            let (mut rate, mut until) = (length, 1.0);
+            for obstacle in near.clone() {
+                match line.across(obstacle.rect) {
+                    Some((enter, _)) if enter > share => until = if enter < until { enter } else { until },
+                    Some((_, leave)) if leave > share => {
+                        rate += self.cost_inside(obstacle.effect, along, length) - length;
+                        until = if leave < until { leave } else { until };
+                    }
+                    _ => {}
+                }
+            }
+            if rate == f32::INFINITY {
+                // Rounding must not leave the base a speck inside what stopped it.
+                return ((share - 2.0 * Inches::HAIR.0 / length).max(0.0), spent);
+            }
+            let cost = rate * (until - share);
+            if spent + cost > budget {
+                return (share + (budget - spent) / rate, budget);
+            }
+            (share, spent) = (until, spent + cost);
+        }
+        (1.0, spent)
+    }
+}
+
+/// The stretches of water between bridges. A base is dry only if it is wholly on a bridge, so they lap over its sides.
+fn cut_at_bridges(layout: &Layout, river: Rect, clearance: f32) -> Vec<Rect> {
+    let mut bridges: Vec<Rect> =
+        layout.pieces().filter(|(_, piece)| piece.kind == Kind::Bridge).map(|(_, bridge)| bridge.rect).collect();
+    bridges.sort_by(|one, other| one.min.x.total_cmp(&other.min.x));
+    let wests = [river.min.x].into_iter().chain(bridges.iter().map(|bridge| bridge.max.x - clearance));
+    let easts = bridges.iter().map(|bridge| bridge.min.x + clearance).chain([river.max.x]);
+    let reach = |(west, east)| Rect { min: Vec2::new(west, river.min.y), max: Vec2::new(east, river.max.y) };
+    wests.zip(easts).map(reach).collect()
+}

@@ -1,0 +1,146 @@
+//! Routes over the terrain, up and down ladders included, and what they cost. Other models are left to `steering`.
+
+use glam::Vec2;
+
+use crate::{Gait, Inches, Layout, Level, Path, Position};
+
+/// The least that a model must be up a ladder to stop on it, clear of a model at its foot.
+const LOWEST_RUNG: f32 = 1.0;
+
+impl Layout {
+    /// Fills `path` with a cheap way from `from` to `to`, and gives about what it costs.
+    /// A way with more corners than a path holds stops short of `to`.
+    pub fn route(&self, from: Position, to: Position, gait: Gait, path: &mut Path) -> Option<Inches> {
+        path.clear();
+        path.push(from);
+        let mut cost = 0.0;
+        let mut step = |path: &mut Path, next: Position| {
+            let last = path[path.len() - 1];
+            if last != next && path.try_push(next).is_ok() {
+                cost += last.at.distance(next.at) + (last.z - next.z).abs();
+            }
+        };
+        let mut over_ground = 0.0;
+        match (from.level, to.level) {
+            (Level::Floor(one), Level::Floor(other)) if one == other => {}
+            (Level::Floor(one) | Level::Ladder(one), Level::Floor(other) | Level::Ladder(other)) if one == other => {
+                if from.level != to.level {
+                    step(path, self.piece(one).hatch(one));
+                }
+            }
+            _ => {
+                if let Level::Floor(id) = from.level {
+                    step(path, self.piece(id).hatch(id));
+                }
+                let (start, end) = (self.below(from), self.below(to));
+                step(path, start);
+                over_ground = self.going(gait).route(self, start.at, end.at, path)?;
+                if start != end && path.try_push(end).is_err() {
+                    return Some(Inches(cost + over_ground));
+                }
+                if let Level::Floor(id) = to.level {
+                    step(path, self.piece(id).hatch(id));
+                }
+            }
+        }
+        step(path, to);
+        Some(Inches(cost + over_ground))
+    }
+
+    /// About what the way from `from` to `to` costs.
+    pub fn route_cost(&self, from: Position, to: Position, gait: Gait) -> Option<Inches> {
+        self.route(from, to, gait, &mut Path::new())
+    }
+
+    /// Where a model would come to the ground by the ladder.
+    #[inline]
+    fn below(&self, position: Position) -> Position {
+        match position.level {
+            Level::Ground => position,
+            Level::Floor(id) | Level::Ladder(id) => self.piece(id).ladder_foot(),
+        }
+    }
+
+    /// What one straight step costs, or `None` if the terrain forbids it. A slope is measured along the tape.
+    #[inline]
+    pub fn step_cost(&self, from: Position, to: Position, gait: Gait) -> Option<Inches> {
+        let rise = (to.z - from.z).abs();
+        match (from.level, to.level) {
+            (Level::Ground, Level::Ground) => {
+                let going = self.going(gait);
+                let cost = going.leg(from.at, to.at).cost;
+                let cost = if rise == 0.0 { cost } else { Vec2::new(cost, rise).length() };
+                (cost.is_finite() && going.bounds.contains(to.at)).then_some(Inches(cost))
+            }
+            (Level::Floor(one), Level::Floor(other)) => {
+                (one == other && self.has_footing(to, gait)).then(|| Inches(from.at.distance(to.at)))
+            }
+            (Level::Floor(id) | Level::Ladder(id), _) | (_, Level::Floor(id) | Level::Ladder(id)) => {
+                let ladder = self.piece(id).rect.centre();
+                (from.at == ladder && to.at == ladder).then_some(Inches(rise))
+            }
+        }
+    }
+
+    /// As much of one straight step as `budget` pays for and the terrain allows, and what that costs.
+    #[inline]
+    pub fn step_towards(&self, from: Position, to: Position, gait: Gait, budget: Inches) -> (Position, Inches) {
+        match (from.level, to.level) {
+            (Level::Ground, Level::Ground) => {
+                let going = self.going(gait);
+                let reach = |budget: f32| {
+                    let (share, cost) = going.advance(from.at, to.at, budget);
+                    (self.ground(if share < 1.0 { from.at.lerp(to.at, share) } else { to.at }), cost)
+                };
+                let (mut end, mut cost) = reach(budget.0);
+                // Each retry pays for the slope just found; a shorter step may end at yet another height.
+                for _ in 0..3 {
+                    let rise = end.z - from.z;
+                    let along_tape = if rise == 0.0 { cost } else { Vec2::new(cost, rise).length() };
+                    if Inches(along_tape).is_within(budget - Inches::HAIR / 2.0) {
+                        return (end, Inches(along_tape));
+                    }
+                    (end, cost) = reach((budget.0 * budget.0 - rise * rise).max(0.0).sqrt());
+                }
+                (from, Inches::ZERO)
+            }
+            (Level::Floor(_), Level::Floor(_)) => {
+                let length = Inches(from.at.distance(to.at));
+                if length <= budget {
+                    return (to, length);
+                }
+                (from.shifted_to(from.at.lerp(to.at, budget.0 / length.0)), budget)
+            }
+            (Level::Floor(id) | Level::Ladder(id), _) | (_, Level::Floor(id) | Level::Ladder(id)) => {
+                let (piece, rise) = (self.piece(id), to.z - from.z);
+                if Inches(rise.abs()).is_within(budget - Inches::HAIR / 2.0) {
+                    return (to, Inches(rise.abs()));
+                }
+                let (lowest, top) = (piece.ground + LOWEST_RUNG, piece.ladder_top(id));
+                let z = (from.z + budget.0.copysign(rise)).min(top.z);
+                let z = if rise < 0.0 { z.max(lowest) } else { z };
+                let climbed = Inches((z - from.z).abs());
+                if z < lowest || z > top.z || climbed > budget || (z - from.z) * rise <= 0.0 {
+                    return (from, Inches::ZERO);
+                }
+                (Position { z, ..top }, climbed)
+            }
+        }
+    }
+
+    /// The nearest place on the ground to `at` where a base can stand, or `at` itself if none is close by.
+    pub fn footing_near(&self, at: Vec2, gait: Gait) -> Position {
+        let going = self.going(gait);
+        let mut at = going.bounds.grown(-Inches::HAIR.0).nearest(at);
+        for _ in 0..3 {
+            let Some(obstacle) = going.obstacle_at(at) else { break };
+            let rect = obstacle.rect.grown(0.05);
+            let exits =
+                crate::Edge::ALL.iter().map(|edge| edge.foot(rect, at)).filter(|&exit| going.bounds.contains(exit));
+            at = exits
+                .min_by(|one, other| one.distance_squared(at).total_cmp(&other.distance_squared(at)))
+                .unwrap_or(at);
+        }
+        self.ground(at)
+    }
+}

@@ -1,0 +1,115 @@
+//! The scenery that players would place "by agreement", scattered at random within a scenario's limits.
+
+use glam::Vec2;
+use watchsim_settings::{Knob, Unit, knobs};
+
+use crate::{Dice, Fixture, Kind, Piece, Rect, Roll, StreamId};
+
+fn weight() -> Knob {
+    Knob::reading().unit(Unit::Count).range(0.0, 100.0).explore(0.0, 6.0).step(1.0)
+}
+
+knobs! {
+    /// The pool of random layouts.
+    pub struct Scenery {
+        /// Picks the pool. It is part of the scenario, so `--seed` does not change it.
+        seed: u32 = 1 => Knob::harness(),
+        /// How many layouts the pool has. Each game draws one.
+        layouts: u16 = 256 => Knob::harness().unit(Unit::Count).range(1.0, 4096.0),
+        /// Random pieces to each square foot that is not kept clear. With 0, only the pieces placed by hand stand.
+        density: f32 = 1.0 => Knob::reading().range(0.0, 3.0).explore(0.0, 2.0).step(0.25),
+        /// How often a random piece is a wood, against the other kinds' numbers.
+        woods: u8 = 3 => weight(),
+        /// How often it is a ruin.
+        ruins: u8 = 3 => weight(),
+        /// How often it is a hill 1" high.
+        hills: u8 = 1 => weight(),
+        /// How often it is a low wall.
+        walls: u8 = 3 => weight(),
+        /// How often it is a small shut building.
+        buildings: u8 = 2 => weight(),
+        /// The share of random ruins that have an upper floor, 3" up a ladder.
+        floors: f32 = 0.0 => Knob::reading().unit(Unit::Share).range(0.0, 1.0).explore(0.0, 1.0).step(0.25),
+    }
+}
+
+pub(crate) const TREETOPS: f32 = 4.0;
+
+/// The least space between pieces, and between a building and the table's edge: a large base always gets through.
+const LANE: f32 = 2.0;
+
+const TRIES_PER_PIECE: usize = 60;
+
+impl Scenery {
+    fn weights(&self) -> [(Kind, u32); 5] {
+        let kinds = [Kind::Wood, Kind::Ruin, Kind::Hill, Kind::Wall, Kind::Building];
+        let weights = [self.woods, self.ruins, self.hills, self.walls, self.buildings];
+        std::array::from_fn(|number| (kinds[number], u32::from(weights[number])))
+    }
+
+    pub(crate) fn total_weight(&self) -> u32 {
+        self.weights().iter().map(|&(_, weight)| weight).sum()
+    }
+
+    /// How many random pieces a layout gets, if there is room for them all.
+    pub(crate) fn count(&self, table: Rect, fixtures: &[Fixture]) -> usize {
+        let (width, depth) = (table.size().x as usize, table.size().y as usize);
+        let squares =
+            (0..width * depth).map(|square| Vec2::new((square % width) as f32, (square / width) as f32) + 0.5);
+        let free = squares.filter(|&at| fixtures.iter().all(|it| it.piece.rect.distance(at) > it.clearance.0)).count();
+        (self.density * free as f32 / 144.0).round() as usize
+    }
+
+    /// All the pieces of one layout, those placed by hand first.
+    pub(crate) fn scatter(&self, table: Rect, fixtures: &[Fixture], count: usize, layout: usize) -> Vec<Piece> {
+        let mut dice = Dice::for_game(self.seed.into(), layout as u64)
+            .stream(StreamId { purpose: u16::MAX, ..StreamId::default() });
+        let mut pieces: Vec<Piece> = fixtures.iter().map(|fixture| fixture.piece).collect();
+        for _ in 0..count {
+            let shape = self.shape(&mut dice);
+            let margin = if shape.kind == Kind::Building { LANE } else { 0.5 };
+            let centres = table.grown_by(-shape.rect.size() / 2.0 - margin);
+            let mut tries = (0..TRIES_PER_PIECE).map(|_| {
+                let centre =
+                    Vec2::new(dice.between(centres.min.x, centres.max.x), dice.between(centres.min.y, centres.max.y));
+                Rect::around(to_quarter_inch(centre), shape.rect.size())
+            });
+            let is_clear = |rect: &Rect| {
+                pieces.iter().all(|other| other.rect.gap(*rect) >= LANE)
+                    && fixtures.iter().all(|it| it.piece.rect.gap(*rect) >= it.clearance.0)
+            };
+            if let Some(rect) = tries.find(is_clear) {
+                pieces.push(Piece { rect, ..shape });
+            }
+        }
+        pieces
+    }
+
+    /// A random piece, not yet placed.
+    fn shape(&self, dice: &mut impl Roll) -> Piece {
+        let mut ticket = dice.below(self.total_weight());
+        let mut kinds = self.weights().into_iter().filter(|&(_, weight)| {
+            let wins = ticket < weight;
+            ticket = ticket.wrapping_sub(weight);
+            wins
+        });
+        let kind = kinds.next().map_or(Kind::Wood, |(kind, _)| kind);
+        let ((least, most), height) = match kind {
+            Kind::Wood => ((4.0, 7.0), TREETOPS),
+            Kind::Ruin => ((4.0, 6.0), 3.0),
+            Kind::Hill => ((5.0, 8.0), 1.0),
+            Kind::Wall => ((3.0, 7.0), 0.75),
+            _ => ((2.5, 4.5), 3.0),
+        };
+        let mut size = to_quarter_inch(Vec2::new(dice.between(least, most), dice.between(least, most)));
+        if kind == Kind::Wall {
+            size[dice.below(2) as usize] = crate::piece::WALL_THICKNESS;
+        }
+        let has_floor = (dice.between(0.0, 1.0) < self.floors) && kind == Kind::Ruin;
+        Piece { capacity: if has_floor { 4 } else { 0 }, ..Piece::plain(kind, Rect::around(Vec2::ZERO, size), height) }
+    }
+}
+
+fn to_quarter_inch(measure: Vec2) -> Vec2 {
+    (measure * 4.0).round() / 4.0
+}

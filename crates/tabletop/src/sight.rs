@@ -1,0 +1,166 @@
+//! Line of sight and cover from terrain.
+//!
+//! Four rays run from the viewer's eye to the target's head, feet and shoulders. It is seen if any gets through,
+//! and in cover if any does not.
+
+use glam::{Vec2, Vec4};
+
+use crate::rect::{Line, TINY};
+use crate::{Kind, Layout, Level, Piece, PieceId, Rect, Stand};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sight {
+    Blocked,
+    Cover,
+    Clear,
+}
+
+/// How far sight reaches into, out of or within woods (Empire in Flames, "Woods").
+const WOOD_SIGHT: f32 = 2.0;
+const PARAPET: f32 = 0.6;
+const FEET: f32 = 0.2;
+/// A model's half-width as a share of its base's radius.
+pub(crate) const GIRTH: f32 = 0.6;
+const ALL_RAYS: u32 = 0b1111;
+
+struct Rays {
+    eye: [Vec4; 3],
+    inverse: [Vec4; 3],
+}
+
+impl Rays {
+    #[inline]
+    fn new(viewer: Stand, target: Stand) -> Self {
+        let (from, to) = (viewer.position, target.position);
+        let along = to.at - from.at;
+        let shoulder = along.perp() * (GIRTH * target.base.radius() / (along.length() + TINY));
+        let (sideways, stature) = (Vec4::new(0.0, 0.0, 1.0, -1.0), target.base.stature());
+        let eye = from.z + viewer.base.stature();
+        let heights = Vec4::new(stature, FEET, 0.8 * stature, 0.8 * stature) + (to.z - eye);
+        let invert = |step: Vec4| Vec4::select(step.cmpeq(Vec4::ZERO), Vec4::splat(TINY), step).recip();
+        Self {
+            eye: [from.at.x, from.at.y, eye].map(Vec4::splat),
+            inverse: [
+                invert(sideways * shoulder.x + along.x),
+                invert(sideways * shoulder.y + along.y),
+                invert(heights),
+            ],
+        }
+    }
+
+    /// A bit for each ray that meets the block standing on `rect` up to `top`.
+    #[inline]
+    fn stopped_by(&self, rect: Rect, top: f32) -> u32 {
+        let (mut enter, mut leave) = (Vec4::ZERO, Vec4::ONE);
+        for (axis, (low, high)) in
+            [(rect.min.x, rect.max.x), (rect.min.y, rect.max.y), (-1.0, top)].into_iter().enumerate()
+        {
+            let reach = |face: f32| (Vec4::splat(face) - self.eye[axis]) * self.inverse[axis];
+            let (low, high) = (reach(low), reach(high));
+            (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
+        }
+        enter.cmplt(leave).bitmask()
+    }
+}
+
+/// Where a model is with respect to a tower or ruin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Whereabouts {
+    Outside,
+    Inside,
+    /// At the top of the ladder, where both storeys are in view.
+    Hatch,
+    Aloft,
+}
+
+#[inline]
+fn whereabouts(stand: Stand, id: PieceId, piece: &Piece) -> Whereabouts {
+    match stand.position.level {
+        _ if !piece.rect.contains(stand.position.at) => Whereabouts::Outside,
+        Level::Floor(_) => Whereabouts::Aloft,
+        Level::Ladder(_) if stand.position == piece.ladder_top(id) => Whereabouts::Hatch,
+        Level::Ladder(_) | Level::Ground => Whereabouts::Inside,
+    }
+}
+
+/// What the pieces met so far do to a line of sight.
+#[derive(Default)]
+struct Hindrance {
+    rays: u32,
+    cover: bool,
+    woodland: f32,
+}
+
+impl Hindrance {
+    #[inline]
+    fn add(&mut self, id: PieceId, piece: &Piece, rays: &Rays, viewer: Stand, target: Stand) {
+        let (from, to) = (viewer.position.at, target.position.at);
+        let holds = [piece.rect.contains(from), piece.rect.contains(to)];
+        match piece.kind {
+            Kind::River | Kind::Bridge | Kind::Area => {}
+            Kind::Tower | Kind::Ruin if holds == [false; 2] => {
+                self.rays |= rays.stopped_by(piece.rect, piece.top() + if piece.has_floor() { PARAPET } else { 0.0 });
+            }
+            _ if holds == [false; 2] => self.rays |= rays.stopped_by(piece.rect, piece.top()),
+            // A hill slopes, so it hides nothing from a model on it; and nobody stands inside a wall or shut building.
+            Kind::Hill | Kind::Wall | Kind::Building => {}
+            Kind::Wood => {
+                let (enter, leave) = Line::new(from, to).across(piece.rect).unwrap_or_default();
+                let own_bases =
+                    Vec2::new(viewer.base.radius(), target.base.radius()).dot(glam::BVec2::from(holds).into());
+                let between = (leave - enter) * from.distance(to) - own_bases;
+                self.woodland += between.max(0.0);
+                self.cover |= holds[1] || between > 0.0;
+            }
+            Kind::Tower | Kind::Ruin => self.add_building(id, piece, rays, viewer, target),
+        }
+    }
+
+    /// Those on a floor can lean over its parapet or walls, so they see and are seen all round, in cover.
+    fn add_building(&mut self, id: PieceId, piece: &Piece, rays: &Rays, viewer: Stand, target: Stand) {
+        use Whereabouts::{Aloft, Hatch, Inside, Outside};
+        match (whereabouts(viewer, id, piece), whereabouts(target, id, piece)) {
+            (Aloft, Inside) | (Inside, Aloft) => self.rays = ALL_RAYS,
+            (Outside, Inside | Hatch) | (Inside | Hatch, Outside) if piece.kind == Kind::Tower => {
+                self.rays |= piece.walls().fold(0, |stopped, wall| stopped | rays.stopped_by(wall, 1000.0));
+                if [viewer, target].iter().any(|stand| stand.position.level == Level::Ladder(id)) {
+                    self.rays = ALL_RAYS;
+                }
+            }
+            (Outside, _) => self.cover = true,
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn blocks(&self) -> bool {
+        self.rays == ALL_RAYS || self.woodland > WOOD_SIGHT
+    }
+}
+
+impl Layout {
+    /// How well `viewer` sees `target`, as far as terrain goes.
+    #[inline]
+    pub fn sight(&self, viewer: Stand, target: Stand) -> Sight {
+        let swath = Rect::spanning(viewer.position.at, target.position.at).grown(GIRTH * target.base.radius());
+        sight_among(self.pieces_near(swath), viewer, target)
+    }
+
+    /// The plain version of [`Self::sight`], which looks at every piece. Tests hold the two to the same answers.
+    pub fn sight_by_every_piece(&self, viewer: Stand, target: Stand) -> Sight {
+        sight_among(self.pieces(), viewer, target)
+    }
+}
+
+#[inline]
+fn sight_among<'a>(pieces: impl Iterator<Item = (PieceId, &'a Piece)>, viewer: Stand, target: Stand) -> Sight {
+    let rays = Rays::new(viewer, target);
+    let mut hindrance = Hindrance::default();
+    for (id, piece) in pieces {
+        hindrance.add(id, piece, &rays, viewer, target);
+        if hindrance.blocks() {
+            return Sight::Blocked;
+        }
+    }
+    if hindrance.rays != 0 || hindrance.cover { Sight::Cover } else { Sight::Clear }
+}
