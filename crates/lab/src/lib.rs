@@ -1,3 +1,38 @@
 //! Batches, tallies, statistics and experiments for any game.
 //!
 //! Internal to watchsim: its API may change in any release.
+//!
+//! A game joins by implementing [`Game`] and [`Contest`]. A command checks an [`Experiment`] on a [`Scenario`], runs
+//! it in a [`Lab`], and gets [`Findings`], from which every report is drawn.
+
+mod basis;
+mod batch;
+mod budget;
+mod cache;
+mod cell;
+mod error;
+mod findings;
+mod game;
+mod lab;
+mod outline;
+mod record;
+mod runner;
+mod stats;
+mod summary;
+mod table;
+mod tally;
+mod words;
+
+pub use batch::{Batch, RowSink};
+pub use budget::Budget;
+pub use cache::Cache;
+pub use cell::{Scenario, schema_of};
+pub use error::Error;
+pub use findings::{Basis, Conclusion, Findings, Performance, Setting, Subject};
+pub use game::{Change, Contest, Event, Game, Plan};
+pub use lab::{Experiment, Lab, Progress};
+pub use outline::{Ending, Measure, MeasureId, Outline, Pairing, Scale, Sheet, Warrior};
+pub use record::Record;
+pub use table::{Datum, Shape, Table};
+pub use watchsim_tabletop::{BySide, Side};
+pub use words::{percent, points, thousands};

@@ -1,3 +1,20 @@
-//! Results as text, CSV, JSON and HTML.
+//! Results as text, CSV, JSON and HTML. It formats [`Findings`], and computes nothing.
 //!
 //! Internal to watchsim: its API may change in any release.
+
+mod csv_file;
+mod json;
+mod terminal;
+
+use watchsim_lab::Findings;
+
+pub use csv_file::CsvWriter;
+pub use json::{FORMAT, json, manifest};
+pub use terminal::{Alignment, aligned, paragraph, terminal};
+
+/// The name and bytes of each file that reports the findings, apart from the manifest.
+pub fn files(findings: &Findings) -> Vec<(String, Vec<u8>)> {
+    let tables = findings.tables.iter().map(|table| (format!("{}.csv", table.stem), csv_file::whole(table)));
+    let attachments = findings.attachments.iter().map(|(name, text)| ((*name).to_owned(), text.clone().into_bytes()));
+    tables.chain(attachments).collect()
+}

@@ -1,0 +1,84 @@
+//! `watchsim replay`
+
+use std::ops::RangeInclusive;
+
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+use watchsim_lab::Event;
+
+use crate::failure::Failure;
+use crate::host::Host;
+use crate::options::{Setup, game_count};
+
+/// What happened in that game?
+///
+/// With the same settings and seed, game K is row K of the games.csv that `run --per-game` writes.
+#[derive(Args)]
+#[command(after_help = "Example:\n  watchsim replay watchtower --game 17")]
+pub struct Replay {
+    /// A bundled name or a file
+    scenario: String,
+    /// A game's number, counted from 1, or a range that includes both ends
+    #[arg(long, value_name = "K|A..B", default_value = "1", value_parser = games)]
+    game: RangeInclusive<u64>,
+    /// How to tell it
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+    /// The seed of the run that the game belongs to
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Show no notes
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Sentences
+    Text,
+    /// One JSON object for each event
+    Jsonl,
+}
+
+fn games(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let range = game_count(first)?..=game_count(last)?;
+    if range.is_empty() { Err("put the smaller number first".to_owned()) } else { Ok(range) }
+}
+
+impl Replay {
+    pub fn execute(&self, host: &Host) -> Result<(), Failure> {
+        let loaded = self.setup.load(host, &[&self.scenario])?;
+        let scenario = &loaded.scenarios[0];
+        let contest = scenario.contest()?;
+        if !self.quiet {
+            let outline = contest.outline();
+            loaded.notes.iter().chain(&outline.notes).for_each(|note| host.tell(&format!("note: {note}")));
+            if !outline.not_simulated.is_empty() {
+                host.tell(&format!("note: not simulated: {}", outline.not_simulated.join("; ")));
+            }
+        }
+        for game in self.game.clone() {
+            let mut told = String::new();
+            if let Format::Text = self.format {
+                let gap = if game == *self.game.start() { "" } else { "\n" };
+                told = format!("{gap}Game {game} of {}, seed {}\n", scenario.name, self.seed);
+            }
+            contest.replay(self.seed, game, &mut |event| told.extend(self.line(game, event)));
+            host.print(&told)?;
+        }
+        Ok(())
+    }
+
+    fn line(&self, game: u64, event: Event) -> Option<String> {
+        let line = match self.format {
+            Format::Text => event.text?.replace(|c: char| c.is_control() && c != '\n', " "),
+            Format::Jsonl => {
+                [("game".to_owned(), json!(game))].into_iter().chain(event.fields).collect::<Value>().to_string()
+            }
+        };
+        Some(line + "\n")
+    }
+}

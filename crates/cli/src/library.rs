@@ -1,0 +1,84 @@
+//! Files by bundled name or by path.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use watchsim_settings::{Fault, Library, MAX_FILE_BYTES, Place, Source, decode, did_you_mean};
+
+/// The disk, behind a bundled library.
+pub struct Shelves {
+    bundled: Box<dyn Library>,
+    /// Each file is read once, so that one edited during a long run does not change its later games.
+    read: Mutex<BTreeMap<PathBuf, Source>>,
+}
+
+impl Shelves {
+    pub fn over(bundled: impl Library + 'static) -> Self {
+        Self { bundled: Box::new(bundled), read: Mutex::default() }
+    }
+
+    /// The text of every file that has been read from disk.
+    pub fn texts(&self) -> Vec<String> {
+        self.read.lock().expect("no thread has panicked").values().map(|source| source.text.clone()).collect()
+    }
+
+    fn read(&self, path: PathBuf) -> Result<Source, Fault> {
+        let mut read = self.read.lock().expect("no thread has panicked");
+        if let Some(source) = read.get(&path) {
+            return Ok(source.clone());
+        }
+        let name = path.display().to_string();
+        let bytes = read_capped(&path).map_err(|cause| {
+            let remedy = if path.is_dir() { "name a file in it" } else { "check its permissions" };
+            Fault::new(Place::Nowhere, format!("cannot read `{name}`: {cause}"), remedy)
+        })?;
+        let text = decode(&bytes).map_err(|fault| fault.or_at(&Place::file(&name)))?;
+        Ok(read.entry(path).or_insert(Source::new(name, text)).clone())
+    }
+
+    fn find(&self, path: &Path) -> Option<PathBuf> {
+        let read = self.read.lock().expect("no thread has panicked");
+        let mut with_extension = path.as_os_str().to_owned();
+        with_extension.push(".toml");
+        let candidates = [path.to_owned(), with_extension.into()];
+        let file = candidates.iter().find(|path| read.contains_key(*path) || path.exists() && !path.is_dir());
+        file.or(candidates.iter().find(|path| path.exists())).cloned()
+    }
+}
+
+/// One byte more than the limit is enough for `decode` to refuse the file.
+fn read_capped(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl Library for Shelves {
+    /// A bare name is a bundled file if there is one, so that `watchtower.toml` can extend `watchtower`.
+    fn open(&self, shelf: &str, name: &str, relative_to: Option<&Source>) -> Result<Source, Fault> {
+        let folder = relative_to.filter(|source| !source.bundled).and_then(|source| Path::new(&source.name).parent());
+        let path = folder.unwrap_or(Path::new("")).join(name);
+        if !name.contains(['/', '\\', '.']) {
+            return self.bundled.open(shelf, name, None).or_else(|unknown| {
+                self.find(&path).filter(|path| !path.is_dir()).map_or(Err(unknown), |path| self.read(path))
+            });
+        }
+        if let Some(path) = self.find(&path) {
+            return self.read(path);
+        }
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let remedy = match (did_you_mean(&stem, self.names(shelf)), folder) {
+            (Some(near), _) => format!("check the path, or did you mean the bundled `{near}`?"),
+            (None, Some(_)) => "a path is relative to the file that names it".to_owned(),
+            (None, None) => "check the path".to_owned(),
+        };
+        Err(Fault::new(Place::Nowhere, format!("there is no file `{}`", path.display()), remedy))
+    }
+
+    fn names(&self, shelf: &str) -> Vec<String> {
+        self.bundled.names(shelf)
+    }
+}

@@ -1,0 +1,82 @@
+//! The options that mean the same wherever they apply.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use watchsim_lab::Budget;
+
+const DEFAULT_GAMES: u64 = 10_000;
+/// Sums of games over all of an experiment's cells must not overflow.
+const MOST_GAMES: u64 = 1_000_000_000_000;
+
+/// What is played.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "What is played")]
+pub struct Setup {
+    /// The attacking warband or army: a bundled name or a file
+    #[arg(long, value_name = "W")]
+    pub attacker: Option<String>,
+    /// The defending warband or army: a bundled name or a file
+    #[arg(long, value_name = "W")]
+    pub defender: Option<String>,
+    /// Two warbands, whose roles the scenario's own rule assigns game by game
+    #[arg(long, value_name = "A,B", conflicts_with_all = ["attacker", "defender"])]
+    pub warbands: Option<String>,
+    /// Apply a file of settings, or bundled house rules (repeats)
+    #[arg(long, value_name = "OVERLAY")]
+    pub with: Vec<String>,
+    /// Change one knob, after any overlays (repeats); `list knobs SCENARIO` shows them
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+/// How much is played, and where the results go.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "How it is played and reported")]
+pub struct Play {
+    /// Games to play of each scenario, variant or cell [default: 10000]
+    #[arg(long, value_name = "N", value_parser = game_count)]
+    pub games: Option<u64>,
+    /// Instead of --games, play until intervals reach no further than this either way: 0.005 or 0.5%
+    #[arg(long, value_name = "HALF_WIDTH", value_parser = precision, conflicts_with = "games")]
+    pub precision: Option<f64>,
+    /// The same seed gives the same games
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+    /// Threads to play on; they do not change the results [default: all cores]
+    #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// The folder for the reports [default: one under reports/, named for what was run]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress or notes
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Play {
+    pub fn budget(&self) -> Budget {
+        self.precision.map_or(Budget::Games(self.games.unwrap_or(DEFAULT_GAMES)), Budget::Precision)
+    }
+}
+
+pub fn game_count(text: &str) -> Result<u64, String> {
+    let count = text.trim().replace('_', "").parse().ok().filter(|count| (1..=MOST_GAMES).contains(count));
+    count.ok_or_else(|| format!("give a whole number from 1 to {MOST_GAMES}"))
+}
+
+/// `0.5` or `50%`, strictly between none and all.
+pub fn share(text: &str) -> Result<f64, String> {
+    let text = text.trim().replace(',', ".");
+    let number = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
+    let share = number.ok().filter(|&share: &f64| share > 0.0 && share < 1.0);
+    share.ok_or_else(|| "give a share between 0 and 1, such as 0.5 or 50%".to_owned())
+}
+
+fn precision(text: &str) -> Result<f64, String> {
+    let half_width = share(text).ok().filter(|half_width| (0.0001..=0.25).contains(half_width));
+    half_width.ok_or_else(|| "give a share from 0.0001 to 0.25; half a point is 0.005 or 0.5%".to_owned())
+}

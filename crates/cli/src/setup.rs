@@ -1,0 +1,155 @@
+//! From names and options to scenarios with their settings.
+
+use std::sync::Arc;
+
+use watchsim_lab::{Change, Scenario, Side, schema_of};
+use watchsim_settings::{Fault, Faults, Place, Settings, peek_game, split_assignment, split_list, suggest};
+
+use crate::host::Host;
+use crate::options::Setup;
+
+/// Scenarios, and what the user should know of how the options were applied to them.
+pub struct Loaded {
+    pub scenarios: Vec<Scenario>,
+    pub notes: Vec<String>,
+}
+
+impl Setup {
+    /// Loads each scenario and applies the options, reporting as many faults at once as can be found.
+    pub fn load(&self, host: &Host, names: &[impl AsRef<str>]) -> Result<Loaded, Faults> {
+        let mut faults = Faults::new();
+        let scenarios = names.iter().filter_map(|name| faults.keep(open(host, name.as_ref()))).collect();
+        let mut loaded = faults.or(Loaded { scenarios, notes: Vec::new() })?;
+        loaded.name_apart(names)?;
+        loaded.notes.extend(loaded.scenarios.iter().flat_map(|it| it.settings.warnings()).map(|it| it.to_string()));
+
+        let mut faults = Faults::new();
+        for overlay in &self.with {
+            let outcomes = loaded.scenarios.iter().map(|scenario| scenario.settings.with_overlay(overlay)).collect();
+            let applied = loaded.where_it_applies(&format!("--with {overlay}"), outcomes, &mut faults);
+            for (scenario, settings) in loaded.scenarios.iter_mut().zip(applied) {
+                scenario.settings = settings.unwrap_or_else(|| scenario.settings.clone());
+            }
+        }
+        for scenario in &mut loaded.scenarios {
+            if let Some(settings) = faults.keep(self.with_forces(scenario)) {
+                scenario.settings = settings;
+            }
+        }
+        let split = |set: &String| split_assignment(set).map_err(|fault| fault.or_at(&Place::flag("--set")));
+        let sets: Vec<Change> = self.set.iter().filter_map(|set| faults.keep(split(set))).collect();
+        loaded.apply_sets(&sets, &mut faults);
+        loaded.refuse_idle_overlay_keys(&mut faults);
+        faults.or(loaded)
+    }
+
+    fn with_forces(&self, scenario: &Scenario) -> Result<Settings, Faults> {
+        let (game, mut settings) = (scenario.game, scenario.settings.clone());
+        let mut forces = [("--attacker", self.attacker.as_deref()), ("--defender", self.defender.as_deref())];
+        if let Some(pair) = &self.warbands {
+            let refuse = |cause: String, remedy| Fault::new(Place::flag(&format!("--warbands {pair}")), cause, remedy);
+            let [first, second] = split_list(pair)[..] else {
+                return Err(refuse("this takes two warbands".to_owned(), "write A,B").into());
+            };
+            if game.fixed_roles_key().is_none() {
+                let cause = format!("`{}` has no rule that assigns the roles", scenario.name);
+                return Err(refuse(cause, "use --attacker and --defender").into());
+            }
+            forces = [("--warbands", Some(first)), ("--warbands", Some(second))];
+        }
+        for (side, (flag, force)) in Side::BOTH.into_iter().zip(forces) {
+            let Some(force) = force else { continue };
+            settings = settings.with_pairs(flag, &[(game.force_key(side), force)])?;
+            let fixed = self.warbands.is_none();
+            if let Some(key) = game.fixed_roles_key().filter(|key| settings.get::<bool>(key) != fixed) {
+                settings = settings.with_pairs(flag, &[(key, fixed)])?;
+            }
+        }
+        Ok(settings)
+    }
+}
+
+fn open(host: &Host, name: &str) -> Result<Scenario, Faults> {
+    let named = peek_game(&host.library, name)?;
+    let Some(&game) = host.games.iter().find(|game| game.name() == named) else {
+        let remedy = suggest(&named, host.games.iter().map(|game| game.name()));
+        return Err(Fault::new(Place::file(name), format!("`game` is `{named}`, which is unknown"), remedy).into());
+    };
+    Ok(Scenario::new(game, Settings::load(schema_of(game), Arc::clone(&host.library), name)?))
+}
+
+impl Loaded {
+    /// Files of one name in different folders go by their paths.
+    fn name_apart(&mut self, given: &[impl AsRef<str>]) -> Result<(), Fault> {
+        let stems: Vec<String> = self.scenarios.iter().map(|scenario| scenario.name.clone()).collect();
+        for (place, given) in given.iter().map(AsRef::as_ref).enumerate() {
+            if stems.iter().filter(|&stem| *stem == stems[place]).count() > 1 {
+                given.clone_into(&mut self.scenarios[place].name);
+            }
+            if self.scenarios[..place].iter().any(|earlier| earlier.name == self.scenarios[place].name) {
+                return Err(Fault::new(Place::Nowhere, format!("`{given}` is named twice"), "name it once"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sorts out an option's outcome for each scenario. It may be beside the point for some, but not for all.
+    fn where_it_applies<T>(
+        &mut self,
+        option: &str,
+        outcomes: Vec<Result<T, Faults>>,
+        faults: &mut Faults,
+    ) -> Vec<Option<T>> {
+        let taking = self.scenarios.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_ok());
+        let taking: Vec<&str> = taking.map(|(scenario, _)| scenario.name.as_str()).collect();
+        let refusals = || outcomes.iter().filter_map(|outcome| outcome.as_ref().err());
+        let mistakes: Faults = refusals().filter(|it| !it.all_inapplicable()).flat_map(|it| it.clone()).collect();
+        if !mistakes.is_empty() {
+            faults.extend(mistakes);
+        } else if taking.is_empty() {
+            faults.extend(refusals().flat_map(|refusal| refusal.clone()));
+        } else if taking.len() < outcomes.len() {
+            self.notes.push(format!("{option} applies only to {}.", taking.join(" and ")));
+        }
+        outcomes.into_iter().map(Result::ok).collect()
+    }
+
+    fn apply_sets(&mut self, sets: &[Change], faults: &mut Faults) {
+        // A set may depend on another, earlier or later, that adds its table or puts it in force.
+        let with_all = |scenario: &Scenario| {
+            let step = |settings: Settings, (key, value): &Change| settings.with_set(key, value).unwrap_or(settings);
+            sets.iter().chain(sets).fold(scenario.settings.clone(), step)
+        };
+        let trials: Vec<Settings> = self.scenarios.iter().map(with_all).collect();
+        let mut taken = vec![Vec::new(); trials.len()];
+        for set @ (key, value) in sets {
+            let check = |trial: &Settings| match trial.with_set(key, value)?.out_of_force(key) {
+                Some(idle) => Err(idle.into()),
+                None => Ok(set.clone()),
+            };
+            let option = format!("--set {key}={value}");
+            let applied = self.where_it_applies(&option, trials.iter().map(check).collect(), faults);
+            taken.iter_mut().zip(applied).for_each(|(taken, set)| taken.extend(set));
+        }
+        for (scenario, taken) in self.scenarios.iter_mut().zip(taken) {
+            if let Some(settings) = faults.keep(scenario.settings.with_pairs("--set", &taken)) {
+                scenario.settings = settings;
+            }
+        }
+    }
+
+    /// An overlay's key must do something in at least one scenario that took the overlay.
+    fn refuse_idle_overlay_keys(&mut self, faults: &mut Faults) {
+        let counts_somewhere = |place: &Place| {
+            let mut knobs = self.scenarios.iter().flat_map(|scenario| scenario.settings.knobs());
+            knobs.any(|knob| knob.in_force && knob.origin.place == *place)
+        };
+        for idle in self.scenarios.iter().flat_map(|scenario| scenario.settings.idle()) {
+            if self.scenarios.len() > 1 && counts_somewhere(&idle.place) {
+                self.notes.push(format!("{}: {}.", idle.place, idle.cause));
+            } else {
+                faults.push(idle);
+            }
+        }
+    }
+}

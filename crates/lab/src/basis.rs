@@ -1,0 +1,80 @@
+//! What a scenario's figures rest on, and what a reader should be warned of.
+
+use serde_json::json;
+use watchsim_settings::{Kind, Value};
+use watchsim_tabletop::Side;
+
+use crate::cell::Cell;
+use crate::findings::{Basis, Setting};
+use crate::outline::Outline;
+use crate::tally::Tally;
+use crate::words::{counted, percent};
+
+/// Above this share of games, the turn limit is shaping the result.
+const CUT_OFF_WORTH_A_NOTE: f64 = 0.02;
+/// How many notes that only an experiment's later cells raise are worth reading.
+const LATER_NOTES: usize = 3;
+
+/// `cells` are those of one scenario, and `outline` is that of the scenario before their changes.
+pub(crate) fn basis(cells: &[(&Cell, &Tally)], outline: &Outline) -> Basis {
+    let first = cells[0].0;
+    let knobs = first.scenario.settings.knobs();
+    let listed = |wanted: &dyn Fn(&watchsim_settings::Setting) -> bool| {
+        let chosen = knobs.iter().filter(|knob| wanted(knob));
+        chosen.map(|knob| Setting { key: knob.key.clone(), value: knob.value.to_string() }).collect()
+    };
+    Basis {
+        scenario: first.scenario.name.clone(),
+        game: first.scenario.game.name(),
+        band: [first.band.low, first.band.high],
+        changed: listed(&|knob| knob.changed),
+        readings: listed(&|knob| knob.in_force && knob.declaration.knob.kind == Kind::Reading),
+        attacker_tactics: outline.tactics[Side::Attacker].clone(),
+        defender_tactics: outline.tactics[Side::Defender].clone(),
+        not_simulated: distinct(cells.iter().flat_map(|(cell, _)| &cell.outline.not_simulated)),
+        knobs: knobs.iter().map(|knob| (knob.key.clone(), to_json(knob.value))).collect(),
+        contents: outline.contents.clone(),
+    }
+}
+
+pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
+    let first = cells[0].0;
+    let mut notes = distinct(cells.iter().flat_map(|(cell, _)| &cell.outline.notes));
+    let most = first.outline.notes.len() + LATER_NOTES;
+    if notes.len() > most + 1 {
+        let more = notes.drain(most..).count();
+        notes.push(format!(
+            "Other cells have {}; `run` with a cell's settings shows its own.",
+            counted(more, "more note")
+        ));
+    }
+    let cut_off = |(cell, tally): &(&Cell, &Tally)| {
+        let games: u64 = tally.pairings.iter().map(|pairing| pairing.cut_off(&cell.outline).games()).sum();
+        games as f64 / tally.score().games() as f64
+    };
+    let worst = cells.iter().map(cut_off).fold(0.0, f64::max);
+    if worst > CUT_OFF_WORTH_A_NOTE {
+        let up_to = if cells.len() > 1 { "Up to " } else { "" };
+        notes.push(format!(
+            "{up_to}{} of games were stopped by the turn limit, not by the scenario; `replay` shows why they stall.",
+            percent(worst)
+        ));
+    }
+    notes.into_iter().map(|note| format!("{}: {note}", first.scenario.name)).collect()
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut seen = std::collections::HashSet::new();
+    texts.filter(|&text| seen.insert(text)).cloned().collect()
+}
+
+pub(crate) fn to_json(value: &Value) -> serde_json::Value {
+    match value {
+        Value::None => serde_json::Value::Null,
+        Value::Bool(on) => json!(on),
+        Value::Integer(whole) => json!(whole),
+        Value::Number(number) => json!(number),
+        Value::Text(_) | Value::Dice(_) => json!(value.to_string()),
+        Value::List(items) => items.iter().map(to_json).collect(),
+    }
+}

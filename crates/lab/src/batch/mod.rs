@@ -1,0 +1,104 @@
+//! A batch: many games of one or more scenarios, reported in full.
+
+mod per_game;
+mod tables;
+
+use std::io;
+
+use self::per_game::PerGame;
+use self::tables::Tabulator;
+use crate::budget::Budget;
+use crate::cell::{Cell, Scenario};
+use crate::error::Error;
+use crate::findings::{Conclusion, Findings};
+use crate::lab::{Experiment, Lab};
+use crate::record::Record;
+use crate::table::{Datum, Row, Shape};
+use crate::tally::{Detail, PairingTally};
+use crate::words::{percent, points};
+
+/// Is handed the header of `games.csv`, and then each of its rows as it is played.
+pub type RowSink<'a> = dyn FnMut(&[Datum]) -> io::Result<()> + Send + 'a;
+
+pub struct Batch<'a> {
+    cells: Vec<Cell<'a>>,
+    budget: Budget,
+}
+
+impl<'a> Batch<'a> {
+    /// Checks every scenario.
+    pub fn new(lab: &Lab, scenarios: &'a [Scenario], budget: Budget) -> Result<Self, Error> {
+        Ok(Self { cells: lab.cells(scenarios.iter().map(Scenario::unchanged).collect())?, budget })
+    }
+
+    /// Plays the batch, and streams a row for each game to `sink` if there is one.
+    pub fn run_into(&self, lab: &Lab, sink: Option<&mut RowSink>) -> Result<Findings, Error> {
+        let cells: Vec<&Cell> = self.cells.iter().collect();
+        let tallies = match sink {
+            None => lab.play_each(&cells, self.budget, Detail::Full, None)?,
+            Some(sink) => {
+                let per_game = PerGame::new(&cells);
+                sink(&per_game.header()).map_err(|cause| Error::Output(cause.into()))?;
+                let mut listener = |cell: &Cell, game, record: &Record| sink(&per_game.row(cell, game, record));
+                let mut play = |cell| lab.play_each(&[cell], self.budget, Detail::Full, Some(&mut listener));
+                match self.budget {
+                    // Stages would interleave the scenarios' rows.
+                    Budget::Precision(_) => {
+                        cells.iter().map(|cell| Ok(play(cell)?.remove(0))).collect::<Result<_, Error>>()?
+                    }
+                    Budget::Games(_) => lab.play_each(&cells, self.budget, Detail::Full, Some(&mut listener))?,
+                }
+            }
+        };
+        let mut findings = Findings::default();
+        for (cell, tally) in cells.iter().zip(&tallies) {
+            for (pairing, tally) in cell.played(tally) {
+                report_pairing(&mut findings, cell, pairing, tally);
+            }
+        }
+        lab.sign(findings, cells.into_iter().zip(&tallies))
+    }
+}
+
+impl Experiment for Batch<'_> {
+    fn files(&self) -> Vec<String> {
+        let measures = self.cells.iter().flat_map(|cell| &cell.outline.measures).map(|measure| measure.sheet.stem);
+        let stems = ["summary", "endings", "game_lengths", "warriors", "layouts", "layout_spread"];
+        stems.into_iter().chain(measures).map(|stem| format!("{stem}.csv")).collect()
+    }
+
+    fn run(&self, lab: &Lab) -> Result<Findings, Error> {
+        self.run_into(lab, None)
+    }
+}
+
+fn report_pairing(findings: &mut Findings, cell: &Cell, pairing: usize, tally: &PairingTally) {
+    let subject = cell.subject(pairing);
+    findings.table("summary", "Who wins", Shape::Summary).push(cell.summarise(Row::default(), pairing, tally));
+    let mut tabulator = Tabulator { findings, start: subject.begin(Row::default()), tally };
+    tabulator.endings(&cell.outline);
+    for (measure, histogram) in cell.outline.measures.iter().zip(&tally.measures) {
+        tabulator.measure(measure, histogram);
+    }
+    tabulator.lengths();
+    tabulator.warriors(&cell.outline.pairings[pairing]);
+    let pool_error = tabulator.layouts(cell.outline.layouts);
+
+    let score = tally.score();
+    let mut conclude = |text| findings.conclusions.push(Conclusion { subject: Some(subject.clone()), text });
+    conclude(cell.band.explain(score));
+    if score.draws * 10 > score.games() && score.decided() > 0 {
+        let draws = percent(score.draws as f64 / score.games() as f64);
+        conclude(format!("{draws} of games are drawn, and the verdict leaves them out."));
+    }
+    if let Some(error) = pool_error {
+        let unsigned = |difference| points(difference).replace('+', "");
+        conclude(format!(
+            "The {} layouts differ by {} points of win rate (one standard deviation). Another pool could move the \
+             win rate by {} points either way, which the intervals leave out.",
+            cell.outline.layouts,
+            unsigned(error.spread),
+            unsigned(error.half_width),
+        ));
+    }
+}

@@ -1,0 +1,62 @@
+//! The rows of `games.csv`.
+
+use watchsim_tabletop::Side;
+
+use crate::cell::Cell;
+use crate::outline::Scale;
+use crate::record::{Record, winner_name};
+use crate::table::Datum;
+
+const FIRST_COLUMNS: [&str; 8] = ["scenario", "attacker", "defender", "game", "winner", "ending", "turns", "layout"];
+
+/// One set of columns for all of a batch's scenarios.
+pub(super) struct PerGame<'a> {
+    measures: Vec<&'a str>,
+    /// For each scenario, the column of each of its measures.
+    places: Vec<(&'a str, Vec<usize>)>,
+}
+
+impl<'a> PerGame<'a> {
+    pub fn new(cells: &[&'a Cell]) -> Self {
+        let mut measures: Vec<&str> = Vec::new();
+        let mut column = |name| {
+            let place = measures.iter().position(|&known| known == name).unwrap_or_else(|| {
+                measures.push(name);
+                measures.len() - 1
+            });
+            FIRST_COLUMNS.len() + place
+        };
+        let places = cells.iter().map(|cell| {
+            (cell.scenario.name.as_str(), cell.outline.measures.iter().map(|measure| column(&measure.name)).collect())
+        });
+        Self { places: places.collect(), measures }
+    }
+
+    pub fn header(&self) -> Vec<Datum> {
+        FIRST_COLUMNS.iter().chain(&self.measures).map(|&name| name.into()).collect()
+    }
+
+    pub fn row(&self, cell: &Cell, game: u64, record: &Record) -> Vec<Datum> {
+        let (name, outline) = (cell.scenario.name.as_str(), &cell.outline);
+        let forces = &outline.pairings[record.pairing].forces;
+        let mut row: Vec<Datum> = vec![
+            name.into(),
+            forces[Side::Attacker].as_str().into(),
+            forces[Side::Defender].as_str().into(),
+            game.into(),
+            winner_name(record.winner).into(),
+            outline.endings[record.ending].name.as_str().into(),
+            u64::from(record.turns).into(),
+            u64::from(record.layout + 1).into(),
+        ];
+        row.resize(FIRST_COLUMNS.len() + self.measures.len(), Datum::Empty);
+        let (_, places) = self.places.iter().find(|(scenario, _)| *scenario == name).expect("the cell is the batch's");
+        for ((measure, &value), &place) in outline.measures.iter().zip(&record.measures).zip(places) {
+            row[place] = match (&measure.scale, value) {
+                (Scale::Category(names), Some(value)) => names[value as usize].as_str().into(),
+                _ => value.into(),
+            };
+        }
+        row
+    }
+}

@@ -1,0 +1,82 @@
+//! A scenario, and the checked variations on it that experiments play.
+
+use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit, knobs};
+
+use crate::cache::Cache;
+use crate::game::{Change, Contest, Game};
+use crate::outline::Outline;
+use crate::summary::Band;
+
+knobs! {
+    struct VerdictKnobs {
+        /// The attacker's lowest share of decided games that counts as balanced.
+        low: f64 = 0.45 => Knob::harness().unit(Unit::Share),
+        /// The attacker's highest share of decided games that counts as balanced.
+        high: f64 = 0.55 => Knob::harness().unit(Unit::Share),
+    }
+}
+
+/// A game's knobs together with the lab's.
+pub fn schema_of(game: &dyn Game) -> Schema {
+    let mut schema = game.schema();
+    VerdictKnobs::declare(&mut schema, "verdict");
+    schema
+}
+
+/// A scenario with all that the user's options changed.
+#[derive(Clone)]
+pub struct Scenario {
+    /// What reports call it. No two scenarios of one command share a name.
+    pub name: String,
+    pub game: &'static dyn Game,
+    /// Loaded against [`schema_of`] the game.
+    pub settings: Settings,
+}
+
+impl Scenario {
+    pub fn new(game: &'static dyn Game, settings: Settings) -> Self {
+        Self { name: settings.name().to_owned(), game, settings }
+    }
+
+    /// Checks the scenario and sets it up for play.
+    pub fn contest(&self) -> Result<Box<dyn Contest>, Faults> {
+        self.game.prepare(&self.settings, &Cache::default())
+    }
+}
+
+/// A scenario with an experiment's changes, known to be playable.
+///
+/// It does not hold its contest: that can be large, and an experiment can have very many cells.
+pub(crate) struct Cell<'a> {
+    pub scenario: &'a Scenario,
+    pub settings: Settings,
+    /// Without its contents.
+    pub outline: Outline,
+    pub band: Band,
+}
+
+impl<'a> Cell<'a> {
+    pub fn new(scenario: &'a Scenario, settings: Settings, cache: &Cache) -> Result<Self, Faults> {
+        let mut faults = Faults::new();
+        let VerdictKnobs { low, high } = VerdictKnobs::read(&settings, "verdict");
+        if low >= high {
+            let cause = format!("the band from `verdict.low` ({low}) to `verdict.high` ({high}) is empty");
+            faults.push(settings.fault("verdict", cause, "make `verdict.low` the smaller"));
+        }
+        let Some(contest) = faults.keep(scenario.game.prepare(&settings, cache)) else { return Err(faults) };
+        let mut outline = Outline { contents: Default::default(), ..contest.outline().clone() };
+        // A force that meets its namesake would give two rows that nobody could tell apart.
+        if let [first, second] = &mut outline.pairings[..]
+            && first.forces == second.forces
+        {
+            let forces = first.forces.0.iter_mut().chain(&mut second.forces.0);
+            forces.zip([" (1)", " (2)", " (2)", " (1)"]).for_each(|(name, mark)| name.push_str(mark));
+        }
+        faults.or(Self { scenario, settings, outline, band: Band { low, high } })
+    }
+}
+
+/// Changes as `--variant` takes them.
+pub(crate) fn spell(changes: &[Change]) -> String {
+    changes.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",")
+}

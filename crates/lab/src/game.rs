@@ -1,0 +1,102 @@
+//! What a game must provide to be studied.
+
+use serde_json::{Map, Value};
+use watchsim_settings::{Faults, Schema, Settings};
+use watchsim_tabletop::Side;
+
+use crate::cache::Cache;
+use crate::outline::Outline;
+use crate::record::Record;
+
+/// A key and its value, as `--set` takes them.
+pub type Change = (String, String);
+
+/// A rules system. The crate `watchsim-toy` is a small, whole example.
+pub trait Game: Sync {
+    /// What a scenario's `game` key says.
+    fn name(&self) -> &'static str;
+
+    /// The game's own knobs. The lab adds the `verdict` table.
+    fn schema(&self) -> Schema;
+
+    /// Checks the settings and finds every fault, so that no game can fail. Files come from `settings.library()`.
+    ///
+    /// An experiment calls this more than once for each of its cells, on rayon's threads. So keep what is costly in
+    /// `cache`, and do not use rayon here.
+    fn prepare(&self, settings: &Settings, cache: &Cache) -> Result<Box<dyn Contest>, Faults>;
+
+    /// The key that `--attacker` or `--defender` sets, such as `attacker.warband`. It is declared with `Knob::file`.
+    fn force_key(&self, side: Side) -> String;
+
+    /// The true-or-false key that holds each force to its side. `--warbands` makes it false, so that the scenario
+    /// assigns the roles; `--attacker`, `--defender` and `matchups` make it true. `None` if roles are always fixed.
+    fn fixed_roles_key(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The key that draws another pool of layouts when it is given another whole number.
+    fn layout_seed_key(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A bundled scenario that favours neither side, against which `matchups` measures the forces' own strength.
+    fn control_scenario(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The top-level tables that are the game's rules rather than a scenario's, such as `rules` and `gear`.
+    /// `sensitivity` and `tune` leave their knobs alone unless they are named.
+    fn core_tables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The table whose `player` knobs `solve --exploit` searches.
+    fn tactics_table(&self, side: Side) -> String {
+        format!("{side}.tactics")
+    }
+
+    /// The plans that `solve` lets `side` choose from in this scenario.
+    fn plans(&self, _settings: &Settings, _side: Side) -> Vec<Plan> {
+        Vec::new()
+    }
+}
+
+/// A way to play one side, as changes to the settings: `rush` is `attacker.tactics=rush`.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub name: String,
+    pub changes: Vec<Change>,
+}
+
+/// A scenario with its forces and players, known to be playable, and shared between threads.
+pub trait Contest: Send + Sync {
+    /// The same for the same settings.
+    fn outline(&self) -> &Outline;
+
+    /// Plays game number `game`, counted from 1, into a cleared `record`.
+    /// The result depends on nothing but the settings, `seed` and `game`.
+    fn play(&self, seed: u64, game: u64, record: &mut Record);
+
+    /// Plays the same game as [`Self::play`], and tells each of its events.
+    fn replay(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event));
+}
+
+/// One thing that happened in a replayed game.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// `turn`, `side`, `event` and the event's own fields, in that order. The lab puts `game` in front.
+    pub fields: Map<String, Value>,
+    /// What `--format text` prints for it, if anything. It may run to several lines.
+    pub text: Option<String>,
+}
+
+impl Event {
+    /// # Panics
+    /// If `fields` does not serialise as a JSON object.
+    pub fn new(fields: impl serde::Serialize, text: Option<String>) -> Self {
+        match serde_json::to_value(fields) {
+            Ok(Value::Object(fields)) => Self { fields, text },
+            other => panic!("an event is a JSON object, not {other:?}"),
+        }
+    }
+}

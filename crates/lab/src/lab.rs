@@ -1,0 +1,133 @@
+//! What all of one command's play has in common: the seed, the cache, the clock and the progress shown.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use rayon::prelude::*;
+use watchsim_settings::{Faults, Settings};
+
+use crate::basis::{basis, notes};
+use crate::cache::Cache;
+use crate::cell::{Cell, Scenario};
+use crate::error::Error;
+use crate::findings::{Findings, Performance};
+use crate::game::Contest;
+use crate::tally::Tally;
+
+/// Is told how play is going, from any thread. `()` listens to nothing.
+pub trait Progress: Sync {
+    /// About this many more games will be played.
+    fn expect(&self, _games: u64) {}
+
+    /// A chunk of this many games has been played.
+    fn advance(&self, _games: u64) {}
+
+    /// A long experiment has begun the stage so named.
+    fn stage(&self, _name: &str) {}
+}
+
+impl Progress for () {}
+
+/// A question whose inputs have been checked, ready to be answered by play.
+pub trait Experiment {
+    /// The name of every file that its findings can fill, so that the folder can be checked first.
+    fn files(&self) -> Vec<String>;
+
+    fn run(&self, lab: &Lab) -> Result<Findings, Error>;
+}
+
+pub struct Lab<'a> {
+    seed: u64,
+    progress: &'a dyn Progress,
+    cache: Cache,
+    started: Instant,
+    games: AtomicU64,
+    model_turns: AtomicU64,
+    notes: Mutex<Vec<String>>,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(seed: u64, progress: &'a dyn Progress) -> Self {
+        let (cache, games, model_turns, notes) = Default::default();
+        Self { seed, progress, cache, started: Instant::now(), games, model_turns, notes }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub(crate) fn expect(&self, games: u64) {
+        self.progress.expect(games);
+    }
+
+    pub(crate) fn stage(&self, name: &str) {
+        self.progress.stage(name);
+    }
+
+    /// Adds a warning to the findings.
+    pub fn note(&self, note: String) {
+        self.notes.lock().expect("no thread has panicked").push(note);
+    }
+
+    pub(crate) fn count_work(&self, games: u64, model_turns: u64) {
+        self.games.fetch_add(games, Ordering::Relaxed);
+        self.model_turns.fetch_add(model_turns, Ordering::Relaxed);
+        self.progress.advance(games);
+    }
+
+    pub(crate) fn contest(&self, cell: &Cell) -> Result<Box<dyn Contest>, Error> {
+        Ok(cell.scenario.game.prepare(&cell.settings, &self.cache)?)
+    }
+
+    /// Checks each variation, and says of each whether it can be played.
+    pub(crate) fn try_cells<'s>(&self, variations: Vec<Variation<'s>>) -> Vec<Result<Cell<'s>, Faults>> {
+        variations.into_par_iter().map(|(scenario, settings)| Cell::new(scenario, settings?, &self.cache)).collect()
+    }
+
+    /// Checks each variation, and refuses them all with every fault if any cannot be played.
+    pub(crate) fn cells<'s>(&self, variations: Vec<Variation<'s>>) -> Result<Vec<Cell<'s>>, Error> {
+        let mut faults = Faults::new();
+        let cells = self.try_cells(variations).into_iter().filter_map(|cell| faults.keep(cell)).collect();
+        Ok(faults.or(cells)?)
+    }
+
+    /// Completes findings with what they rest on, given the cells that they report.
+    pub(crate) fn sign<'c>(
+        &self,
+        mut findings: Findings,
+        reported: impl IntoIterator<Item = (&'c Cell<'c>, &'c Tally)>,
+    ) -> Result<Findings, Error> {
+        findings.performance = Performance {
+            seconds: self.started.elapsed().as_secs_f64(),
+            threads: rayon::current_num_threads(),
+            games: self.games.load(Ordering::Relaxed),
+            model_turns: self.model_turns.load(Ordering::Relaxed),
+        };
+        findings.notes = std::mem::take(&mut self.notes.lock().expect("no thread has panicked"));
+        let reported: Vec<_> = reported.into_iter().collect();
+        for scenario in reported.chunk_by(|(a, _), (b, _)| a.scenario.name == b.scenario.name) {
+            let first = scenario[0].0;
+            // A sweep's cells can all be playable when the scenario that they vary is not.
+            let own = first.scenario.game.prepare(&first.scenario.settings, &self.cache);
+            let contest = own.or_else(|_| self.contest(first))?;
+            findings.bases.push(basis(scenario, contest.outline()));
+            findings.notes.extend(notes(scenario));
+        }
+        Ok(Findings { version: env!("CARGO_PKG_VERSION"), seed: self.seed, ..findings })
+    }
+}
+
+/// A scenario, and its settings as an experiment changed them.
+pub(crate) type Variation<'s> = (&'s Scenario, Result<Settings, Faults>);
+
+impl Scenario {
+    pub(crate) fn unchanged(&self) -> Variation<'_> {
+        (self, Ok(self.settings.clone()))
+    }
+
+    /// Faults name `flag` as the source of the changes.
+    pub(crate) fn changed(&self, flag: &str, changes: &[crate::Change]) -> Variation<'_> {
+        (self, self.settings.with_pairs(flag, changes))
+    }
+}

@@ -1,0 +1,100 @@
+//! Intervals for one share or one mean.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+pub(crate) const ALPHA: f64 = 0.05;
+/// The normal quantile that leaves `ALPHA / 2` above it.
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
+
+/// A figure and its interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    pub(crate) fn around(value: f64, half_width: f64) -> Self {
+        Self { value, low: value - half_width, high: value + half_width }
+    }
+
+    pub(crate) fn half_width(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    pub(crate) fn contains(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+}
+
+/// The normal quantile at which `claims` intervals all hold together 95% of the time (Bonferroni).
+pub(crate) fn z_for(claims: usize) -> f64 {
+    Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0 / claims.max(1) as f64)
+}
+
+/// Wilson's score interval for a share of independent trials, without continuity correction.
+pub(crate) fn wilson(successes: u64, trials: u64) -> Option<Estimate> {
+    wilson_at(successes, trials, Z)
+}
+
+pub(crate) fn wilson_at(successes: u64, trials: u64, z: f64) -> Option<Estimate> {
+    (trials > 0).then(|| {
+        let n = trials as f64;
+        let value = successes as f64 / n;
+        let shrink = 1.0 + z * z / n;
+        let centre = (value + z * z / (2.0 * n)) / shrink;
+        let reach = z * (value * (1.0 - value) / n + z * z / (4.0 * n * n)).sqrt() / shrink;
+        let low = if successes == 0 { 0.0 } else { centre - reach };
+        let high = if successes == trials { 1.0 } else { centre + reach };
+        Estimate { value, low, high }
+    })
+}
+
+/// Student's t interval for a mean. One observation says nothing of the spread, so its interval is unbounded.
+pub(crate) fn mean(count: u64, sum: i128, sum_of_squares: i128) -> Option<Estimate> {
+    let n = count as f64;
+    let value = sum as f64 / n;
+    match count {
+        0 => None,
+        1 => Some(Estimate::around(value, f64::INFINITY)),
+        _ => {
+            let variance = (i128::from(count) * sum_of_squares - sum * sum) as f64 / (n * (n - 1.0));
+            Some(Estimate::around(value, t_quantile(n - 1.0) * (variance / n).sqrt()))
+        }
+    }
+}
+
+fn t_quantile(freedom: f64) -> f64 {
+    // The library's inversion loses accuracy with many degrees of freedom, where the series is good to 1e-8.
+    if freedom > 1000.0 {
+        let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * freedom * freedom);
+        return Z + (Z.powi(3) + Z) / (4.0 * freedom) + second;
+    }
+    StudentsT::new(0.0, 1.0, freedom).expect("there are two observations or more").inverse_cdf(1.0 - ALPHA / 2.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_matches_the_examples_in_newcombe_1998() {
+        let published =
+            [(81, 263, 0.2553, 0.3662), (15, 148, 0.0624, 0.1605), (0, 20, 0.0, 0.1611), (1, 29, 0.0061, 0.1718)];
+        for (successes, trials, low, high) in published {
+            let found = wilson(successes, trials).unwrap();
+            assert!((found.low - low).abs() < 5e-5 && (found.high - high).abs() < 5e-5, "{found:?}");
+        }
+        assert_eq!(wilson(0, 0), None);
+    }
+
+    #[test]
+    fn a_mean_uses_the_tabled_t_quantiles() {
+        // 1, 2, 3, 4, 5 have variance 2.5, and t with four degrees of freedom is 2.776445.
+        let found = mean(5, 15, 55).unwrap();
+        assert!((found.half_width() - 2.776_445 * 0.5_f64.sqrt()).abs() < 1e-5 && found.value == 3.0);
+        assert!((t_quantile(1000.0) - 1.962_339).abs() < 1e-5);
+        assert!((t_quantile(2000.0) - 1.961_151).abs() < 1e-6);
+    }
+}

@@ -1,0 +1,12 @@
+//! The statistics. Every interval is two-sided at 95%.
+
+mod interval;
+mod paired;
+mod spread;
+mod zero_sum;
+
+pub use interval::Estimate;
+pub(crate) use interval::{ALPHA, Z, mean, wilson, wilson_at, z_for};
+pub(crate) use paired::{Discord, holm};
+pub(crate) use spread::layout_spread;
+pub(crate) use zero_sum::solve_zero_sum;

@@ -1,0 +1,270 @@
+//! Integer counts of games. Tallies of neighbouring ranges merge into exactly the tally of the whole.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use watchsim_tabletop::Side;
+
+use crate::outline::Outline;
+use crate::record::Record;
+use crate::stats::{self, Estimate};
+
+/// How much of each game a tally keeps. An experiment may have a hundred thousand cells, so it keeps what it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Detail {
+    /// Winners, endings and lengths.
+    Outcomes,
+    /// Those, the measures, and each game's winner in order, for pairing with another cell.
+    Paired,
+    /// Outcomes, measures, layouts and warriors.
+    Full,
+}
+
+/// Games counted by who won them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    pub attacker_wins: u64,
+    pub defender_wins: u64,
+    pub draws: u64,
+}
+
+impl Score {
+    pub fn games(self) -> u64 {
+        self.decided() + self.draws
+    }
+
+    pub fn decided(self) -> u64 {
+        self.attacker_wins + self.defender_wins
+    }
+
+    /// Attacker wins over all games.
+    pub fn win_rate(self) -> Option<Estimate> {
+        stats::wilson(self.attacker_wins, self.games())
+    }
+
+    /// Attacker wins over decided games.
+    pub fn decided_share(self) -> Option<Estimate> {
+        stats::wilson(self.attacker_wins, self.decided())
+    }
+
+    pub(crate) fn won_by(self, winner: Option<Side>) -> u64 {
+        match winner {
+            Some(Side::Attacker) => self.attacker_wins,
+            Some(Side::Defender) => self.defender_wins,
+            None => self.draws,
+        }
+    }
+
+    fn count(&mut self, winner: Option<Side>) {
+        match winner {
+            Some(Side::Attacker) => self.attacker_wins += 1,
+            Some(Side::Defender) => self.defender_wins += 1,
+            None => self.draws += 1,
+        }
+    }
+}
+
+impl std::ops::AddAssign for Score {
+    fn add_assign(&mut self, other: Self) {
+        self.attacker_wins += other.attacker_wins;
+        self.defender_wins += other.defender_wins;
+        self.draws += other.draws;
+    }
+}
+
+impl std::iter::Sum for Score {
+    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
+        let mut total = Self::default();
+        scores.for_each(|score| total += score);
+        total
+    }
+}
+
+/// The score of the games in which a measure took each value.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Histogram(pub BTreeMap<i32, Score>);
+
+impl Histogram {
+    pub fn at(&self, value: i32) -> Score {
+        self.0.get(&value).copied().unwrap_or_default()
+    }
+
+    pub fn total(&self) -> Score {
+        self.0.values().copied().sum()
+    }
+
+    pub fn games_where(&self, test: impl Fn(i32) -> bool) -> u64 {
+        self.0.iter().filter(|&(&value, _)| test(value)).map(|(_, score)| score.games()).sum()
+    }
+
+    pub fn mean(&self) -> Option<Estimate> {
+        let moment =
+            |power| self.0.iter().map(move |(&at, score)| i128::from(at).pow(power) * i128::from(score.games()));
+        stats::mean(self.total().games(), moment(1).sum(), moment(2).sum())
+    }
+
+    fn count(&mut self, value: i32, winner: Option<Side>) {
+        self.0.entry(value).or_default().count(winner);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        for (&value, &score) in &other.0 {
+            *self.0.entry(value).or_default() += score;
+        }
+    }
+}
+
+/// The games that ended one way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct EndingTally {
+    pub score: Score,
+    /// The first such game for each of [`WINNERS`].
+    pub examples: [Option<u64>; 3],
+}
+
+pub(crate) const WINNERS: [Option<Side>; 3] = [Some(Side::Attacker), Some(Side::Defender), None];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct WarriorTally {
+    pub kills: u64,
+    pub kills_squared: u64,
+    pub survived: u64,
+}
+
+/// The games of one pairing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PairingTally {
+    pub endings: Vec<EndingTally>,
+    pub turns: Histogram,
+    /// The first game of each length.
+    pub turn_examples: BTreeMap<u32, u64>,
+    pub layouts: Histogram,
+    pub measures: Vec<Histogram>,
+    pub warriors: Vec<WarriorTally>,
+}
+
+impl PairingTally {
+    pub fn score(&self) -> Score {
+        self.endings.iter().map(|ending| ending.score).sum()
+    }
+
+    /// The games that the simulator's turn limit stopped.
+    pub fn cut_off(&self, outline: &Outline) -> Score {
+        let endings = self.endings.iter().zip(&outline.endings);
+        endings.filter(|(_, ending)| ending.cut_off).map(|(tally, _)| tally.score).sum()
+    }
+
+    fn merge(&mut self, other: &Self) {
+        for (ours, theirs) in self.endings.iter_mut().zip(&other.endings) {
+            ours.score += theirs.score;
+            for (example, other) in ours.examples.iter_mut().zip(theirs.examples) {
+                *example = example.iter().copied().chain(other).min();
+            }
+        }
+        self.turns.merge(&other.turns);
+        for (&turns, &game) in &other.turn_examples {
+            self.turn_examples.entry(turns).and_modify(|first| *first = game.min(*first)).or_insert(game);
+        }
+        self.layouts.merge(&other.layouts);
+        for (ours, theirs) in self.measures.iter_mut().zip(&other.measures) {
+            ours.merge(theirs);
+        }
+    }
+}
+
+/// A run of one cell's games, counted.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    detail: Detail,
+    pub(crate) pairings: Vec<PairingTally>,
+    model_turns: u64,
+    /// With [`Detail::Paired`], a letter for each game: `a`, `d`, or `-` for a draw.
+    winners: String,
+}
+
+impl Tally {
+    pub fn new(outline: &Outline, detail: Detail) -> Self {
+        let measures = if detail == Detail::Outcomes { 0 } else { outline.measures.len() };
+        let pairings = outline.pairings.iter().map(|pairing| PairingTally {
+            endings: vec![EndingTally::default(); outline.endings.len()],
+            measures: vec![Histogram::default(); measures],
+            warriors: vec![WarriorTally::default(); if detail == Detail::Full { pairing.warriors.len() } else { 0 }],
+            ..PairingTally::default()
+        });
+        Self { detail, pairings: pairings.collect(), model_turns: 0, winners: String::new() }
+    }
+
+    /// Counts game number `game`, which must come after those already counted.
+    pub(crate) fn count(&mut self, game: u64, record: &Record) {
+        let winner = record.winner;
+        let pairing = &mut self.pairings[record.pairing];
+        let ending = &mut pairing.endings[record.ending];
+        let place = winner.map_or(2, |side| side as usize);
+        ending.score.count(winner);
+        ending.examples[place].get_or_insert(game);
+        pairing.turns.count(record.turns as i32, winner);
+        for (histogram, value) in pairing.measures.iter_mut().zip(&record.measures) {
+            if let Some(value) = *value {
+                histogram.count(value, winner);
+            }
+        }
+        for (tally, &(kills, survived)) in pairing.warriors.iter_mut().zip(&record.warriors) {
+            tally.kills += u64::from(kills);
+            tally.kills_squared += u64::from(kills).pow(2);
+            tally.survived += u64::from(survived);
+        }
+        match self.detail {
+            Detail::Outcomes => {}
+            Detail::Paired => self.winners.push(['a', 'd', '-'][place]),
+            Detail::Full => {
+                pairing.layouts.count(record.layout as i32, winner);
+                pairing.turn_examples.entry(record.turns).or_insert(game);
+            }
+        }
+        self.model_turns += record.model_turns;
+    }
+
+    /// Adds the same cell's tally of the games that come next.
+    pub fn merge(&mut self, later: &Self) {
+        assert_eq!(self.detail, later.detail, "tallies of one cell keep the same detail");
+        for (ours, theirs) in self.pairings.iter_mut().zip(&later.pairings) {
+            ours.merge(theirs);
+            for (ours, theirs) in ours.warriors.iter_mut().zip(&theirs.warriors) {
+                ours.kills += theirs.kills;
+                ours.kills_squared += theirs.kills_squared;
+                ours.survived += theirs.survived;
+            }
+        }
+        self.model_turns += later.model_turns;
+        self.winners.push_str(&later.winners);
+    }
+
+    /// The score over all pairings.
+    pub fn score(&self) -> Score {
+        self.pairings.iter().map(PairingTally::score).sum()
+    }
+
+    pub(crate) fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    pub fn model_turns(&self) -> u64 {
+        self.model_turns
+    }
+
+    /// All pairings as one, without their warriors.
+    pub(crate) fn pooled(&self) -> PairingTally {
+        let mut pooled = PairingTally { warriors: Vec::new(), ..self.pairings[0].clone() };
+        self.pairings[1..].iter().for_each(|pairing| pooled.merge(pairing));
+        pooled
+    }
+
+    /// Each game's winner in order. Empty unless the detail is [`Detail::Paired`].
+    pub(crate) fn winners(&self) -> impl Iterator<Item = Option<Side>> {
+        self.winners.bytes().map(|letter| match letter {
+            b'a' => Some(Side::Attacker),
+            b'd' => Some(Side::Defender),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The findings as one JSON object, and the manifest that records how they came about.
+
+use serde_json::{Map, Value, json};
+use watchsim_lab::{Basis, Datum, Findings, Table};
+
+/// The version of both objects' layout.
+pub const FORMAT: u32 = 1;
+
+/// The same command always gives the same object.
+pub fn json(findings: &Findings) -> Value {
+    let mut object = opening(findings);
+    object.insert("conclusions".to_owned(), json!(findings.conclusions));
+    object.insert("scenarios".to_owned(), by_scenario(findings, |basis| json!(basis)));
+    object.extend(findings.tables.iter().map(|table| (table.stem.to_owned(), rows(table))));
+    object.into()
+}
+
+/// All of `manifest.json` but the list of files, which whoever writes them adds.
+pub fn manifest(findings: &Findings) -> Map<String, Value> {
+    let settings = |basis: &Basis| {
+        let mut settings = json!(basis);
+        settings["knobs"] = basis.knobs.clone().into();
+        settings["contents"] = basis.contents.clone().into();
+        settings
+    };
+    let mut object = opening(findings);
+    object.insert("performance".to_owned(), json!(findings.performance));
+    object.insert("settings".to_owned(), by_scenario(findings, settings));
+    object
+}
+
+fn opening(findings: &Findings) -> Map<String, Value> {
+    let fields = [
+        ("format", json!(FORMAT)),
+        ("program", json!("watchsim")),
+        ("version", json!(findings.version)),
+        ("command", json!(findings.command)),
+        ("seed", json!(findings.seed)),
+        ("notes", json!(findings.notes)),
+    ];
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+fn by_scenario(findings: &Findings, describe: impl Fn(&Basis) -> Value) -> Value {
+    findings.bases.iter().map(|basis| (basis.scenario.clone(), describe(basis))).collect()
+}
+
+fn rows(table: &Table) -> Value {
+    let object =
+        |row: &Vec<Datum>| table.columns.iter().cloned().zip(row.iter().map(|it| json!(it))).collect::<Value>();
+    table.rows.iter().map(object).collect()
+}

@@ -1,0 +1,84 @@
+//! A row's cells as a reader wants them.
+
+use watchsim_lab::{Datum, Table, percent, points, thousands};
+
+use super::layout::{Alignment, aligned};
+
+/// One row of a table.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub table: &'a Table,
+    pub row: &'a [Datum],
+}
+
+/// How to show a column, or the three columns of a figure and its interval.
+#[derive(Clone, Copy)]
+pub(super) enum Show {
+    Text(&'static str),
+    /// A name from the program's own vocabulary, with its underscores as spaces.
+    Words(&'static str),
+    Count(&'static str),
+    Decimal(&'static str),
+    Percent(&'static str),
+    Share([&'static str; 3]),
+    Points([&'static str; 3]),
+    /// `yes` where the column is true, and otherwise nothing.
+    Mark(&'static str),
+}
+
+pub(super) const WIN_RATE: Show = Show::Share(["attacker_win_rate", "ci_low", "ci_high"]);
+pub(super) const DECIDED: Show = Show::Share(["decided_share", "decided_low", "decided_high"]);
+
+pub(super) fn lines(table: &Table) -> impl Iterator<Item = Line<'_>> {
+    table.rows.iter().map(move |row| Line { table, row })
+}
+
+impl Line<'_> {
+    pub fn text(self, column: &str) -> String {
+        self.table.get(self.row, column).to_string()
+    }
+
+    pub fn number(self, column: &str) -> Option<f64> {
+        self.table.get(self.row, column).number()
+    }
+
+    pub fn labels(self) -> Vec<String> {
+        self.table.labels.iter().map(|label| self.text(label)).collect()
+    }
+
+    pub fn show(self, show: Show) -> String {
+        let figure = |column, word: fn(f64) -> String| self.number(column).map_or(String::new(), word);
+        let within = |columns: [&'static str; 3], word| match columns.map(|column| figure(column, word)) {
+            [value, low, _] if low.is_empty() => value,
+            [value, low, high] => format!("{value} ({} to {high})", low.trim_end_matches('%')),
+        };
+        match show {
+            Show::Text(column) => self.text(column),
+            Show::Words(column) => self.text(column).replace('_', " "),
+            Show::Count(column) => figure(column, |count| thousands(count as u64)),
+            Show::Decimal(column) => figure(column, |number| format!("{number:.2}")),
+            Show::Percent(column) => figure(column, percent),
+            Show::Share(columns) => within(columns, percent),
+            Show::Points(columns) => within(columns, points),
+            Show::Mark(column) => {
+                if *self.table.get(self.row, column) == Datum::Flag(true) { "yes" } else { "" }.to_owned()
+            }
+        }
+    }
+}
+
+/// The lines' labels and then the chosen columns, under their headings. A column with nothing in it is left out.
+pub(super) fn listing(lines: &[Line], columns: &[(&str, Show)]) -> String {
+    let Some(first) = lines.first() else { return String::new() };
+    let filled = |(_, show): &&(&str, Show)| lines.iter().any(|line| !line.show(*show).is_empty());
+    let columns: Vec<_> = columns.iter().filter(filled).collect();
+    let labels = &first.table.labels;
+    let headings = labels.iter().cloned().chain(columns.iter().map(|(heading, _)| (*heading).to_owned()));
+    let row = |line: &Line| line.labels().into_iter().chain(columns.iter().map(|(_, it)| line.show(*it))).collect();
+    let alignment = |(_, show): &&(&str, Show)| match show {
+        Show::Text(_) | Show::Words(_) | Show::Mark(_) => Alignment::Left,
+        _ => Alignment::Right,
+    };
+    let alignments: Vec<_> = labels.iter().map(|_| Alignment::Left).chain(columns.iter().map(alignment)).collect();
+    aligned([headings.collect()].into_iter().chain(lines.iter().map(row)), &alignments)
+}

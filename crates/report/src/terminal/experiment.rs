@@ -1,0 +1,99 @@
+//! An experiment: its tables, and then what they come to.
+
+use watchsim_lab::{Findings, Shape, Table};
+
+use super::cells::{DECIDED, Line, Show, WIN_RATE, lines, listing};
+use super::layout::{Alignment, aligned, paragraph};
+
+/// A longer table is better read from its file.
+const MOST_ROWS: usize = 80;
+
+const GAMES: (&str, Show) = ("games", Show::Count("games"));
+const DRAWS: (&str, Show) = ("draws", Show::Count("draws"));
+const DECIDED_SHARE: (&str, Show) = ("attacker's decided share", DECIDED);
+const VERDICT: (&str, Show) = ("verdict", Show::Words("verdict"));
+const DIFFERENCE: (&str, Show) = ("change, points", Show::Points(["difference", "difference_low", "difference_high"]));
+const CLEAR: (&str, Show) = ("clear", Show::Mark("significant"));
+
+pub(super) fn section(findings: &Findings) -> String {
+    let mut out = String::new();
+    for table in &findings.tables {
+        if let Some(body) = body(table) {
+            let scenario = lines(table).next().map(|line| line.text("scenario")).unwrap_or_default();
+            out += &format!("{}\n{body}\n", paragraph(&format!("{scenario}: {}", table.title), 0, 2));
+        }
+    }
+    out + &findings.conclusions.iter().map(|conclusion| paragraph(&conclusion.text, 0, 2)).collect::<String>()
+}
+
+fn body(table: &Table) -> Option<String> {
+    let all: Vec<Line> = lines(table).collect();
+    let roles_vary = all.iter().any(|line| line.text("attacker") != all[0].text("attacker"));
+    let roles = [("attacker", Show::Text("attacker")), ("defender", Show::Text("defender"))];
+    let columns: Vec<(&str, Show)> = match table.shape {
+        Shape::Compare => vec![GAMES, ("attacker wins", WIN_RATE), DIFFERENCE, CLEAR, VERDICT],
+        Shape::Sweep => {
+            roles.into_iter().filter(|_| roles_vary).chain([GAMES, DRAWS, DECIDED_SHARE, VERDICT]).collect()
+        }
+        Shape::Matchups => return Some(grid(&all, ["attacker", "defender"], "decided_share")),
+        Shape::Forces => vec![
+            ("attacking", Show::Percent("attacking_share")),
+            ("defending", Show::Percent("defending_share")),
+            ("both roles", Show::Share(["share", "ci_low", "ci_high"])),
+            ("control", Show::Percent("control_share")),
+            ("gain here, points", Show::Points(["edge", "edge_low", "edge_high"])),
+        ],
+        Shape::Sensitivity => vec![("attacker wins", Show::Percent("attacker_win_rate")), DIFFERENCE, CLEAR],
+        Shape::Tune => vec![
+            DECIDED_SHARE,
+            ("draws", Show::Percent("draw_share")),
+            ("on target", Show::Mark("accepted")),
+            ("changes", Show::Text("changes")),
+        ],
+        Shape::Conditions => vec![("value", Show::Decimal("value")), ("met", Show::Mark("met"))],
+        Shape::Solve => return Some(grid(&all, ["attacker_plan", "defender_plan"], "payoff")),
+        Shape::Mix => vec![
+            ("weight", Show::Percent("weight")),
+            ("wins against the mix", Show::Percent("against_mix")),
+            ("at worst", Show::Percent("worst_case")),
+            ("dominant", Show::Mark("dominant")),
+        ],
+        Shape::Exploit => vec![
+            GAMES,
+            ("wins before", Show::Percent("win_rate_before")),
+            ("after", Show::Percent("win_rate_after")),
+            ("gain, points", Show::Points(["gain", "gain_low", "gain_high"])),
+            CLEAR,
+        ],
+        _ => return None,
+    };
+    let shown = listing(&all[..all.len().min(MOST_ROWS)], &columns);
+    Some(match all.len().saturating_sub(MOST_ROWS) {
+        0 => shown,
+        more => format!("{shown}  and {more} more rows in {}.csv\n", table.stem),
+    })
+}
+
+/// A share for each pair of names, in whole percent. Columns are numbered where their names would not fit.
+fn grid(lines: &[Line], axes: [&str; 2], share: &str) -> String {
+    const ROOM: usize = 84;
+    let [down, across] = axes.map(|axis| {
+        let mut names: Vec<String> = Vec::new();
+        for name in lines.iter().map(|line| line.text(axis)) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    });
+    let numbered = down == across && across.iter().map(|name| name.len() + 2).sum::<usize>() > ROOM;
+    let heading = |(name, number): (&String, usize)| if numbered { number.to_string() } else { name.clone() };
+    let header = ["attacker \\ defender".to_owned()].into_iter().chain(across.iter().zip(1..).map(heading));
+    let rows = down.iter().zip(1..).zip(lines.chunks(across.len())).map(|((name, number), cells)| {
+        let cell = |line: &Line| line.number(share).map_or("-".to_owned(), |share| format!("{:.0}%", share * 100.0));
+        let name = if numbered { format!("{number:>2} {name}") } else { name.clone() };
+        [name].into_iter().chain(cells.iter().map(cell)).collect()
+    });
+    let alignments: Vec<_> = [Alignment::Left].into_iter().chain(across.iter().map(|_| Alignment::Right)).collect();
+    aligned([header.collect()].into_iter().chain(rows), &alignments)
+}

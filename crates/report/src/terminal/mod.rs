@@ -1,0 +1,36 @@
+//! The findings as plain text.
+
+mod batch;
+mod cells;
+mod experiment;
+mod layout;
+
+use watchsim_lab::{Basis, Findings, Setting, Shape};
+
+pub use self::layout::{Alignment, aligned, paragraph};
+
+pub fn terminal(findings: &Findings) -> String {
+    let mut sections: Vec<String> = match findings.tables.iter().find(|table| table.shape == Shape::Summary) {
+        Some(summary) => cells::lines(summary).map(|line| batch::section(findings, line)).collect(),
+        None => vec![experiment::section(findings)],
+    };
+    sections.extend(findings.bases.iter().map(basis));
+    let caveat = "Brackets are 95% intervals. They cover the dice, not the players' skill.";
+    sections.push(format!("{caveat} Seed {}, watchsim {}.\n", findings.seed, findings.version));
+    sections.join("\n")
+}
+
+fn basis(basis: &Basis) -> String {
+    let spelt = |settings: &[Setting]| settings.iter().map(|it| format!("{}={}", it.key, it.value)).collect::<Vec<_>>();
+    let tactics = [("attacker", &basis.attacker_tactics), ("defender", &basis.defender_tactics)];
+    let tactics = tactics.iter().filter(|(_, name)| !name.is_empty()).map(|(side, name)| format!("{side} {name}"));
+    let facts = [
+        ("Changed", spelt(&basis.changed).join(", ")),
+        ("Tactics", tactics.collect::<Vec<_>>().join(", ")),
+        ("Readings", spelt(&basis.readings).join(", ")),
+        ("Not simulated", basis.not_simulated.join("; ")),
+    ];
+    let lines = facts.iter().filter(|(_, text)| !text.is_empty());
+    let lines = lines.map(|(heading, text)| paragraph(&format!("{heading}: {text}"), 2, 4));
+    paragraph(&format!("{} rests on", basis.scenario), 0, 2) + &lines.collect::<String>()
+}
