@@ -1,3 +1,20 @@
-//! Mordheim off the table, from warband files to blows and wounds.
+//! Mordheim off the table: warbands and their files, and the dice of shots, blows and wounds.
 //!
 //! Internal to watchsim: its API may change in any release.
+
+mod body;
+mod combat;
+mod flags;
+mod house_rules;
+mod profile;
+mod traits;
+mod warrior;
+mod weapon;
+
+pub use body::{Body, Boost, Mark, Marks, State};
+pub use combat::*;
+pub use house_rules::HouseRules;
+pub use profile::{ByStat, Profile, Stat, StatChanges};
+pub use traits::{Numbers, Trait, Traits};
+pub use warrior::{KnownSpell, Labels, Lore, MOST_MISSILES, Magic, Rank, Warrior};
+pub use weapon::{Grip, Hands, Missile, Parry, Qualities, Quality, Weapon, WeaponId};

@@ -1,0 +1,105 @@
+//! Enums whose members can be gathered in one machine word.
+
+/// Declares an enum and the set of its members. A member's name in data files is its own in snake case.
+macro_rules! flags {
+    ($(#[$doc:meta])* $flag:ident in $set:ident($word:ty) { $($(#[$about:meta])* $member:ident,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $flag { $($(#[$about])* $member,)* }
+
+        const _: () = assert!($flag::ALL.len() <= <$word>::BITS as usize, "the set's word is too small");
+
+        impl $flag {
+            pub const ALL: &[Self] = &[$(Self::$member),*];
+
+            pub fn name(self) -> String {
+                $crate::flags::snake_case(match self { $(Self::$member => stringify!($member),)* })
+            }
+        }
+
+        #[derive(Clone, Copy, Default, PartialEq, Eq)]
+        pub struct $set($word);
+
+        impl $set {
+            pub const NONE: Self = Self(0);
+
+            #[inline]
+            pub const fn of(members: &[$flag]) -> Self {
+                let (mut word, mut at) = (0, 0);
+                while at < members.len() {
+                    word |= 1 << members[at] as u8;
+                    at += 1;
+                }
+                Self(word)
+            }
+
+            #[inline(always)]
+            pub const fn has(self, member: $flag) -> bool {
+                self.0 & (1 << member as u8) != 0
+            }
+
+            #[inline(always)]
+            pub const fn has_any(self, others: Self) -> bool {
+                self.0 & others.0 != 0
+            }
+
+            #[inline(always)]
+            pub fn set(&mut self, member: $flag, on: bool) {
+                self.0 = self.0 & !(1 << member as u8) | <$word>::from(on) << member as u8;
+            }
+
+            #[inline(always)]
+            #[must_use]
+            pub const fn with(self, member: $flag) -> Self {
+                Self(self.0 | 1 << member as u8)
+            }
+
+            #[inline(always)]
+            #[must_use]
+            pub const fn and(self, others: Self) -> Self {
+                Self(self.0 | others.0)
+            }
+
+            #[inline(always)]
+            #[must_use]
+            pub const fn without(self, others: Self) -> Self {
+                Self(self.0 & !others.0)
+            }
+
+            pub fn iter(self) -> impl Iterator<Item = $flag> {
+                $flag::ALL.iter().copied().filter(move |&member| self.has(member))
+            }
+        }
+
+        impl FromIterator<$flag> for $set {
+            fn from_iter<I: IntoIterator<Item = $flag>>(members: I) -> Self {
+                members.into_iter().fold(Self::NONE, Self::with)
+            }
+        }
+
+        impl std::fmt::Debug for $set {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.debug_set().entries(self.iter()).finish()
+            }
+        }
+
+        impl serde::Serialize for $set {
+            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                out.collect_seq(self.iter().map($flag::name))
+            }
+        }
+    };
+}
+
+pub(crate) use flags;
+
+pub(crate) fn snake_case(camel: &str) -> String {
+    let mut snake = String::new();
+    for letter in camel.chars() {
+        if letter.is_ascii_uppercase() && !snake.is_empty() {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
+}
