@@ -83,6 +83,23 @@ macro_rules! flags {
             }
         }
 
+        impl watchsim_settings::KnobType for $flag {
+            fn knob_type() -> watchsim_settings::Type {
+                static NAMES: std::sync::LazyLock<Vec<(&str, &str)>> =
+                    std::sync::LazyLock::new(|| $flag::ALL.iter().map(|member| (&*member.name().leak(), "")).collect());
+                watchsim_settings::Type::Choice(&NAMES)
+            }
+
+            fn to_value(&self) -> watchsim_settings::Value {
+                watchsim_settings::Value::Text(self.name())
+            }
+
+            fn from_value(value: &watchsim_settings::Value) -> Option<Self> {
+                let watchsim_settings::Type::Choice(names) = Self::knob_type() else { return None };
+                names.iter().position(|(name, _)| value.as_text() == Some(name)).map(|at| Self::ALL[at])
+            }
+        }
+
         impl serde::Serialize for $set {
             fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
                 out.collect_seq(self.iter().map($flag::name))

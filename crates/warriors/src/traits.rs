@@ -31,6 +31,7 @@ flags! {
         /// Belongs to a warband that Righteous Fury is aimed at.
         FoeOfSigmar,
         Leader,
+        HiredSword,
         Wizard,
         /// Prays, which armour does not hinder.
         Priest,
@@ -116,6 +117,8 @@ flags! {
         OldBattleWound,
         /// Wears body armour, so will not swim and may drown.
         BodyArmour,
+        /// His armour costs 1 Movement if he also carries a shield.
+        HeavyArmour,
         /// Armour never slows him.
         Unencumbered,
         LightSource,
@@ -183,6 +186,8 @@ flags! {
         FightingTail,
         /// One of his arms holds nothing.
         OneHanded,
+        /// Cannot use a bow or a gun that needs both hands.
+        LostArm,
         /// Fights bare-handed at no penalty, with an extra attack that claws add to.
         SilentDeath,
         /// May carry close combat weapons from outside his list.

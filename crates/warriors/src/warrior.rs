@@ -4,33 +4,39 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use serde::Serialize;
+use watchsim_settings::choice;
 use watchsim_tabletop::Inches;
 
+use crate::muster::Recruit;
 use crate::{Body, Grip, Hands, Mark, Missile, Numbers, Profile, Stat, Trait, Traits, WeaponId};
 
 /// Two missile weapons, and two things such as a net or blessed water.
 pub const MOST_MISSILES: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Rank {
-    Hero,
-    Henchman,
-    HiredSword,
+choice! {
+    #[derive(Serialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Rank { Hero = "hero", Henchman = "henchman", HiredSword = "hired_sword" }
+
+    /// A list of six spells or prayers.
+    #[derive(Serialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Lore {
+        Sigmar = "sigmar",
+        Necromancy = "necromancy",
+        ChaosRituals = "chaos_rituals",
+        LesserMagic = "lesser_magic",
+        HornedRat = "horned_rat",
+        Waaagh = "waaagh",
+        NurgleRituals = "nurgle_rituals",
+        Taal = "taal",
+    }
 }
 
-/// A list of six spells or prayers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Lore {
-    Sigmar,
-    Necromancy,
-    ChaosRituals,
-    LesserMagic,
-    HornedRat,
-    Waaagh,
-    NurgleRituals,
-    Taal,
+impl Lore {
+    pub fn is_prayers(self) -> bool {
+        matches!(self, Self::Sigmar | Self::Taal)
+    }
 }
 
 /// A spell or prayer that a roster names.
@@ -90,6 +96,8 @@ pub struct Warrior {
     pub missiles: ArrayVec<Missile, MOST_MISSILES>,
     pub magic: Option<Arc<Magic>>,
     pub labels: Arc<Labels>,
+    /// What he was made from, so that he can be made again with a change.
+    pub(crate) recruit: Arc<Recruit>,
 }
 
 const SIX_INCHES: i8 = 6;

@@ -88,6 +88,8 @@ flags! {
         FiresTwice,
         /// May fire twice, at -1 to hit, when unmoved and within half range.
         FiresTwiceClose,
+        /// Its range is so many inches for each point of the thrower's Strength.
+        RangeByStrength,
         IgnoresCover,
         DoubleBarrelled,
         /// Shoots before the first blows of a combat, at -2 to hit.

@@ -287,7 +287,7 @@ pub fn best_grip(fighter: &Fighter, foe: &Fighter, rules: &HouseRules) -> u8 {
 }
 
 /// Roughly the chance that `fighter` is the first to fell the other: one opening round, then like rounds for ever.
-fn prospects(mut fighter: Fighter, mut foe: Fighter, rules: &HouseRules) -> f32 {
+pub(crate) fn prospects(mut fighter: Fighter, mut foe: Fighter, rules: &HouseRules) -> f32 {
     // One who is only knocked down often gets up again, and one with wounds to spare is worn down by degrees.
     let fells = |attacker: &Fighter, target: &Fighter| {
         let odds = melee_odds(attacker, target, rules);

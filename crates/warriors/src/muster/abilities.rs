@@ -1,0 +1,127 @@
+//! Special rules, skills, mutations, injuries and the names of spells.
+
+use std::sync::Arc;
+
+use watchsim_settings::{Fault, Faults, Knob, Library, Place, Table};
+
+use super::effects::Effects;
+use super::names::{Index, named_tables, unknown, words};
+use crate::{KnownSpell, Lore};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Rule,
+    Skill,
+    Mutation,
+    Injury,
+}
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Rule, Self::Skill, Self::Mutation, Self::Injury];
+
+    /// The key that defines one.
+    pub const fn key(self) -> &'static str {
+        ["rule", "skill", "mutation", "injury"][self as usize]
+    }
+
+    /// The key that lists a warrior's.
+    pub const fn plural(self) -> &'static str {
+        ["rules", "skills", "mutations", "injuries"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ability {
+    pub name: String,
+    pub kind: Kind,
+    /// The skill lists or mutation lists that it is on.
+    pub lists: Vec<String>,
+    pub cost: u32,
+    pub effects: Effects,
+    /// What it does to every warrior of the owner's warband.
+    pub warband: Option<Effects>,
+    /// It has an effect in battle that is not played.
+    pub not_simulated: bool,
+}
+
+impl Ability {
+    pub fn unnamed(effects: Effects) -> Arc<Self> {
+        let (name, lists) = Default::default();
+        Arc::new(Self { name, kind: Kind::Rule, lists, cost: 0, effects, warband: None, not_simulated: false })
+    }
+
+    fn read(name: &str, kind: Kind, table: &Table, faults: &mut Faults) -> Self {
+        let own_keys = ["aliases", "lists", "cost", "warband", "no_battle_effect", "not_simulated"];
+        let ability = Self {
+            name: name.to_owned(),
+            kind,
+            lists: words(table, "lists", faults),
+            cost: table.read::<u16>("cost", faults).unwrap_or(0).into(),
+            effects: Effects::read(table, &own_keys, faults),
+            warband: table.table("warband", faults).map(|shared| Effects::read(shared, &[], faults)),
+            not_simulated: table.read("not_simulated", faults).unwrap_or(false),
+        };
+        let idle = ability.effects == Effects::default() && ability.warband.is_none() && !ability.not_simulated;
+        if idle && table.read("no_battle_effect", faults) != Some(true) {
+            let remedy = "give it an effect, or say `no_battle_effect = true` or `not_simulated = true`";
+            faults.push(table.fault("", format!("`{name}` does nothing"), remedy));
+        }
+        ability
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Abilities {
+    by_kind: [Index<Arc<Ability>>; 4],
+    spells: Index<KnownSpell>,
+}
+
+impl Abilities {
+    /// Reads the "abilities" and "spells" shelves.
+    pub fn load(library: &dyn Library, faults: &mut Faults) -> Self {
+        let mut abilities = Self::default();
+        for file in shelf(library, "abilities", faults) {
+            file.allow_only(&Kind::ALL.map(Kind::key), faults);
+            abilities.add(&file, faults);
+        }
+        for file in shelf(library, "spells", faults) {
+            for (name, table) in named_tables(&file, "spell", faults) {
+                let number = table.read_as("number", Knob::rule().range(1.0, 6.0), faults);
+                if let Some((lore, number)) = table.require::<Lore>("lore", faults).zip(number) {
+                    abilities.spells.add(name, &words(table, "aliases", faults), KnownSpell { lore, number, easier_by: 0 });
+                }
+            }
+        }
+        abilities
+    }
+
+    /// Adds those that a file defines.
+    pub fn add(&mut self, file: &Table, faults: &mut Faults) {
+        for kind in Kind::ALL {
+            for (name, table) in named_tables(file, kind.key(), faults) {
+                let ability = Arc::new(Ability::read(name, kind, table, faults));
+                self.by_kind[kind as usize].add(name, &words(table, "aliases", faults), ability);
+            }
+        }
+    }
+
+    /// Rosters file things under the wrong heading, so an ability of another kind is found too. The fault has no place.
+    pub fn find(&self, kind: Kind, name: &str) -> Result<Arc<Ability>, Fault> {
+        let found = [kind].into_iter().chain(Kind::ALL).find_map(|kind| self.by_kind[kind as usize].get(name));
+        found.cloned().ok_or_else(|| unknown(kind.key(), name, self.by_kind[kind as usize].names()))
+    }
+
+    pub fn find_all(&self, kind: Kind, names: &[(String, Place)], faults: &mut Faults) -> Vec<Arc<Ability>> {
+        names.iter().filter_map(|(name, place)| faults.keep(self.find(kind, name).map_err(|it| it.or_at(place)))).collect()
+    }
+
+    /// The fault has no place.
+    pub fn spell(&self, name: &str) -> Result<KnownSpell, Fault> {
+        self.spells.find("spell", name.trim_start_matches(|letter: char| !letter.is_alphabetic())).copied()
+    }
+}
+
+fn shelf(library: &dyn Library, shelf: &str, faults: &mut Faults) -> Vec<Table> {
+    let read = |name: &String| Table::parse(&library.open(shelf, name, None)?);
+    library.names(shelf).iter().filter_map(|name| faults.keep(read(name))).collect()
+}

@@ -1,0 +1,157 @@
+//! The typed effects from which every skill, special rule, mutation, injury and piece of equipment is made.
+
+use watchsim_settings::{Faults, Knob, KnobType, Table};
+use watchsim_tabletop::Inches;
+
+use super::stat_line::{self, Line};
+use crate::{Missile, Numbers, Qualities, Quality, Stat, StatChanges, Trait, Traits, Weapon};
+
+/// A weapon, or a change to the weapons that it picks out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Arm {
+    /// Changes only weapons with one of these, if there are any.
+    pub only: Qualities,
+    pub except: Qualities,
+    pub remove: Qualities,
+    pub weapon: Weapon,
+    pub range: f32,
+    pub shots: u8,
+}
+
+fn members<F: KnobType, S: FromIterator<F>>(table: &Table, key: &str, faults: &mut Faults) -> S {
+    table.read::<Vec<F>>(key, faults).unwrap_or_default().into_iter().collect()
+}
+
+fn within(low: f64, high: f64) -> Knob {
+    Knob::rule().range(low, high)
+}
+
+impl Arm {
+    fn read(table: &Table, faults: &mut Faults) -> Self {
+        let mut weapon = Weapon {
+            qualities: members::<Quality, _>(table, "qualities", faults),
+            strength: table.read_as("strength", within(1.0, 10.0), faults).unwrap_or(0),
+            ..Weapon::default()
+        };
+        let mut known = vec!["only", "except", "remove", "qualities", "strength", "range", "shots"];
+        for (key, number) in modifiers(&mut weapon) {
+            *number = table.read_as(key, within(-10.0, 10.0), faults).unwrap_or(0);
+            known.push(key);
+        }
+        table.allow_only(&known, faults);
+        Self {
+            only: members::<Quality, _>(table, "only", faults),
+            except: members::<Quality, _>(table, "except", faults),
+            remove: members::<Quality, _>(table, "remove", faults),
+            weapon,
+            range: table.read_as("range", within(0.0, 200.0), faults).unwrap_or(0.0),
+            shots: table.read_as("shots", within(1.0, 3.0), faults).unwrap_or(0),
+        }
+    }
+
+    pub fn picks(&self, weapon: &Weapon) -> bool {
+        (self.only == Qualities::NONE || weapon.qualities.has_any(self.only)) && !weapon.qualities.has_any(self.except)
+    }
+
+    pub fn change(&self, weapon: &mut Weapon) {
+        if !self.picks(weapon) {
+            return;
+        }
+        weapon.qualities = weapon.qualities.and(self.weapon.qualities).without(self.remove);
+        weapon.strength = weapon.strength.max(self.weapon.strength);
+        for ((_, number), (_, more)) in modifiers(weapon).into_iter().zip(modifiers(&mut { self.weapon })) {
+            *number = number.saturating_add(*more).clamp(-20, 20);
+        }
+    }
+
+    pub fn change_missile(&self, missile: &mut Missile) {
+        if self.picks(&missile.weapon) {
+            missile.range += Inches(self.range);
+            missile.shots = missile.shots.max(self.shots);
+            self.change(&mut missile.weapon);
+        }
+    }
+
+    pub fn missile(&self) -> Missile {
+        Missile { weapon: self.weapon, range: Inches(self.range), shots: self.shots.max(1), brace: false }
+    }
+}
+
+fn modifiers(weapon: &mut Weapon) -> [(&'static str, &mut i8); 8] {
+    [
+        ("strength_bonus", &mut weapon.strength_bonus),
+        ("first_round_bonus", &mut weapon.first_round_bonus),
+        ("venom", &mut weapon.venom),
+        ("armour_piercing", &mut weapon.armour_piercing),
+        ("to_hit", &mut weapon.to_hit),
+        ("initiative", &mut weapon.initiative),
+        ("injury_bonus", &mut weapon.injury_bonus),
+        ("critical_bonus", &mut weapon.critical_bonus),
+    ]
+}
+
+/// What one ability does to its owner.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Effects {
+    /// It does nothing for a warrior with any of these.
+    pub except: Traits,
+    pub traits: Traits,
+    pub hates: Traits,
+    pub minders: Traits,
+    pub bonus: StatChanges,
+    pub numbers: Numbers,
+    /// Changes to his close combat weapons.
+    pub melee: Vec<Arm>,
+    /// Changes to his missile weapons.
+    pub missile: Vec<Arm>,
+    pub extra_attack: Option<Arm>,
+    /// One attack that he may make instead of all others.
+    pub other_attack: Option<Arm>,
+    pub shot: Option<Arm>,
+}
+
+impl Effects {
+    /// Reads the effects of `table`, whose only other keys may be `others`.
+    pub fn read(table: &Table, others: &[&str], faults: &mut Faults) -> Self {
+        const KEYS: [&str; 10] = [
+            "except",
+            "traits",
+            "hates",
+            "minders",
+            "bonus",
+            "melee",
+            "missile",
+            "extra_attack",
+            "other_attack",
+            "shot",
+        ];
+        table.allow_only(&[others, &KEYS, Numbers::KEYS].concat(), faults);
+        let mut numbers = Numbers::default();
+        for (key, number) in Numbers::KEYS.iter().zip(numbers.fields()) {
+            let is_roll = !key.contains("bonus") && !key.contains("evasion") && !key.starts_with("charge");
+            let knob = if is_roll { within(1.0, 6.0).unit(watchsim_settings::Unit::Roll) } else { within(-6.0, 48.0) };
+            *number = table.read_as(key, knob, faults).unwrap_or(0);
+        }
+        let stated = table.get("bonus").map(|node| stat_line::read(node, Line::Changes, faults)).unwrap_or_default();
+        let mut bonus = StatChanges::default();
+        for stat in Stat::ALL {
+            bonus[stat] = stated[stat].unwrap_or(0);
+        }
+        let mut arms = |key| -> Vec<Arm> { table.tables(key, faults).iter().map(|it| Arm::read(it, faults)).collect() };
+        let (melee, missile) = (arms("melee"), arms("missile"));
+        let mut arm = |key| table.table(key, faults).map(|it| Arm::read(it, faults));
+        Self {
+            extra_attack: arm("extra_attack"),
+            other_attack: arm("other_attack"),
+            shot: arm("shot"),
+            except: members::<Trait, _>(table, "except", faults),
+            traits: members::<Trait, _>(table, "traits", faults),
+            hates: members::<Trait, _>(table, "hates", faults),
+            minders: members::<Trait, _>(table, "minders", faults),
+            bonus,
+            numbers,
+            melee,
+            missile,
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! A warband list: its limits, unit types and equipment lists.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use watchsim_settings::{Fault, Faults, Item, Knob, Library, Source, Table, same_name};
+
+use super::abilities::{Abilities, Ability, Kind};
+use super::effects::Effects;
+use super::gear::{Armoury, Gear};
+use super::names::{Index, gist, listed, named_tables, words};
+use super::stat_line::{self, Line};
+use crate::{Lore, Profile, Rank, Stat, Trait, Traits};
+
+/// The list that every other builds on, with the Hired Swords.
+const COMMON: &str = "common";
+
+/// The keys of a list, any of which a warband's own file may have too.
+pub(crate) const LIST_KEYS: [&str; 15] = [
+    "gold",
+    "min_models",
+    "max_models",
+    "evil",
+    "traits",
+    "rules",
+    "hero_rules",
+    "hires",
+    "equipment",
+    "unit",
+    "gear",
+    "rule",
+    "skill",
+    "mutation",
+    "injury",
+];
+
+/// The gear that a unit type may buy, with the prices that differ from the usual.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Equipment(HashMap<String, Option<u32>>);
+
+impl Equipment {
+    fn add(&mut self, table: &Table, armoury: &Armoury, faults: &mut Faults) {
+        let mut named = listed(table, "items", faults).into_iter().map(|(name, at)| (name, at, None)).collect::<Vec<_>>();
+        for node in table.table("prices", faults).map_or(&[][..], |prices| &prices.entries) {
+            named.push((node.key.clone(), node.place.clone(), node.read::<u16>(faults).map(u32::from)));
+        }
+        for (name, place, price) in named {
+            if let Some(gear) = faults.keep(armoury.find(&name).map_err(|fault| fault.or_at(&place))) {
+                self.0.insert(gear.plain_name, price);
+            }
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn price(&self, gear: &Gear) -> u32 {
+        let plain = self.0.get(&gear.plain_name).copied().flatten().unwrap_or(gear.cost);
+        let times = gear.material.as_ref().map_or(1, |material| self.price(material));
+        plain.saturating_mul(times).min(u16::MAX.into()) + gear.poison.as_ref().map_or(0, |poison| self.price(poison))
+    }
+}
+
+/// At most `each` of a unit type for every warrior with one of these traits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ratio {
+    pub each: usize,
+    pub per: Traits,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct UnitType {
+    pub name: String,
+    pub rank: Rank,
+    pub cost: u32,
+    pub max: Option<usize>,
+    pub ratio: Option<Ratio>,
+    pub group_size: usize,
+    pub experience: u16,
+    /// What it adds to a rating before experience, if not the usual.
+    pub rating: Option<u32>,
+    pub profile: Profile,
+    /// `None` if it may carry anything.
+    pub equipment: Option<Equipment>,
+    /// What it comes with, at no cost, unless the roster says otherwise.
+    pub gear: Vec<Gear>,
+    /// The lists of skills and mutations that it may choose from.
+    pub learns: Vec<String>,
+    pub needs_mutation: bool,
+    pub abilities: Vec<Arc<Ability>>,
+    /// Its lore, and how many spells it starts with.
+    pub magic: Option<(Lore, u8)>,
+    pub not_simulated: bool,
+}
+
+impl UnitType {
+    /// An ordinary man with no rules.
+    pub fn plain(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            rank: Rank::Henchman,
+            cost: 0,
+            max: None,
+            ratio: None,
+            group_size: 5,
+            experience: 0,
+            rating: None,
+            profile: Profile::HUMAN,
+            equipment: None,
+            gear: Vec::new(),
+            learns: Vec::new(),
+            needs_mutation: false,
+            abilities: Vec::new(),
+            magic: None,
+            not_simulated: false,
+        }
+    }
+
+    fn read(name: &str, table: &Table, lists: &Index<Equipment>, shop: &Shop, faults: &mut Faults) -> Self {
+        const KEYS: [&str; 20] = [
+            "aliases",
+            "rank",
+            "cost",
+            "max",
+            "max_each",
+            "max_per",
+            "group_size",
+            "experience",
+            "rating",
+            "profile",
+            "equipment",
+            "items",
+            "prices",
+            "gear",
+            "learns",
+            "needs_mutation",
+            "rules",
+            "lore",
+            "spells",
+            "not_simulated",
+        ];
+        let mut unit = Self::plain(name);
+        unit.abilities = shop.abilities.find_all(Kind::Rule, &listed(table, "rules", faults), faults);
+        unit.abilities.push(Ability::unnamed(Effects::read(table, &KEYS, faults)));
+        unit.rank = table.read("rank", faults).unwrap_or(Rank::Henchman);
+        unit.cost = table.read::<u16>("cost", faults).unwrap_or(0).into();
+        unit.max = table.read::<u8>("max", faults).map(usize::from);
+        let per = table.read::<Vec<Trait>>("max_per", faults).map(Traits::from_iter);
+        unit.ratio = per.map(|per| Ratio { each: table.read::<u8>("max_each", faults).unwrap_or(1).into(), per });
+        unit.group_size = table.read::<u8>("group_size", faults).map_or(unit.group_size, usize::from);
+        unit.experience = table.read("experience", faults).unwrap_or(0);
+        unit.rating = table.read::<u16>("rating", faults).map(u32::from);
+        unit.learns = words(table, "learns", faults);
+        unit.needs_mutation = table.read("needs_mutation", faults).unwrap_or(false);
+        unit.not_simulated = table.read("not_simulated", faults).unwrap_or(false);
+        let spells = table.read_as("spells", Knob::rule().range(1.0, 6.0), faults).unwrap_or(1);
+        unit.magic = table.read("lore", faults).map(|lore| (lore, spells));
+        unit.gear = shop.gear(table, faults);
+        match table.get("profile") {
+            Some(node) => {
+                let stated = stat_line::read(node, Line::Profile, faults);
+                for stat in Stat::ALL {
+                    unit.profile[stat] = stated[stat].map_or(unit.profile[stat], |value| value as u8);
+                }
+            }
+            None if unit.not_simulated => {}
+            None => faults.push(table.fault(
+                "",
+                format!("the unit type `{name}` has no profile"),
+                "check its name, or add M WS BS S T W I A Ld, as in `profile = \"4 3 3 3 3 1 3 1 7\"`",
+            )),
+        }
+        for (list, place) in listed(table, "equipment", faults) {
+            let found = faults.keep(lists.find("equipment list", &list).map_err(|fault| fault.or_at(&place)));
+            unit.equipment.get_or_insert_default().0.extend(found.cloned().unwrap_or_default().0);
+        }
+        if table.get("items").or(table.get("prices")).is_some() {
+            unit.equipment.get_or_insert_default().add(table, &shop.armoury, faults);
+        }
+        unit
+    }
+}
+
+/// Everything that a list or a roster can name.
+pub(crate) struct Shop {
+    pub armoury: Armoury,
+    pub abilities: Abilities,
+}
+
+impl Shop {
+    /// The items under a table's `gear` key.
+    pub fn gear(&self, table: &Table, faults: &mut Faults) -> Vec<Gear> {
+        let entries = listed(table, "gear", faults).into_iter();
+        let found = entries.map(|(entry, place)| self.armoury.find_counted(&entry).map_err(|fault| fault.or_at(&place)));
+        found.filter_map(|gear| faults.keep(gear)).flatten().collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct List {
+    pub title: String,
+    pub gold: Option<u32>,
+    pub min_models: usize,
+    pub max_models: Option<usize>,
+    pub evil: bool,
+    /// What every warrior but a Hired Sword has.
+    pub abilities: Vec<Arc<Ability>>,
+    pub hero_abilities: Vec<Arc<Ability>>,
+    /// The Hired Swords that it may take; `None` for any.
+    pub hires: Option<Vec<String>>,
+    pub units: Index<Arc<UnitType>>,
+}
+
+impl List {
+    /// Reads `files`, the most basic first, as one list.
+    pub fn read(files: &[(Source, Table)], title: String, shop: &Shop, faults: &mut Faults) -> Self {
+        let mut table = files[0].1.clone();
+        files[1..].iter().for_each(|(_, file)| overlay(&mut table, file, 0));
+        let mut lists = Index::default();
+        for (name, items) in named_tables(&table, "equipment", faults) {
+            let mut equipment = Equipment::default();
+            items.allow_only(&["items", "prices"], faults);
+            equipment.add(items, &shop.armoury, faults);
+            lists.add(name, &[], equipment);
+        }
+        let mut read: Vec<_> = named_tables(&table, "unit", faults)
+            .into_iter()
+            .map(|(name, unit)| (words(unit, "aliases", faults), UnitType::read(name, unit, &lists, shop, faults)))
+            .collect();
+        // A list's own Troll Slayer or Halfling Scout comes before the Hired Sword of that name.
+        read.sort_by_key(|(_, unit)| unit.rank == Rank::HiredSword);
+        let mut units = Index::default();
+        read.into_iter().for_each(|(aliases, unit)| units.add(&unit.name.clone(), &aliases, Arc::new(unit)));
+
+        let traits = table.read::<Vec<Trait>>("traits", faults).unwrap_or_default().into_iter().collect();
+        let mut abilities = shop.abilities.find_all(Kind::Rule, &listed(&table, "rules", faults), faults);
+        abilities.push(Ability::unnamed(Effects { traits, ..Effects::default() }));
+        Self {
+            title,
+            gold: table.read("gold", faults),
+            min_models: table.read::<u8>("min_models", faults).map_or(1, usize::from),
+            max_models: table.read::<u8>("max_models", faults).map(usize::from),
+            evil: table.read("evil", faults).unwrap_or(false),
+            abilities,
+            hero_abilities: shop.abilities.find_all(Kind::Rule, &listed(&table, "hero_rules", faults), faults),
+            hires: table.get("hires").map(|_| words(&table, "hires", faults)),
+            units,
+        }
+    }
+}
+
+/// Lays `over` on `base`. A unit type or equipment list that both name takes the keys of both.
+fn overlay(base: &mut Table, over: &Table, depth: usize) {
+    for node in &over.entries {
+        let is_named = |known: &&mut watchsim_settings::Node| match depth {
+            1 => gist(&known.key) == gist(&node.key),
+            _ => same_name(&known.key, &node.key),
+        };
+        match (base.entries.iter_mut().find(is_named), &node.item) {
+            (Some(watchsim_settings::Node { item: Item::Table(inner), .. }), Item::Table(more)) if depth < 2 => {
+                overlay(inner, more, depth + 1);
+            }
+            (Some(known), _) => *known = node.clone(),
+            (None, _) => base.entries.push(node.clone()),
+        }
+    }
+}
+
+/// A warband's file and the lists beneath it, the most basic first.
+pub(crate) fn files(library: &dyn Library, source: &Source) -> Result<Vec<(Source, Table)>, Faults> {
+    const MOST_FILES: usize = 32;
+    let mut files = vec![(source.clone(), Table::parse(source)?)];
+    let mut faults = Faults::new();
+    let mut key = "list";
+    loop {
+        let (source, table) = &files[files.len() - 1];
+        let Some(name) = table.read::<String>(key, &mut faults) else { break };
+        let place = table.fault(key, "", "").place;
+        let next = open(library, &name, source).map_err(|fault| fault.or_at(&place))?;
+        if files.len() > MOST_FILES || files.iter().any(|(seen, _)| *seen == next) {
+            return Err(Fault::new(place, "the lists extend each other in a circle", "remove one `extends`").into());
+        }
+        let table = Table::parse(&next)?;
+        table.allow_only(&[&LIST_KEYS[..], &["extends", "aliases"]].concat(), &mut faults);
+        files.push((next, table));
+        key = "extends";
+    }
+    let common = library.open("lists", COMMON, None)?;
+    let table = Table::parse(&common)?;
+    files.push((common, table));
+    files.reverse();
+    faults.or(files)
+}
+
+/// Opens a list by its name, path, title or any of its aliases.
+fn open(library: &dyn Library, name: &str, relative_to: &Source) -> Result<Source, Fault> {
+    library.open("lists", name, Some(relative_to)).or_else(|fault| {
+        let is_called = |source: &Source| {
+            let Ok(table) = Table::parse(source) else { return false };
+            let names = ["title", "aliases"].into_iter().flat_map(|key| words(&table, key, &mut Faults::new()));
+            names.chain([source.stem().to_owned()]).any(|known| gist(&known) == gist(name))
+        };
+        let mut all = library.names("lists").into_iter().filter_map(|list| library.open("lists", &list, None).ok());
+        all.find(is_called).ok_or(fault)
+    })
+}

@@ -1,0 +1,18 @@
+//! From files to warriors: gear, abilities and lists are read, a roster picks from them, and each pick is resolved.
+
+mod abilities;
+mod effects;
+mod gear;
+mod grips;
+mod legality;
+mod list;
+mod names;
+mod recruit;
+mod roster;
+mod sides;
+mod stat_line;
+
+pub use gear::{Armoury, Gear};
+pub(crate) use recruit::Recruit;
+pub use roster::load_warband;
+pub use sides::{declare, load_side};

@@ -1,0 +1,95 @@
+//! Names as players write them.
+
+use std::collections::HashMap;
+
+use watchsim_settings::{Fault, Faults, Node, Place, Table, suggest};
+
+/// What is left of a name without its case, spacing, punctuation, plurals and anything in brackets.
+pub(crate) fn gist(name: &str) -> String {
+    let name = name.split('(').next().filter(|before| !before.trim().is_empty()).unwrap_or(name);
+    let name = name.to_lowercase().replace(['\'', '’'], "").replace('&', " and ");
+    name.split(|letter: char| !letter.is_alphanumeric()).filter(|&word| word != "the").map(singular).collect()
+}
+
+/// Dropping every `s` makes "Marks Men", "Marksmen" and "Marksman" alike, wherever the words are split.
+fn singular(word: &str) -> String {
+    const ENDINGS: [(&str, &str); 7] =
+        [("men", "man"), ("ives", "ife"), ("lves", "lf"), ("oves", "oof"), ("ies", "y"), ("ie", "y"), ("yz", "y")];
+    let changed = ENDINGS.iter().find_map(|(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?)));
+    let word = changed.as_deref().unwrap_or(word);
+    word.strip_suffix("ches").map_or(word.to_owned(), |stem| format!("{stem}ch")).replace('s', "")
+}
+
+/// Things found by name or alias. A later thing of the same name takes an earlier one's place.
+#[derive(Clone, Debug)]
+pub(crate) struct Index<T> {
+    things: Vec<(String, T)>,
+    by_gist: HashMap<String, usize>,
+}
+
+impl<T> Default for Index<T> {
+    fn default() -> Self {
+        Self { things: Vec::new(), by_gist: HashMap::new() }
+    }
+}
+
+impl<T> Index<T> {
+    pub fn add(&mut self, name: &str, aliases: &[String], thing: T) {
+        let at = self.things.len();
+        self.things.push((name.to_owned(), thing));
+        self.by_gist.insert(gist(name), at);
+        for alias in aliases {
+            self.by_gist.entry(gist(alias)).or_insert(at);
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&T> {
+        self.by_gist.get(&gist(name)).map(|&at| &self.things[at].1)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.things.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.things.iter().map(|(_, thing)| thing)
+    }
+
+    /// The thing, or a fault with no place that calls it a `kind`.
+    pub fn find(&self, kind: &str, name: &str) -> Result<&T, Fault> {
+        self.get(name).ok_or_else(|| unknown(kind, name, self.names()))
+    }
+}
+
+pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
+    let shown: String = name.chars().take(60).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+    Fault::new(Place::Nowhere, format!("unknown {kind} `{shown}`"), suggest(name, known))
+}
+
+/// The names under `key`, each with its place: a list of them, or one text with commas.
+pub(crate) fn listed(table: &Table, key: &str, faults: &mut Faults) -> Vec<(String, Place)> {
+    let mut names = Vec::new();
+    for node in table.get(key).map_or(&[][..], Node::items) {
+        if matches!(&node.item, watchsim_settings::Item::Text(text) if text.trim().is_empty()) {
+            continue;
+        }
+        let text = node.read::<String>(faults).unwrap_or_default();
+        names.extend(split(&text).map(|name| (name.to_owned(), node.place.clone())));
+    }
+    names
+}
+
+/// As [`listed`], without the places.
+pub(crate) fn words(table: &Table, key: &str, faults: &mut Faults) -> Vec<String> {
+    listed(table, key, faults).into_iter().map(|(name, _)| name).collect()
+}
+
+pub(crate) fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ';']).map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// The named tables under `key`, as in `[skill.dodge]`.
+pub(crate) fn named_tables<'t>(table: &'t Table, key: &str, faults: &mut Faults) -> Vec<(&'t str, &'t Table)> {
+    let entries = table.table(key, faults).map_or(&[][..], |within| &within.entries);
+    entries.iter().filter_map(|node| Some((node.key.as_str(), node.table(faults)?))).collect()
+}

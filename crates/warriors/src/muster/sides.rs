@@ -1,0 +1,77 @@
+//! The knobs of this crate, and each side's warband with its handicaps.
+
+use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit};
+use watchsim_tabletop::{MAX_MODELS, Side};
+
+use super::gear::GearKnobs;
+use super::recruit::Recruit;
+use super::roster::load_warband;
+use crate::{HouseRules, Rank, Stat, StatChanges, Trait, Warband, Warrior};
+
+/// Declares `rules.*`, `gear.NAME.*`, and each side's `warband`, `extra_models` and `bonus.*`.
+pub fn declare(schema: &mut Schema) {
+    HouseRules::declare(schema, "rules");
+    GearKnobs::declare(schema, "gear.*");
+    schema.prelude("gear");
+    for side in Side::BOTH.map(Side::name) {
+        let meaning = "The side's warband: a bundled name or a file.";
+        schema.knob(side, "warband", meaning, "reikland".to_owned(), Knob::player().file("warbands"));
+        let meaning = "A handicap: so many more of the warband's commonest henchman, or so many fewer of its last.";
+        let knob = Knob::player().unit(Unit::Models).range(-63.0, 63.0).explore(-3.0, 3.0).step(1.0);
+        schema.knob(side, "extra_models", meaning, 0_i8, knob);
+        for stat in Stat::ALL {
+            let meaning = format!("A handicap: added to the {} of every warrior of the side.", stat.heading());
+            let knob = Knob::player().unit(Unit::Pips).range(-9.0, 9.0).explore(-1.0, 1.0).step(1.0);
+            schema.knob(&format!("{side}.bonus"), stat.key(), &meaning, 0_i8, knob);
+        }
+    }
+}
+
+/// The warband that `side.warband` names, with that side's handicaps.
+pub fn load_side(settings: &Settings, side: Side) -> Result<Warband, Faults> {
+    let source = settings.open(&format!("{side}.warband"), settings.library())?;
+    load_warband(settings, &source)?.handicapped(settings, side)
+}
+
+impl Warband {
+    /// The same warband with the `extra_models` and `bonus` of `side`.
+    pub fn handicapped(mut self, settings: &Settings, side: Side) -> Result<Self, Faults> {
+        let key = format!("{side}.extra_models");
+        let models = self.warriors.len().saturating_add_signed(settings.get::<i8>(&key).into());
+        if !(1..=MAX_MODELS).contains(&models) {
+            let cause = format!("`{key}` leaves `{}` with {models} models", self.name);
+            return Err(settings.fault(&key, cause, format!("a side has from 1 to {MAX_MODELS}")).into());
+        }
+        while self.warriors.len() > models {
+            let expendable = |at: &usize| (!self.warriors[*at].is(Trait::Leader), self.warriors[*at].rank == Rank::Henchman);
+            let dropped = self.warriors.remove((0..self.warriors.len()).max_by_key(expendable).unwrap_or(0));
+            self.cost = self.cost.saturating_sub(dropped.cost);
+        }
+        while self.warriors.len() < models {
+            let extra = self.another_henchman();
+            self.cost = self.cost.saturating_add(extra.cost);
+            self.warriors.push(extra);
+        }
+
+        let mut bonus = StatChanges::default();
+        for stat in Stat::ALL {
+            bonus[stat] = settings.get(&format!("{side}.bonus.{}", stat.key()));
+        }
+        if bonus != StatChanges::default() {
+            self.warriors.iter_mut().for_each(|warrior| *warrior = warrior.with_changes(bonus));
+        }
+        Ok(self)
+    }
+
+    /// One more for the largest group of henchmen who are not animals, or for whatever group there is.
+    fn another_henchman(&self) -> Warrior {
+        let typical = |warrior: &&Warrior| {
+            let group = self.warriors.iter().filter(|other| other.group == warrior.group).count();
+            (warrior.rank == Rank::Henchman, !warrior.is(Trait::Animal), group, std::cmp::Reverse(warrior.cost))
+        };
+        let model = self.warriors.iter().max_by_key(typical).expect("a warband has warriors");
+        let mut names = (1..).map(|number| format!("Extra {} {number}", model.labels.unit));
+        let name = names.find(|name| self.warriors.iter().all(|other| other.name() != name)).unwrap_or_default();
+        Recruit { name, leader: false, ..(*model.recruit).clone() }.resolve()
+    }
+}
