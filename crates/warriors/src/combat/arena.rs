@@ -76,21 +76,84 @@ pub enum Critical {
 /// `needed` and `roll` are `None` for what is automatic. From `Parry` on, `model` is the one on the receiving end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CombatEvent {
-    Strike { model: ModelId, target: ModelId, weapon: WeaponId, needed: Option<Target>, roll: Option<D6>, hit: bool },
-    Shot { model: ModelId, target: ModelId, weapon: WeaponId, needed: Option<Target>, roll: Option<D6>, hit: bool },
-    BearHug { model: ModelId, target: ModelId, won: bool },
+    Strike {
+        model: ModelId,
+        target: ModelId,
+        weapon: WeaponId,
+        needed: Option<Target>,
+        roll: Option<D6>,
+        hit: bool,
+    },
+    Shot {
+        model: ModelId,
+        target: ModelId,
+        weapon: WeaponId,
+        needed: Option<Target>,
+        roll: Option<D6>,
+        hit: bool,
+    },
+    BearHug {
+        model: ModelId,
+        target: ModelId,
+        won: bool,
+    },
     /// Bloodgreed has made him frenzied.
-    Frenzied { model: ModelId },
-    Parry { model: ModelId, needed: Target, roll: D6, parried: bool },
-    Wound { model: ModelId, strength: u8, needed: Option<Target>, roll: Option<D6>, wounded: bool },
-    Critical { model: ModelId, roll: D6, result: Critical },
-    Save { model: ModelId, kind: SaveKind, needed: Target, roll: D6, saved: bool },
-    WoundsLost { model: ModelId, lost: u8, left: u8 },
-    Injury { model: ModelId, roll: D6, bonus: i8, result: State },
-    Net { model: ModelId, roll: D6, caught: bool },
-    KnockedDown { model: ModelId, by: Option<ModelId> },
-    Stunned { model: ModelId, by: Option<ModelId> },
-    OutOfAction { model: ModelId, by: Option<ModelId> },
+    Frenzied {
+        model: ModelId,
+    },
+    Parry {
+        model: ModelId,
+        needed: Target,
+        roll: D6,
+        parried: bool,
+    },
+    Wound {
+        model: ModelId,
+        strength: u8,
+        needed: Option<Target>,
+        roll: Option<D6>,
+        wounded: bool,
+    },
+    Critical {
+        model: ModelId,
+        roll: D6,
+        result: Critical,
+    },
+    Save {
+        model: ModelId,
+        kind: SaveKind,
+        needed: Target,
+        roll: D6,
+        saved: bool,
+    },
+    WoundsLost {
+        model: ModelId,
+        lost: u8,
+        left: u8,
+    },
+    Injury {
+        model: ModelId,
+        roll: D6,
+        bonus: i8,
+        result: State,
+    },
+    Net {
+        model: ModelId,
+        roll: D6,
+        caught: bool,
+    },
+    KnockedDown {
+        model: ModelId,
+        by: Option<ModelId>,
+    },
+    Stunned {
+        model: ModelId,
+        by: Option<ModelId>,
+    },
+    OutOfAction {
+        model: ModelId,
+        by: Option<ModelId>,
+    },
 }
 
 /// The place where a fight happens: a table, or a duel. The warriors and rules outlive it.

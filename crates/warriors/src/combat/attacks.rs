@@ -78,15 +78,18 @@ impl<'w> Attacks<'w> {
         }
         let whipcrack = charged && hands.qualities.has(Quality::Whipcrack);
         let calm = Self { hands, main: if single { 1 } else { main }, extras, whipcrack, wild: false };
-        if charged && !single && warrior.is(Trait::FerociousCharge) { calm.ferocious_if_better(fighter, foe) } else { calm }
+        if charged && !single && warrior.is(Trait::FerociousCharge) {
+            calm.ferocious_if_better(fighter, foe)
+        } else {
+            calm
+        }
     }
 
     #[cold]
     fn ferocious_if_better(self, fighter: &Fighter, foe: &Fighter) -> Self {
         let wild = Self { main: self.main * 2, wild: true, ..self };
-        let hits = |attacks: &Self| {
-            f32::from(attacks.count()) * attacks.to_hit(0, fighter, foe).map_or(1.0, Attempt::chance)
-        };
+        let hits =
+            |attacks: &Self| f32::from(attacks.count()) * attacks.to_hit(0, fighter, foe).map_or(1.0, Attempt::chance);
         if hits(&wild) > hits(&self) { wild } else { self }
     }
 
@@ -151,7 +154,8 @@ impl<'w> Attacks<'w> {
         }
         let need = i32::from(melee_needed(weapon_skill(fighter), defence).need()) - bonus;
         let needed = if body.is(Mark::FailedFear) { Target::SIX } else { Target::new(need.min(6)) };
-        let hatred = body.is(Mark::FirstRound) && !body.is(Mark::Frenzied) && warrior.hates.has_any(target.warrior.traits);
+        let hatred =
+            body.is(Mark::FirstRound) && !body.is(Mark::Frenzied) && warrior.hates.has_any(target.warrior.traits);
         let again = hatred || warrior.is(Trait::BlessedSight) || charged && weapon.is(Quality::RerollsOnCharge);
         Some(Attempt::fated(needed, fighter).or_again(again))
     }

@@ -38,7 +38,16 @@ impl Hit {
         let mut qualities = Qualities::of(&[Quality::NoCriticals]);
         qualities.set(Quality::NoSave, source == Source::Fall);
         let strength = strength.clamp(1, 10);
-        Self { qualities, by, source, strength, armour_piercing: 0, injury_bonus: 0, critical_bonus: 0, finishes: false }
+        Self {
+            qualities,
+            by,
+            source,
+            strength,
+            armour_piercing: 0,
+            injury_bonus: 0,
+            critical_bonus: 0,
+            finishes: false,
+        }
     }
 
     #[inline]

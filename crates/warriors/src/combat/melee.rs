@@ -49,7 +49,9 @@ pub fn fight_combat<'w, A: Arena<'w>>(arena: &mut A, fighters: ModelSet) {
         let body = arena.body_mut(model);
         body.marks = body.marks.without(Marks::of(&[Mark::ParryUsed, Mark::CriticalUsed]));
         let fighter = arena.fighter(model);
-        if fighter.warrior.is(Trait::Spines) || fighter.body.is(Mark::FirstRound) && !fighter.warrior.missiles.is_empty() {
+        if fighter.warrior.is(Trait::Spines)
+            || fighter.body.is(Mark::FirstRound) && !fighter.warrior.missiles.is_empty()
+        {
             openers |= model;
         }
         if fighter.body.is_standing() && !fighter.body.is(Mark::Stupid) {
@@ -99,7 +101,12 @@ fn enqueue<const N: usize>(order: &mut ArrayVec<Moment, N>, moment: Moment) {
 }
 
 #[cold]
-fn noting_felled<'w, A: Arena<'w>>(arena: &mut A, model: ModelId, felled: &mut Felled, act: impl FnOnce(&mut A, &Felled)) {
+fn noting_felled<'w, A: Arena<'w>>(
+    arena: &mut A,
+    model: ModelId,
+    felled: &mut Felled,
+    act: impl FnOnce(&mut A, &Felled),
+) {
     let standing = arena.opponents(model).such_that(|foe| arena.body(foe).is_standing());
     act(arena, felled);
     felled.extend(standing.iter().filter(|&foe| !arena.body(foe).is_standing()).map(|foe| (model, foe)));
@@ -168,7 +175,10 @@ fn strike<'w, A: Arena<'w>>(arena: &mut A, model: ModelId, whipcrack: bool, fell
         }
     }
     let mut dice = arena.dice(model, DiceFor::Blows);
-    if fighter.warrior.is(Trait::BullRush) && fighter.body.is(Mark::Charged) && bull_rush(arena, &mut dice, model, legal) {
+    if fighter.warrior.is(Trait::BullRush)
+        && fighter.body.is(Mark::Charged)
+        && bull_rush(arena, &mut dice, model, legal)
+    {
         return;
     }
 
@@ -247,7 +257,13 @@ impl<'w, D: Roll> Blows<'w, D> {
     /// Rolls the attacks aimed at one target. They all meet him as he was before the first, so that no attacker both
     /// fells a warrior and finishes him.
     #[inline(always)]
-    fn fall_on<A: Arena<'w>>(&mut self, arena: &mut A, target: ModelId, numbers: impl Iterator<Item = u8>, own_victim: bool) {
+    fn fall_on<A: Arena<'w>>(
+        &mut self,
+        arena: &mut A,
+        target: ModelId,
+        numbers: impl Iterator<Item = u8>,
+        own_victim: bool,
+    ) {
         let (model, foe) = (self.model, arena.fighter(target));
         let state = if own_victim { State::Standing } else { foe.body.state };
         if foe.body.is_out() {
@@ -255,7 +271,8 @@ impl<'w, D: Roll> Blows<'w, D> {
         }
         let mut landed = Landed::new();
         for number in numbers {
-            let attempt = if state == State::Standing { self.attacks.to_hit(number, &self.fighter, &foe) } else { None };
+            let attempt =
+                if state == State::Standing { self.attacks.to_hit(number, &self.fighter, &foe) } else { None };
             let (roll, hit) = match attempt {
                 Some(attempt) => {
                     let (roll, hit) = roll_to_hit(arena, &mut self.dice, model, attempt);
@@ -339,7 +356,12 @@ impl<'w, D: Roll> Blows<'w, D> {
 
 /// A roll to hit, on which a warrior with Luck spends his one re-roll of the game.
 #[inline(always)]
-pub(super) fn roll_to_hit<'w, A: Arena<'w>>(arena: &mut A, dice: &mut impl Roll, model: ModelId, it: Attempt) -> (D6, bool) {
+pub(super) fn roll_to_hit<'w, A: Arena<'w>>(
+    arena: &mut A,
+    dice: &mut impl Roll,
+    model: ModelId,
+    it: Attempt,
+) -> (D6, bool) {
     let (roll, hit) = it.roll(dice);
     if arena.warrior(model).is(Trait::Luck) && !hit && !it.reroll_failure && !arena.body(model).is(Mark::LuckUsed) {
         arena.body_mut(model).set(Mark::LuckUsed, true);

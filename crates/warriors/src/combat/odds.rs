@@ -59,10 +59,11 @@ impl Outcomes {
         let needed = hit.wound_needed(target);
         let lands = 1.0 - chance_of_save(hit.dodge(warrior));
         let wounds = lands * if hit.wounds_automatically(warrior) { 1.0 } else { needed.map_or(0.0, Target::chance) };
-        let critical = hit.critical_needed(needed, rules).map_or(0.0, |(face, confirm)| {
-            lands * face.chance() * if confirm { Target::SIX.chance() } else { 1.0 }
-        });
-        let unsaved = 1.0 - hit.save_needed(target, rules).map_or(0.0, |needed| Attempt::fated(needed, target).chance());
+        let critical = hit
+            .critical_needed(needed, rules)
+            .map_or(0.0, |(face, confirm)| lands * face.chance() * if confirm { Target::SIX.chance() } else { 1.0 });
+        let unsaved =
+            1.0 - hit.save_needed(target, rules).map_or(0.0, |needed| Attempt::fated(needed, target).chance());
 
         let mut ways = [ArrayVec::new(), ArrayVec::new()];
         Self::add(&mut ways[0], hit, target, (wounds - critical) * unsaved, None);
@@ -73,7 +74,12 @@ impl Outcomes {
             let through = if row.allows_save() { unsaved } else { 1.0 };
             Self::add(&mut ways[0], hit, target, chance * through, Some(row));
             if through < 1.0 {
-                ways[0].push(Outcome { chance: chance * (1.0 - through), wounds: 0, critical: true, at_best: [1.0; 4] });
+                ways[0].push(Outcome {
+                    chance: chance * (1.0 - through),
+                    wounds: 0,
+                    critical: true,
+                    at_best: [1.0; 4],
+                });
             }
         }
         Self { ways, finishes: hit.finishes, stun_save: chance_of_save(stun_save(warrior)) }
@@ -87,7 +93,8 @@ impl Outcomes {
         for face in 1..=6 {
             at_best[hit.injury(face + bonus, warrior) as usize..].iter_mut().for_each(|chance| *chance += 1.0 / 6.0);
         }
-        let sticks = (1.0 - chance_of_save(hit.step_aside(warrior))) * (1.0 - chance_of_save(hit.regeneration(warrior)));
+        let sticks =
+            (1.0 - chance_of_save(hit.step_aside(warrior))) * (1.0 - chance_of_save(hit.regeneration(warrior)));
         let doubled = 1 + u8::from(critical.is_some() || hit.is(Quality::DoubleWounds));
         let dealt = if hit.is(Quality::D3Wounds) { [doubled, 2, 3] } else { [doubled; 3] };
         let mut by_wounds = [0.0; 4];
@@ -253,7 +260,10 @@ pub fn melee_odds(attacker: &Fighter, target: &Fighter, rules: &HouseRules) -> O
         })
         .collect();
     if !swings.iter().any(|&(_, parryable)| parryable) {
-        return swings.iter().fold(Spread::untouched(), |spread, (swing, _)| swing.up_to(&spread, 6, target)).odds(target);
+        return swings
+            .iter()
+            .fold(Spread::untouched(), |spread, (swing, _)| swing.up_to(&spread, 6, target))
+            .odds(target);
     }
 
     // Split by the highest die and the first swing to show it, which is the one that may be parried.

@@ -72,7 +72,8 @@ pub fn most_shots(shooter: &Fighter, slot: usize, range: Inches, moved: bool) ->
     if moved && weapon.is(Quality::MoveOrFire) {
         return loaded.min(u8::from(weapon.is(Quality::Nimble)));
     }
-    let twice = weapon.is(Quality::FiresTwice) || weapon.is(Quality::FiresTwiceClose) && !moved && missile.is_short(range);
+    let twice =
+        weapon.is(Quality::FiresTwice) || weapon.is(Quality::FiresTwiceClose) && !moved && missile.is_short(range);
     if twice && loaded > 0 { missile.shots.max(2) } else { missile.shots.min(loaded) }
 }
 

@@ -73,7 +73,13 @@ fn saves<'w, A: Arena<'w>>(arena: &mut A, dice: &mut impl Roll, model: ModelId, 
     }
 }
 
-fn roll_save<'w, A: Arena<'w>>(arena: &mut A, dice: &mut impl Roll, model: ModelId, kind: SaveKind, it: Attempt) -> bool {
+fn roll_save<'w, A: Arena<'w>>(
+    arena: &mut A,
+    dice: &mut impl Roll,
+    model: ModelId,
+    kind: SaveKind,
+    it: Attempt,
+) -> bool {
     let (roll, saved) = it.roll(dice);
     arena.see(CombatEvent::Save { model, kind, needed: it.needed, roll, saved });
     saved

@@ -88,7 +88,11 @@ impl Abilities {
             for (name, table) in named_tables(&file, "spell", faults) {
                 let number = table.read_as("number", Knob::rule().range(1.0, 6.0), faults);
                 if let Some((lore, number)) = table.require::<Lore>("lore", faults).zip(number) {
-                    abilities.spells.add(name, &words(table, "aliases", faults), KnownSpell { lore, number, easier_by: 0 });
+                    abilities.spells.add(
+                        name,
+                        &words(table, "aliases", faults),
+                        KnownSpell { lore, number, easier_by: 0 },
+                    );
                 }
             }
         }
@@ -112,7 +116,10 @@ impl Abilities {
     }
 
     pub fn find_all(&self, kind: Kind, names: &[(String, Place)], faults: &mut Faults) -> Vec<Arc<Ability>> {
-        names.iter().filter_map(|(name, place)| faults.keep(self.find(kind, name).map_err(|it| it.or_at(place)))).collect()
+        names
+            .iter()
+            .filter_map(|(name, place)| faults.keep(self.find(kind, name).map_err(|it| it.or_at(place))))
+            .collect()
     }
 
     /// The fault has no place.

@@ -95,7 +95,12 @@ pub struct Gear {
 }
 
 impl Gear {
-    fn read(name: &str, settings: &Settings, abilities: &Abilities, faults: &mut Faults) -> Option<(Self, Vec<String>)> {
+    fn read(
+        name: &str,
+        settings: &Settings,
+        abilities: &Abilities,
+        faults: &mut Faults,
+    ) -> Option<(Self, Vec<String>)> {
         let key = format!("gear.{name}");
         let knobs = GearKnobs::read(settings, &key);
         let Some(kind) = knobs.kind else {
@@ -110,7 +115,9 @@ impl Gear {
         let granted: Vec<_> = knobs.grants.into_iter().map(|name| (name, place.clone())).collect();
         let mut grants = abilities.find_all(Kind::Rule, &granted, faults);
         let save = knobs.save.map_or(0, |save| save as i8);
-        let worn = |traits: &[Trait], numbers| Ability::unnamed(Effects { traits: Traits::of(traits), numbers, ..Effects::default() });
+        let worn = |traits: &[Trait], numbers| {
+            Ability::unnamed(Effects { traits: Traits::of(traits), numbers, ..Effects::default() })
+        };
         let none = Numbers::default();
         match kind {
             GearKind::Armour => grants.push(worn(&[Trait::Armoured, Trait::BodyArmour], Numbers { save, ..none })),
@@ -206,7 +213,8 @@ impl Armoury {
             return Ok(gear.clone());
         }
         let name = name.trim();
-        let splits = name.split_once(" with ").into_iter().chain(name.split_once(' ').map(|(first, rest)| (rest, first)));
+        let splits =
+            name.split_once(" with ").into_iter().chain(name.split_once(' ').map(|(first, rest)| (rest, first)));
         for (item, finish) in splits.filter(|_| name.len() < 100) {
             let finish = self.0.get(finish).filter(|it| matches!(it.kind, GearKind::Material | GearKind::Poison));
             let Some(finish) = finish else { continue };
@@ -227,8 +235,10 @@ impl Armoury {
         let prefixes = [("brace of ", 2), ("a brace of ", 2), ("pair of ", 2), ("two ", 2), ("three ", 3), ("a ", 1)];
         let worded = prefixes.iter().find_map(|&(words, count)| Some((count, entry.strip_prefix(words)?)));
         let number = |text: &str| text.trim_matches(['x', '×', '(', ')', ' ']).parse().ok();
-        let leading = entry.split_once(' ').and_then(|(count, name)| Some((number(count)?, name.trim_start_matches("x "))));
-        let trailing = entry.rsplit_once(' ').and_then(|(name, count)| Some((number(count)?, name.trim_end_matches(" x"))));
+        let leading =
+            entry.split_once(' ').and_then(|(count, name)| Some((number(count)?, name.trim_start_matches("x "))));
+        let trailing =
+            entry.rsplit_once(' ').and_then(|(name, count)| Some((number(count)?, name.trim_end_matches(" x"))));
         let braced = ["(brace)", " brace"].iter().find_map(|word| Some((2, entry.strip_suffix(word)?)));
         let is_plain = !entry.contains('(') && self.0.get(&entry).is_some();
         let (count, name) = worded.or(leading).or(trailing).or(braced).filter(|_| !is_plain).unwrap_or((1, &entry));

@@ -60,7 +60,9 @@ impl Kit {
         for gear in usable {
             match gear.kind {
                 GearKind::Melee if weapons.len() < MOST_WEAPONS => weapons.push(wield(&gear.name, gear.arm.weapon)),
-                GearKind::Shield if guards.len() < 3 => guards.push(Held::Guard(gear.arm.weapon.qualities, gear.shield)),
+                GearKind::Shield if guards.len() < 3 => {
+                    guards.push(Held::Guard(gear.arm.weapon.qualities, gear.shield))
+                }
                 GearKind::Missile if gear.is(Quality::Pistol) && !exclusive => {
                     let pistol = wield(&gear.name, gear.arm.weapon);
                     match pistols.iter_mut().find(|(known, _)| *known == pistol) {
@@ -77,7 +79,10 @@ impl Kit {
         } else if weapons.is_empty() && traits.has(Trait::NoGear) {
             weapons.push(wield("natural weapons", bare(&[])));
         } else if weapons.is_empty() {
-            weapons.push(wield("fist", Weapon { strength_bonus: -1, armour_piercing: -1, ..bare(&[Quality::SingleAttack]) }));
+            weapons.push(wield(
+                "fist",
+                Weapon { strength_bonus: -1, armour_piercing: -1, ..bare(&[Quality::SingleAttack]) },
+            ));
         }
         if traits.has(Trait::ExtraArm) && traits.has(Trait::NoGear) {
             natural.push(wield("extra arm", bare(&[])));
@@ -110,7 +115,8 @@ impl Kit {
             return vec![Vec::new()];
         }
         // A spiked gauntlet is worn, not held, so it goes with any one-handed weapon.
-        let seconds = self.spare_weapons(main).filter(|&it| self.fits_one_hand(main) || self.weapons[it].is(Quality::Buckler));
+        let seconds =
+            self.spare_weapons(main).filter(|&it| self.fits_one_hand(main) || self.weapons[it].is(Quality::Buckler));
         let is_shield = |guard: &&Held| matches!(guard, Held::Guard(_, pips) if *pips > 0);
         let guards = self.guards.iter().filter(|guard| !weapon.is(Quality::Difficult) || is_shield(guard));
         let mut options: Vec<Vec<Held>> = seconds.map(Held::Weapon).chain(guards.copied()).map(|it| vec![it]).collect();
@@ -123,9 +129,11 @@ impl Kit {
     /// The ways to add what an extra arm or a tail can hold.
     fn with_limb(&self, limb: Trait, main: usize, held: Vec<Held>) -> Vec<Vec<Held>> {
         let light = Qualities::of(&[Quality::Dagger, Quality::Sword]);
-        let weapons = self.spare_weapons(main).filter(|&it| limb == Trait::ExtraArm || self.weapons[it].qualities.has_any(light));
+        let weapons =
+            self.spare_weapons(main).filter(|&it| limb == Trait::ExtraArm || self.weapons[it].qualities.has_any(light));
         let spare = weapons.map(Held::Weapon).chain(self.guards.iter().copied()).filter(|item| !held.contains(item));
-        let options: Vec<_> = spare.filter(|_| self.traits.has(limb)).map(|item| [&held[..], &[item]].concat()).collect();
+        let options: Vec<_> =
+            spare.filter(|_| self.traits.has(limb)).map(|item| [&held[..], &[item]].concat()).collect();
         if options.is_empty() { vec![held] } else { options }
     }
 
@@ -153,7 +161,8 @@ impl Kit {
 
         parrying.retain(|it| it.has_any(Qualities::of(&[Quality::Parry, Quality::Buckler])));
         let blades = parrying.iter().filter(|it| it.has(Quality::Parry)).count();
-        let assisted = parrying.len() > 1 && hands.qualities.has_any(Qualities::of(&[Quality::Buckler, Quality::DwarfAxe]));
+        let assisted =
+            parrying.len() > 1 && hands.qualities.has_any(Qualities::of(&[Quality::Buckler, Quality::DwarfAxe]));
         hands.parry = Parry {
             tries: u8::from(!parrying.is_empty()) + u8::from(blades > 1 && self.traits.has(Trait::MasterOfBlades)),
             reroll: assisted || hands.qualities.has(Quality::RerollsParry),
@@ -211,7 +220,8 @@ pub(super) fn rank(warrior: &mut Warrior) {
     let mut foe = Recruit::new(Arc::new(UnitType::plain("")), rules).resolve();
     let hands = Hands { extras: [Weapon::default()].into_iter().collect(), ..Hands::default() };
     foe.grips = Arc::new([Grip { first_round: hands.clone(), later: hands }]);
-    let worth = |grip: u8| (prospects(Fighter::fresh(warrior).gripping(grip), Fighter::fresh(&foe), rules) * 1e4) as i32;
+    let worth =
+        |grip: u8| (prospects(Fighter::fresh(warrior).gripping(grip), Fighter::fresh(&foe), rules) * 1e4) as i32;
     // Of two grips that are as good, the one that leads with the better weapon gains more from extra attacks.
     let leads_with_dagger = |grip: u8| warrior.grips[usize::from(grip)].later.main.is(Quality::Dagger);
     let mut order: Vec<u8> = (0..warrior.grips.len() as u8).collect();

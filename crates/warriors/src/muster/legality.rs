@@ -38,7 +38,8 @@ pub(super) fn breaches(list: &List, warriors: &[Warrior], absent: &[Arc<UnitType
         let of_type = || warriors.iter().filter(|warrior| Arc::ptr_eq(&warrior.recruit.unit, unit));
         let Some(last) = of_type().next_back() else { continue };
         let mut breach = |cause, remedy: &str| found.push(Fault::new(last.recruit.place.clone(), cause, remedy));
-        let by_ratio = unit.ratio.map(|it| it.each * warriors.iter().filter(|other| other.traits.has_any(it.per)).count());
+        let by_ratio =
+            unit.ratio.map(|it| it.each * warriors.iter().filter(|other| other.traits.has_any(it.per)).count());
         let (count, name) = (of_type().count(), &unit.name);
         if let Some(most) = unit.max.into_iter().chain(by_ratio).min().filter(|&most| count > most) {
             breach(format!("the warband has {count} of `{name}`, and may have {most}"), "drop some");

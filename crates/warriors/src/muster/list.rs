@@ -40,7 +40,8 @@ pub(crate) struct Equipment(HashMap<String, Option<u32>>);
 
 impl Equipment {
     fn add(&mut self, table: &Table, armoury: &Armoury, faults: &mut Faults) {
-        let mut named = listed(table, "items", faults).into_iter().map(|(name, at)| (name, at, None)).collect::<Vec<_>>();
+        let mut named =
+            listed(table, "items", faults).into_iter().map(|(name, at)| (name, at, None)).collect::<Vec<_>>();
         for node in table.table("prices", faults).map_or(&[][..], |prices| &prices.entries) {
             named.push((node.key.clone(), node.place.clone(), node.read::<u16>(faults).map(u32::from)));
         }
@@ -192,7 +193,8 @@ impl Shop {
     /// The items under a table's `gear` key.
     pub fn gear(&self, table: &Table, faults: &mut Faults) -> Vec<Gear> {
         let entries = listed(table, "gear", faults).into_iter();
-        let found = entries.map(|(entry, place)| self.armoury.find_counted(&entry).map_err(|fault| fault.or_at(&place)));
+        let found =
+            entries.map(|(entry, place)| self.armoury.find_counted(&entry).map_err(|fault| fault.or_at(&place)));
         found.filter_map(|gear| faults.keep(gear)).flatten().collect()
     }
 }

@@ -96,7 +96,8 @@ impl Recruit {
     /// Weapons and Armour: two close combat weapons besides a dagger, and two kinds of missile weapon.
     pub fn is_overloaded(&self) -> bool {
         let carried = |kind| self.gear.iter().filter(move |gear| gear.kind == kind && !gear.is(Quality::Natural));
-        let spare_limbs = [Trait::ExtraArm, Trait::FightingTail].iter().filter(|&&limb| self.nature().has(limb)).count();
+        let spare_limbs =
+            [Trait::ExtraArm, Trait::FightingTail].iter().filter(|&&limb| self.nature().has(limb)).count();
         let dagger = usize::from(carried(GearKind::Melee).any(|gear| gear.is(Quality::Dagger)));
         let melee: usize = carried(GearKind::Melee).map(|gear| 1 + usize::from(gear.is(Quality::Pair))).sum();
         let mut missiles: Vec<&str> = carried(GearKind::Missile).map(|gear| gear.plain_name.as_str()).collect();
@@ -118,7 +119,8 @@ impl Recruit {
         if let Some(magic) = &magic {
             traits.set(if magic.lore.is_prayers() { Trait::Priest } else { Trait::Wizard }, true);
         }
-        let shield = self.gear.iter().map(|gear| gear.shield).max().filter(|_| !traits.has(Trait::LostArm)).unwrap_or(0);
+        let shield =
+            self.gear.iter().map(|gear| gear.shield).max().filter(|_| !traits.has(Trait::LostArm)).unwrap_or(0);
         let profile = self.profile(&abilities, traits, shield);
         let mut names = WeaponNames::default();
         let missiles = self.missiles(&abilities, traits, profile, &mut names);
@@ -192,7 +194,8 @@ impl Recruit {
             missile.weapon = names.named(if name.is_empty() { "shot" } else { name }, missile.weapon);
             let unusable = melee_has(Quality::Exclusive)
                 || traits.has(Trait::LostArm) && missile.weapon.qualities.has_any(NEEDS_TWO_HANDS)
-                || missile.weapon.is(Quality::Blessed) && traits.has_any(Traits::of(&[Trait::Undead, Trait::Possessed]));
+                || missile.weapon.is(Quality::Blessed)
+                    && traits.has_any(Traits::of(&[Trait::Undead, Trait::Possessed]));
             match missiles.iter().position(|known| known.weapon.id == missile.weapon.id) {
                 Some(twin) if !missile.weapon.is(Quality::OncePerGame) => {
                     missiles[twin].brace = missile.weapon.is(Quality::Pistol);
@@ -209,7 +212,8 @@ impl Recruit {
                 missile.weapon.qualities.set(Quality::Pair, true);
             }
             abilities.iter().flat_map(|it| &it.effects.missile).for_each(|change| change.change_missile(missile));
-            let rested = traits.has(Trait::GunRest) && missile.weapon.is(Quality::Handgun) && melee_has(Quality::GunRest);
+            let rested =
+                traits.has(Trait::GunRest) && missile.weapon.is(Quality::Handgun) && melee_has(Quality::GunRest);
             missile.weapon.qualities.set(Quality::GunRest, rested);
         }
         missiles
@@ -244,7 +248,8 @@ impl Warrior {
 
     /// Whether he carries the item whose table under `gear` has this name, or a weapon finished with it.
     pub fn carries(&self, name: &str) -> bool {
-        let items = self.recruit.gear.iter().flat_map(|gear| [Some(gear), gear.material.as_deref(), gear.poison.as_deref()]);
+        let items =
+            self.recruit.gear.iter().flat_map(|gear| [Some(gear), gear.material.as_deref(), gear.poison.as_deref()]);
         items.flatten().any(|gear| watchsim_settings::same_name(&gear.plain_name, name))
     }
 

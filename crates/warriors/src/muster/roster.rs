@@ -87,7 +87,8 @@ pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Fau
     let mut warnings = appoint_leader(&mut recruits, &root.place);
     share_abilities(&mut recruits);
     number_namesakes(&mut recruits);
-    let cost = recruits.iter().map(|it| it.cost).chain(absent.iter().map(|unit| unit.cost)).fold(0, u32::saturating_add);
+    let cost =
+        recruits.iter().map(|it| it.cost).chain(absent.iter().map(|unit| unit.cost)).fold(0, u32::saturating_add);
     let warriors: Vec<_> = recruits.into_iter().map(Recruit::resolve).collect();
     warnings.extend(legality::breaches(&list, &warriors, &absent, cost, &root.place));
     not_simulated.sort();
@@ -126,7 +127,8 @@ impl Muster<'_> {
     fn enlist(&mut self, table: &Table, faults: &mut Faults) {
         let mut known = WARRIOR_KEYS.to_vec();
         for (stat, node) in Stat::ALL.into_iter().filter_map(|stat| Some((stat, table.get(stat.key())?))) {
-            let remedy = format!("write `profile = \"{0}4\"` to set it, or `bonus = \"+1 {0}\"` to change it", stat.heading());
+            let remedy =
+                format!("write `profile = \"{0}4\"` to set it, or `bonus = \"+1 {0}\"` to change it", stat.heading());
             faults.push(node.fault(format!("unknown key `{}`", node.key), remedy));
             known.push(stat.key());
         }
@@ -147,7 +149,8 @@ impl Muster<'_> {
         }
         for member in 0..count {
             let last_group = self.recruits.last().map(|last| last.group);
-            let starts_group = member == 0 || recruit.rank != Rank::Henchman || usize::from(member) % unit.group_size.max(1) == 0;
+            let starts_group =
+                member == 0 || recruit.rank != Rank::Henchman || usize::from(member) % unit.group_size.max(1) == 0;
             let group = last_group.map_or(0, |last| last + u8::from(starts_group));
             self.recruits.push(Recruit { group, ..recruit.clone() });
         }
@@ -178,7 +181,9 @@ impl Muster<'_> {
             recruit.chosen.extend(self.shop.abilities.find_all(kind, &listed(table, kind.plural(), faults), faults));
         }
         for (name, place) in listed(table, "spells", faults) {
-            let Some(spell) = faults.keep(self.shop.abilities.spell(&name).map_err(|it| it.or_at(&place))) else { continue };
+            let Some(spell) = faults.keep(self.shop.abilities.spell(&name).map_err(|it| it.or_at(&place))) else {
+                continue;
+            };
             match recruit.spells.iter_mut().find(|known| (known.lore, known.number) == (spell.lore, spell.number)) {
                 Some(known) => known.easier_by = (known.easier_by + 1).min(10),
                 None => recruit.spells.push(spell),
@@ -257,7 +262,8 @@ fn appoint_leader(recruits: &mut [Recruit], place: &Place) -> Vec<Fault> {
 pub(super) fn share_abilities(recruits: &mut [Recruit]) {
     let mut shared: Vec<(String, Arc<Ability>)> = Vec::new();
     for ability in recruits.iter().flat_map(Recruit::abilities) {
-        if let Some(effects) = ability.warband.as_ref().filter(|_| shared.iter().all(|(name, _)| *name != ability.name)) {
+        if let Some(effects) = ability.warband.as_ref().filter(|_| shared.iter().all(|(name, _)| *name != ability.name))
+        {
             shared.push((ability.name.clone(), Ability::unnamed(effects.clone())));
         }
     }

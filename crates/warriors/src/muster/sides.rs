@@ -43,7 +43,8 @@ impl Warband {
             return Err(settings.fault(&key, cause, format!("a side has from 1 to {MAX_MODELS}")).into());
         }
         while self.warriors.len() > models {
-            let expendable = |at: &usize| (!self.warriors[*at].is(Trait::Leader), self.warriors[*at].rank == Rank::Henchman);
+            let expendable =
+                |at: &usize| (!self.warriors[*at].is(Trait::Leader), self.warriors[*at].rank == Rank::Henchman);
             let dropped = self.warriors.remove((0..self.warriors.len()).max_by_key(expendable).unwrap_or(0));
             self.cost = self.cost.saturating_sub(dropped.cost);
         }
