@@ -36,11 +36,14 @@
 //! - **Read** with [`Section::read`], [`Settings::tables`] and [`Settings::open`]; complain with [`Settings::fault`].
 //! - **Other files** (warbands, armies) are read with [`Table`], which is as lenient and collects [`Faults`].
 //! - **Experiments and docs** start from [`Settings::knobs`] and [`Declaration`].
+//! - **Write** with [`Settings::scenario_toml`], [`Settings::table_toml`] and [`Schema::json_schema`]; restore a
+//!   stored run with [`Settings::from_json`].
 
 mod dice_expr;
 mod document;
 mod fault;
 mod force;
+mod json_schema;
 mod knob;
 mod layer;
 mod library;
@@ -49,7 +52,9 @@ mod names;
 mod parse;
 mod schema;
 mod settings;
+mod stored;
 mod value;
+mod write;
 
 pub use dice_expr::DiceExpr;
 pub use document::{Item, Node, Table};
