@@ -22,7 +22,7 @@ pub enum Budget {
 
 impl Budget {
     /// The games that a cell is expected to take.
-    fn expected(self) -> u64 {
+    pub(crate) fn expected(self) -> u64 {
         match self {
             Self::Games(games) => games,
             Self::Precision(half_width) => (Z / half_width / 2.0).powi(2).ceil() as u64,

@@ -6,13 +6,14 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 use watchsim_settings::{Faults, Settings};
+use watchsim_tabletop::{Dice, Roll, StreamId};
 
 use crate::basis::{basis, notes};
 use crate::cache::Cache;
 use crate::cell::{Cell, Scenario};
 use crate::error::Error;
 use crate::findings::{Findings, Performance};
-use crate::game::Contest;
+use crate::game::{Change, Contest};
 use crate::tally::Tally;
 
 /// Is told how play is going, from any thread. `()` listens to nothing.
@@ -57,6 +58,12 @@ impl<'a> Lab<'a> {
         self.seed
     }
 
+    /// A seed whose games have nothing to do with the command's own, or with those of another `purpose`.
+    pub(crate) fn fresh_seed(&self, purpose: u64) -> u64 {
+        let mut dice = Dice::for_game(self.seed, u64::MAX - purpose).stream(StreamId::default());
+        u64::from(dice.below(u32::MAX)) << 16 | u64::from(dice.below(1 << 16))
+    }
+
     pub(crate) fn expect(&self, games: u64) {
         self.progress.expect(games);
     }
@@ -66,7 +73,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Adds a warning to the findings.
-    pub fn note(&self, note: String) {
+    pub(crate) fn note(&self, note: String) {
         self.notes.lock().expect("no thread has panicked").push(note);
     }
 
@@ -127,7 +134,15 @@ impl Scenario {
     }
 
     /// Faults name `flag` as the source of the changes.
-    pub(crate) fn changed(&self, flag: &str, changes: &[crate::Change]) -> Variation<'_> {
+    pub(crate) fn changed(&self, flag: &str, changes: &[Change]) -> Variation<'_> {
         (self, self.settings.with_pairs(flag, changes))
+    }
+
+    /// As [`Self::changed`], and a change that does nothing is a fault.
+    pub(crate) fn changed_in_force(&self, flag: &str, changes: &[Change]) -> Variation<'_> {
+        (
+            self,
+            self.settings.with_pairs(flag, changes).and_then(|changed| changed.idle_since(&self.settings).or(changed)),
+        )
     }
 }

@@ -96,7 +96,7 @@ impl Lab<'_> {
         for game in chunk.games.clone() {
             record.clear();
             contest.play(job.seed, game, &mut record);
-            tally.count(game, &record);
+            tally.count(game, &record, &job.cell.outline);
             if keep_records {
                 records.push(record.clone());
             }

@@ -105,8 +105,10 @@ pub enum Shape {
     Sensitivity,
     Tune,
     Conditions,
+    TunePairings,
     Solve,
     Mix,
+    Value,
     Exploit,
 }
 

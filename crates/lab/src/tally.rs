@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use watchsim_tabletop::Side;
 
+use crate::outcome::Outcome;
 use crate::outline::Outline;
 use crate::record::Record;
 use crate::stats::{self, Estimate};
@@ -178,8 +179,8 @@ pub struct Tally {
     detail: Detail,
     pub(crate) pairings: Vec<PairingTally>,
     model_turns: u64,
-    /// With [`Detail::Paired`], a letter for each game: `a`, `d`, or `-` for a draw.
-    winners: String,
+    /// With [`Detail::Paired`], the letter of each game's [`Outcome`].
+    outcomes: String,
 }
 
 impl Tally {
@@ -191,11 +192,11 @@ impl Tally {
             warriors: vec![WarriorTally::default(); if detail == Detail::Full { pairing.warriors.len() } else { 0 }],
             ..PairingTally::default()
         });
-        Self { detail, pairings: pairings.collect(), model_turns: 0, winners: String::new() }
+        Self { detail, pairings: pairings.collect(), model_turns: 0, outcomes: String::new() }
     }
 
     /// Counts game number `game`, which must come after those already counted.
-    pub(crate) fn count(&mut self, game: u64, record: &Record) {
+    pub(crate) fn count(&mut self, game: u64, record: &Record, outline: &Outline) {
         let winner = record.winner;
         let pairing = &mut self.pairings[record.pairing];
         let ending = &mut pairing.endings[record.ending];
@@ -215,7 +216,7 @@ impl Tally {
         }
         match self.detail {
             Detail::Outcomes => {}
-            Detail::Paired => self.winners.push(['a', 'd', '-'][place]),
+            Detail::Paired => self.outcomes.push(char::from(Outcome::of(record, outline) as u8)),
             Detail::Full => {
                 pairing.layouts.count(record.layout as i32, winner);
                 pairing.turn_examples.entry(record.turns).or_insert(game);
@@ -236,7 +237,7 @@ impl Tally {
             }
         }
         self.model_turns += later.model_turns;
-        self.winners.push_str(&later.winners);
+        self.outcomes.push_str(&later.outcomes);
     }
 
     /// The score over all pairings.
@@ -259,12 +260,8 @@ impl Tally {
         pooled
     }
 
-    /// Each game's winner in order. Empty unless the detail is [`Detail::Paired`].
-    pub(crate) fn winners(&self) -> impl Iterator<Item = Option<Side>> {
-        self.winners.bytes().map(|letter| match letter {
-            b'a' => Some(Side::Attacker),
-            b'd' => Some(Side::Defender),
-            _ => None,
-        })
+    /// Each game's outcome in order. Empty unless the detail is [`Detail::Paired`].
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        self.outcomes.bytes().map(Outcome::from_letter)
     }
 }

@@ -42,6 +42,16 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     }
 }
 
+/// As [`listed`], with only the first `most` by name.
+pub(crate) fn listed_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.len() > most + 1 {
+        let more = items.drain(most..).count();
+        items.push(format!("{more} more"));
+    }
+    listed(items)
+}
+
 /// `1 game`, `2 games`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })

@@ -1,8 +1,14 @@
 //! The commands, one to a file.
 
+mod compare;
 mod list;
+mod matchups;
 mod replay;
 mod run;
+mod sensitivity;
+mod solve;
+mod sweep;
+mod tune;
 
 use clap::{Parser, Subcommand};
 
@@ -21,6 +27,12 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Replay(replay::Replay),
+    Compare(compare::Compare),
+    Sweep(sweep::Sweep),
+    Matchups(matchups::Matchups),
+    Sensitivity(sensitivity::Sensitivity),
+    Tune(tune::Tune),
+    Solve(solve::Solve),
     List(list::List),
 }
 
@@ -46,6 +58,12 @@ impl Command {
         match self {
             Self::Run(command) => command.execute(host),
             Self::Replay(command) => command.execute(host),
+            Self::Compare(command) => command.execute(host),
+            Self::Sweep(command) => command.execute(host),
+            Self::Matchups(command) => command.execute(host),
+            Self::Sensitivity(command) => command.execute(host),
+            Self::Tune(command) => command.execute(host),
+            Self::Solve(command) => command.execute(host),
             Self::List(command) => command.execute(host),
         }
     }

@@ -1,5 +1,6 @@
 //! The whole command line on the toy game, from arguments to files and exit codes.
 
+mod experiments;
 mod folder;
 mod input;
 mod output;

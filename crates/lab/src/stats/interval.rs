@@ -19,6 +19,10 @@ impl Estimate {
         Self { value, low: value - half_width, high: value + half_width }
     }
 
+    pub(crate) fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        Self { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
+    }
+
     pub(crate) fn half_width(self) -> f64 {
         (self.high - self.low) / 2.0
     }
@@ -35,18 +39,19 @@ pub(crate) fn z_for(claims: usize) -> f64 {
 
 /// Wilson's score interval for a share of independent trials, without continuity correction.
 pub(crate) fn wilson(successes: u64, trials: u64) -> Option<Estimate> {
-    wilson_at(successes, trials, Z)
+    wilson_at(successes as f64, trials, Z)
 }
 
-pub(crate) fn wilson_at(successes: u64, trials: u64, z: f64) -> Option<Estimate> {
+/// A trial may be half a success. That only lessens the variance, so the interval errs on the wide side.
+pub(crate) fn wilson_at(successes: f64, trials: u64, z: f64) -> Option<Estimate> {
     (trials > 0).then(|| {
         let n = trials as f64;
-        let value = successes as f64 / n;
+        let value = successes / n;
         let shrink = 1.0 + z * z / n;
         let centre = (value + z * z / (2.0 * n)) / shrink;
         let reach = z * (value * (1.0 - value) / n + z * z / (4.0 * n * n)).sqrt() / shrink;
-        let low = if successes == 0 { 0.0 } else { centre - reach };
-        let high = if successes == trials { 1.0 } else { centre + reach };
+        let low = if successes == 0.0 { 0.0 } else { centre - reach };
+        let high = if successes == n { 1.0 } else { centre + reach };
         Estimate { value, low, high }
     })
 }

@@ -1,10 +1,12 @@
 //! The statistics. Every interval is two-sided at 95%.
 
+mod blend;
 mod interval;
 mod paired;
 mod spread;
 mod zero_sum;
 
+pub(crate) use blend::blend;
 pub use interval::Estimate;
 pub(crate) use interval::{ALPHA, Z, mean, wilson, wilson_at, z_for};
 pub(crate) use paired::{Discord, holm};

@@ -1,6 +1,11 @@
 //! The lab on a toy game whose odds are known exactly.
 
 mod batch;
+mod compare;
+mod matchups;
+mod solve;
+mod sweep;
+mod tune;
 
 use watchsim_lab::{Datum, Error, Experiment, Findings, Lab};
 
@@ -52,4 +57,8 @@ fn assert_covers(truth: f64, [stem, low, high]: [&str; 3], row: usize, experimen
     let covers = |found: &Findings| (numbers(found, stem, low)[row]..=numbers(found, stem, high)[row]).contains(&truth);
     let rate = (1..=SEEDS).map(experiment).filter(covers).count() as f64 / SEEDS as f64;
     assert!((rate - 0.95).abs() < 3.0 * (0.95 * 0.05 / SEEDS as f64).sqrt(), "{stem}.{low} covers {rate}");
+}
+
+fn owned(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|&text| text.to_owned()).collect()
 }

@@ -28,14 +28,14 @@ pub(super) fn section(findings: &Findings) -> String {
 
 fn body(table: &Table) -> Option<String> {
     let all: Vec<Line> = lines(table).collect();
-    let roles_vary = all.iter().any(|line| line.text("attacker") != all[0].text("attacker"));
+    let roles_vary = all.windows(2).any(|pair| pair[0].labels() == pair[1].labels());
     let roles = [("attacker", Show::Text("attacker")), ("defender", Show::Text("defender"))];
     let columns: Vec<(&str, Show)> = match table.shape {
         Shape::Compare => vec![GAMES, ("attacker wins", WIN_RATE), DIFFERENCE, CLEAR, VERDICT],
         Shape::Sweep => {
             roles.into_iter().filter(|_| roles_vary).chain([GAMES, DRAWS, DECIDED_SHARE, VERDICT]).collect()
         }
-        Shape::Matchups => return Some(grid(&all, ["attacker", "defender"], "decided_share")),
+        Shape::Matchups => return Some(grid(&all, "decided_share")),
         Shape::Forces => vec![
             ("attacking", Show::Percent("attacking_share")),
             ("defending", Show::Percent("defending_share")),
@@ -47,21 +47,21 @@ fn body(table: &Table) -> Option<String> {
         Shape::Tune => vec![
             DECIDED_SHARE,
             ("draws", Show::Percent("draw_share")),
-            ("on target", Show::Mark("accepted")),
+            ("meets the aim", Show::Mark("accepted")),
             ("changes", Show::Text("changes")),
         ],
         Shape::Conditions => vec![("value", Show::Decimal("value")), ("met", Show::Mark("met"))],
-        Shape::Solve => return Some(grid(&all, ["attacker_plan", "defender_plan"], "payoff")),
+        Shape::Solve => return Some(grid(&all, "payoff")),
         Shape::Mix => vec![
             ("weight", Show::Percent("weight")),
-            ("wins against the mix", Show::Percent("against_mix")),
+            ("score against the mix", Show::Percent("against_mix")),
             ("at worst", Show::Percent("worst_case")),
             ("dominant", Show::Mark("dominant")),
         ],
         Shape::Exploit => vec![
             GAMES,
-            ("wins before", Show::Percent("win_rate_before")),
-            ("after", Show::Percent("win_rate_after")),
+            ("score before", Show::Percent("score_before")),
+            ("after", Show::Percent("score_after")),
             ("gain, points", Show::Points(["gain", "gain_low", "gain_high"])),
             CLEAR,
         ],
@@ -74,12 +74,12 @@ fn body(table: &Table) -> Option<String> {
     })
 }
 
-/// A share for each pair of names, in whole percent. Columns are numbered where their names would not fit.
-fn grid(lines: &[Line], axes: [&str; 2], share: &str) -> String {
+/// A share for each pair of labels, in whole percent. Columns are numbered where their names would not fit.
+fn grid(lines: &[Line], share: &str) -> String {
     const ROOM: usize = 84;
-    let [down, across] = axes.map(|axis| {
+    let [down, across] = [0, 1].map(|axis| {
         let mut names: Vec<String> = Vec::new();
-        for name in lines.iter().map(|line| line.text(axis)) {
+        for name in lines.iter().map(|line| line.labels().swap_remove(axis)) {
             if !names.contains(&name) {
                 names.push(name);
             }

@@ -1,0 +1,40 @@
+//! `watchsim compare`
+
+use clap::Args;
+
+use crate::failure::Failure;
+use crate::host::Host;
+use crate::options::{Play, Setup};
+use crate::study::Study;
+
+/// Did my change help?
+///
+/// Plays each variant on the same dice as the scenario, and reports the difference in the attacker's win rate.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  watchsim compare watchtower --variant beacon.first_roll=5 --variant mine.toml\n  \
+                        watchsim compare river-watch --readings"
+)]
+pub struct Compare {
+    /// A bundled name or a file
+    scenario: String,
+    /// KEY=VALUE[,KEY=VALUE], or an overlay (repeats)
+    #[arg(long, required_unless_present = "readings")]
+    variant: Vec<String>,
+    /// Compare every other reading of the text's unclear passages
+    #[arg(long)]
+    readings: bool,
+    #[command(flatten)]
+    setup: Setup,
+    #[command(flatten)]
+    play: Play,
+}
+
+impl Compare {
+    pub fn execute(&self, host: &Host) -> Result<(), Failure> {
+        let loaded = self.setup.load(host, &[&self.scenario])?;
+        let (scenario, budget) = (&loaded.scenarios[0], self.play.budget());
+        Study { host, command: "compare", play: &self.play, loaded: &loaded }
+            .conduct(|lab| watchsim_lab::Compare::new(lab, scenario, &self.variant, self.readings, budget))
+    }
+}

@@ -1,0 +1,255 @@
+//! The values that an experiment tries for a knob: those that its declaration offers, or those that the user lists.
+
+use watchsim_settings::{DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, split_list};
+
+use crate::cell::Scenario;
+use crate::error::refusal;
+use crate::game::Change;
+use crate::table::Datum;
+
+/// The most cells in an experiment.
+pub(crate) const MOST_CELLS: usize = 100_000;
+/// The most steps that are offered each way from a knob's value.
+const MOST_STEPS: i32 = 40;
+
+/// A knob and the values to try.
+#[derive(Clone, Debug)]
+pub(crate) struct Dial {
+    pub key: String,
+    pub current: Value,
+    /// In rising order, where the declaration chose them and they have one. May or may not hold the current value.
+    pub values: Vec<Value>,
+    /// The width of the range worth exploring, against which a change is large or small.
+    pub span: Option<f64>,
+}
+
+impl Dial {
+    /// The other values worth trying: whole steps from the current one within the range to explore, or else one step
+    /// each way; or each other choice.
+    pub fn declared(knob: &Setting) -> Self {
+        let declared = &knob.declaration.knob;
+        let mut values: Vec<Value> = match (knob.declaration.ty.required(), knob.value) {
+            (Type::Bool, _) => vec![Value::Bool(false), Value::Bool(true)],
+            (Type::Choice(choices), _) => choices.iter().map(|&(name, _)| Value::Text(name.to_owned())).collect(),
+            (Type::List(inner), Value::List(items)) => lists_one_item_away(inner, items),
+            (Type::Text | Type::List(_), _) => Vec::new(),
+            (_, Value::None) => {
+                declared.explore.iter().flat_map(|&(low, high)| [low, high]).map(Value::Number).collect()
+            }
+            _ => steps_from(knob),
+        };
+        values = values.iter().filter_map(|value| knob.declaration.parse(&value.to_string()).ok()).collect();
+        values.dedup();
+        values.retain(|value| value != knob.value);
+        let span = declared.explore.map(|(low, high)| high - low);
+        Self { key: knob.key.clone(), current: knob.value.clone(), values, span }
+    }
+
+    /// The dials of the scenario's own rules: not the game's, nor the switches of special rules that it does not use.
+    pub fn of_rules(scenario: &Scenario) -> Vec<Self> {
+        let is_own_rule = |knob: &&Setting| {
+            let is_core = scenario.game.core_tables().iter().any(|table| is_under(&knob.key, table));
+            let is_unused = is_switch(&knob.key) && *knob.value == Value::Bool(false);
+            knob.in_force && knob.declaration.knob.kind == Kind::Rule && !is_core && !is_unused
+        };
+        scenario.settings.knobs().iter().filter(is_own_rule).map(Self::declared).collect()
+    }
+
+    /// Reads each `--vary`: `KEY=A..B[:STEP]`, `KEY=A,B,C`, or a bare key for the declared values and the current one.
+    pub fn parse_all(settings: &Settings, texts: &[String]) -> Result<Vec<Self>, Faults> {
+        let (mut dials, mut faults) = (Vec::<Self>::new(), Faults::new());
+        for text in texts {
+            let flag = format!("--vary {text}");
+            let dial = Self::parse(settings, text).map_err(|fault| fault.or_at(&Place::flag(&flag)));
+            let Some(dial) = faults.keep(dial) else { continue };
+            if dials.iter().any(|earlier| earlier.key == dial.key) {
+                faults.push(refusal(&flag, format!("`{}` is varied twice", dial.key), "list its values in one --vary"));
+            }
+            dials.push(dial);
+        }
+        faults.or(dials)
+    }
+
+    /// As [`Self::parse_all`], for keys that must be in force as the scenario stands. None holds its current value.
+    pub fn parse_alternatives(settings: &Settings, texts: &[String]) -> Result<Vec<Self>, Faults> {
+        let (mut dials, mut faults) = (Self::parse_all(settings, texts)?, Faults::new());
+        for (dial, text) in dials.iter_mut().zip(texts) {
+            let flag = format!("--vary {text}");
+            faults.extend(settings.out_of_force(&dial.key).map(|idle| Fault { place: Place::flag(&flag), ..idle }));
+            dial.values.retain(|value| *value != dial.current);
+            if dial.values.is_empty() {
+                faults.push(refusal(&flag, "that is the value it has already", "list other values"));
+            }
+        }
+        faults.or(dials)
+    }
+
+    fn parse(settings: &Settings, text: &str) -> Result<Self, Fault> {
+        let (key, list) = text.split_once('=').map_or((text, None), |(key, list)| (key, Some(list)));
+        let knob = settings.knob(key.trim())?;
+        let mut dial = Self::declared(&knob);
+        dial.key = dial
+            .key
+            .strip_suffix(".base")
+            .filter(|_| knob.declaration.knob.shelf.is_some())
+            .unwrap_or(&dial.key)
+            .to_owned();
+        let Some(list) = list else {
+            if dial.values.is_empty() {
+                return Err(unplaced(format!("`{}` has no values of its own to try", dial.key), "write KEY=A,B,C"));
+            }
+            let below = dial.values.iter().take_while(|value| value.as_number() < dial.current.as_number()).count();
+            dial.values.insert(below, dial.current.clone());
+            return Ok(dial);
+        };
+        let is_numeric = matches!(knob.declaration.ty.required(), Type::Integer { .. } | Type::Number | Type::Dice);
+        let mut seen = std::collections::HashSet::new();
+        dial.values.clear();
+        for item in split_list(list) {
+            let values = match item.split_once("..").filter(|_| is_numeric) {
+                Some((first, rest)) => range(settings, &knob, first, rest)?,
+                None => vec![settings.parse(&knob.key, item)?],
+            };
+            dial.values.extend(values.into_iter().filter(|value| seen.insert(value.to_string())));
+        }
+        let numbers = || dial.values.iter().chain([&dial.current]).filter_map(Value::as_number);
+        let listed_span = numbers().fold(f64::MIN, f64::max) - numbers().fold(f64::MAX, f64::min);
+        dial.span = dial.span.or(Some(listed_span).filter(|&span| span > 0.0));
+        Ok(dial)
+    }
+
+    pub fn change(&self, value: &Value) -> Change {
+        (self.key.clone(), value.to_string())
+    }
+
+    /// How far `value` lies above the current one, if both are numbers.
+    pub fn offset(&self, value: &Value) -> Option<f64> {
+        Some(value.as_number()? - self.current.as_number()?)
+    }
+
+    /// The values below the current one and those above it, each nearest first, and then those with no order.
+    pub fn arms(&self) -> [Vec<&Value>; 3] {
+        let mut arms = [Vec::new(), Vec::new(), Vec::new()];
+        for value in &self.values {
+            arms[self.offset(value).filter(|&offset| offset != 0.0).map_or(2, |offset| usize::from(offset > 0.0))]
+                .push(value);
+        }
+        let distance = |value| self.offset(value).unwrap_or(0.0).abs();
+        arms.iter_mut().for_each(|arm| arm.sort_by(|a, b| distance(a).total_cmp(&distance(b))));
+        arms
+    }
+
+    /// Whether a search should try it unasked: it has values, and if they are numbers then a range to explore.
+    pub fn is_explorable(&self) -> bool {
+        !self.values.is_empty() && (self.span.is_some() || self.current.as_number().is_none())
+    }
+}
+
+pub(crate) fn is_under(key: &str, table: &str) -> bool {
+    key.strip_prefix(table).is_some_and(|rest| rest.starts_with('.'))
+}
+
+/// Whether the key turns a whole table on or off.
+pub(crate) fn is_switch(key: &str) -> bool {
+    key.ends_with(".enabled")
+}
+
+/// A knob's value in a table: a number stays one.
+pub(crate) fn datum(value: &Value) -> Datum {
+    match *value {
+        Value::Bool(on) => on.into(),
+        Value::Integer(whole) => Datum::Integer(whole),
+        Value::Number(number) => Datum::Real(number),
+        Value::Dice(DiceExpr { count: 0, bonus, .. }) => Datum::Integer(bonus.into()),
+        _ => value.to_string().into(),
+    }
+}
+
+fn unplaced(cause: impl Into<String>, remedy: &str) -> Fault {
+    Fault::new(Place::Nowhere, cause, remedy)
+}
+
+fn lists_one_item_away(ty: &Type, items: &[Value]) -> Vec<Value> {
+    let Type::Choice(choices) = ty else { return Vec::new() };
+    let toggled = |&(name, _): &(&str, &str)| {
+        let item = Value::Text(name.to_owned());
+        let others = items.iter().filter(|other| **other != item).cloned();
+        let list: Vec<Value> = others.chain((!items.contains(&item)).then(|| item.clone())).collect();
+        (!list.is_empty()).then_some(Value::List(list))
+    };
+    choices.iter().filter_map(toggled).collect()
+}
+
+/// The declared step, or else a round one that cuts `span` into about ten.
+fn step_of(knob: &Setting, span: f64) -> f64 {
+    const ROUND_STEPS: [f64; 13] = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 25.0, 50.0, 100.0, 500.0];
+    let least = if *knob.declaration.ty.required() == Type::Number { span / 10.0 } else { (span / 10.0).max(1.0) };
+    knob.declaration.knob.step.or(ROUND_STEPS.into_iter().find(|&step| step >= least)).unwrap_or(least.round())
+}
+
+/// Sums of decimal steps pick up binary dust.
+fn tidy(number: f64) -> f64 {
+    if number.abs() < 1e6 { (number * 1e9).round() / 1e9 + 0.0 } else { number }
+}
+
+fn steps_from(knob: &Setting) -> Vec<Value> {
+    let Some(now) = knob.value.as_number() else { return Vec::new() };
+    let explore = knob.declaration.knob.explore;
+    let step = step_of(knob, explore.map_or(now.abs().max(1.0), |(low, high)| high - low));
+    let (low, high) = explore.map_or((now - step, now + step), |(low, high)| (low.min(now), high.max(now)));
+    let shifts = (-MOST_STEPS..=MOST_STEPS).map(|steps| f64::from(steps) * step);
+    let mut values: Vec<Value> = match *knob.value {
+        Value::Dice(dice) => {
+            let bonuses = shifts.map(|shift| DiceExpr { bonus: dice.bonus.saturating_add(shift as i16), ..dice });
+            let counts = (1..=2 * dice.count.min(4)).map(|count| DiceExpr { count, ..dice });
+            // A rulebook would drop a die before it printed a roll that can come to less than nothing.
+            bonuses.chain(counts).filter(|other| other.min() >= dice.min().min(0)).map(Value::Dice).collect()
+        }
+        _ => shifts.map(|shift| Value::Number(tidy(now + shift))).collect(),
+    };
+    let number = |value: &Value| value.as_number().expect("steps are numbers");
+    values.retain(|value| (tidy(low)..=tidy(high)).contains(&number(value)));
+    values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+    values
+}
+
+/// `first..last[:step]`, with both ends whether or not the step lands on the last.
+fn range(settings: &Settings, knob: &Setting, first: &str, rest: &str) -> Result<Vec<Value>, Fault> {
+    let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step)));
+    let ends = (settings.parse(&knob.key, first)?, settings.parse(&knob.key, last)?);
+    let (from, to, spell): (f64, f64, Box<dyn Fn(f64) -> String>) = match ends {
+        (Value::Dice(a), Value::Dice(b)) if (a.count, a.sides) == (b.count, b.sides) => {
+            (a.bonus.into(), b.bonus.into(), Box::new(move |bonus| DiceExpr { bonus: bonus as i16, ..a }.to_string()))
+        }
+        (Value::Dice(a), Value::Dice(b)) if (a.sides, a.bonus) == (b.sides, b.bonus) => {
+            (a.count.into(), b.count.into(), Box::new(move |count| DiceExpr { count: count as u8, ..a }.to_string()))
+        }
+        (a, b) => match (a.as_number(), b.as_number()) {
+            (Some(from), Some(to)) if !matches!(a, Value::Dice(_)) => (from, to, Box::new(|number| number.to_string())),
+            _ => return Err(unplaced(format!("there are no steps from {a} to {b}"), "list the values: KEY=A,B,C")),
+        },
+    };
+    let is_whole = *knob.declaration.ty.required() != Type::Number;
+    let step = match step {
+        None if is_whole && knob.declaration.knob.step.is_none() => 1.0,
+        None => step_of(knob, (to - from).abs()),
+        Some(text) => parse_step(text).filter(|step| !is_whole || step.fract() == 0.0).ok_or_else(|| {
+            unplaced(format!("`{text}` is not a step for this knob"), "give a number above 0, whole if its values are")
+        })?,
+    };
+    let steps = ((to - from).abs() / step - 1e-9).ceil().max(0.0);
+    if steps >= MOST_CELLS as f64 {
+        return Err(unplaced(
+            format!("the range passes the limit of {MOST_CELLS} cells"),
+            "give a larger step: A..B:STEP",
+        ));
+    }
+    let numbers = (0..steps as u32).map(|taken| tidy(from + f64::from(taken) * step.copysign(to - from))).chain([to]);
+    numbers.map(|number| settings.parse(&knob.key, &spell(number))).collect()
+}
+
+fn parse_step(text: &str) -> Option<f64> {
+    let text = text.trim().trim_end_matches('"');
+    let step = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{percent}e-2").parse());
+    step.ok().filter(|step: &f64| step.is_finite() && *step > 0.0)
+}

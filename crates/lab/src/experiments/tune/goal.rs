@@ -1,0 +1,118 @@
+//! What a tuned scenario must achieve, and how far a trial falls short of it.
+
+use super::condition::Condition;
+use super::trial::Trial;
+use crate::stats::{Estimate, Z, wilson, wilson_at, z_for};
+
+/// What missing the target by a whole tolerance more costs, in the units of a change's size: a small change is 1.
+const COST_OF_A_MISS: f64 = 8.0;
+/// What it costs to break a condition or the limit on draws by all games. It is dearer than missing the target.
+const COST_OF_A_BREACH: f64 = 1200.0;
+/// Draws may rise by this share of all games, and by a quarter of themselves: a closer contest has more of them.
+const EXTRA_DRAWS: f64 = 0.02;
+
+/// What is brought to the target when there are several pairings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    Mean,
+    /// The pairing furthest from it.
+    Worst,
+}
+
+pub(super) struct Goal {
+    pub target: f64,
+    pub tolerance: f64,
+    pub aim: Aim,
+    pub most_draws: Option<f64>,
+    pub conditions: Vec<Condition>,
+}
+
+/// A figure and its standard error. A figure that could not be measured is NaN.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Gauge {
+    pub value: f64,
+    pub error: f64,
+}
+
+impl From<Option<Estimate>> for Gauge {
+    fn from(estimate: Option<Estimate>) -> Self {
+        estimate.map_or(Self { value: f64::NAN, error: 0.0 }, |it| Self { value: it.value, error: it.half_width() / Z })
+    }
+}
+
+impl Goal {
+    /// All that a trial is judged on: the share of draws, each condition's figure, and then the shares aimed at.
+    pub fn gauges(&self, trial: &Trial) -> Vec<Gauge> {
+        let draws = wilson(trial.total().draws, trial.games());
+        let figures = self.conditions.iter().zip(&trial.moments).map(|(condition, &moments)| condition.figure(moments));
+        let shares: Vec<_> = match self.aim {
+            Aim::Mean => vec![self.share(trial)],
+            Aim::Worst => trial.scores.iter().map(|score| score.decided_share()).collect(),
+        };
+        [draws].into_iter().chain(figures).chain(shares).map(Gauge::from).collect()
+    }
+
+    /// Whether the gauge in this place is a share that changes move further in the middle than near 0 or 1.
+    pub fn saturates(&self, gauge: usize) -> bool {
+        gauge > 0 && self.conditions.get(gauge - 1).is_none_or(Condition::is_share)
+    }
+
+    /// The attacker's share of decided games that is aimed at. The worst pairing's interval allows for its being
+    /// chosen from all of them.
+    pub fn share(&self, trial: &Trial) -> Option<Estimate> {
+        let count = trial.scores.len();
+        let z = if self.aim == Aim::Worst { z_for(count) } else { Z };
+        let shares = trial.scores.iter().map(|score| wilson_at(score.attacker_wins as f64, score.decided(), z));
+        let shares: Vec<Estimate> = shares.flatten().collect();
+        if self.aim == Aim::Worst || shares.len() < 2 {
+            return shares.into_iter().max_by(|a, b| self.miss(a.value).total_cmp(&self.miss(b.value)));
+        }
+        let reach = shares.iter().map(|share| share.half_width().powi(2)).sum::<f64>().sqrt();
+        let total = Estimate::around(shares.iter().map(|share| share.value).sum(), reach);
+        Some(total.map(|sum| (sum / shares.len() as f64).clamp(0.0, 1.0)))
+    }
+
+    pub fn miss(&self, share: f64) -> f64 {
+        (share - self.target).abs()
+    }
+
+    pub fn draw_limit(&self, baseline: &Trial) -> f64 {
+        self.most_draws.unwrap_or_else(|| 1.25 * draw_share(baseline) + EXTRA_DRAWS)
+    }
+
+    /// The cost of falling short, with each gauge moved `caution` standard errors the wrong way.
+    ///
+    /// It is nothing only well inside the bounds, so that what the search prefers survives fresh dice.
+    pub fn shortfall(&self, gauges: &[Gauge], draw_limit: f64, caution: f64) -> f64 {
+        const MARGIN: f64 = 0.005;
+        if gauges.iter().any(|gauge| gauge.value.is_nan()) {
+            return f64::INFINITY;
+        }
+        let (figures, shares) = gauges[1..].split_at(self.conditions.len());
+        let miss = shares.iter().map(|it| self.miss(it.value) + caution * it.error).fold(0.0, f64::max);
+        let excesses =
+            self.conditions.iter().zip(figures).map(|(condition, it)| condition.excess(it.value, caution * it.error));
+        let breach = excesses.map(|excess| (excess + MARGIN).max(0.0)).sum::<f64>()
+            + (gauges[0].value + caution * gauges[0].error - draw_limit).max(0.0);
+        COST_OF_A_MISS * (miss / self.tolerance - 0.5).max(0.0) + COST_OF_A_BREACH * breach
+    }
+
+    pub fn is_on_target(&self, trial: &Trial) -> bool {
+        self.share(trial).is_some_and(|share| self.miss(share.value) <= self.tolerance)
+    }
+
+    pub fn unmet(&self, trial: &Trial) -> Vec<&Condition> {
+        let conditions = self.conditions.iter().zip(&trial.moments);
+        let unmet =
+            conditions.filter(|&(it, &moments)| !it.figure(moments).is_some_and(|figure| it.is_met_by(figure.value)));
+        unmet.map(|(condition, _)| condition).collect()
+    }
+
+    pub fn accepts(&self, trial: &Trial, draw_limit: f64) -> bool {
+        self.is_on_target(trial) && draw_share(trial) <= draw_limit && self.unmet(trial).is_empty()
+    }
+}
+
+pub(super) fn draw_share(trial: &Trial) -> f64 {
+    trial.total().draws as f64 / trial.games() as f64
+}

@@ -1,0 +1,158 @@
+//! What is the smallest change that balances it? A search, whose finalists are confirmed on fresh dice and layouts.
+
+mod condition;
+mod goal;
+mod model;
+mod report;
+mod search;
+mod trial;
+
+use watchsim_settings::Faults;
+
+use self::condition::Condition;
+pub use self::goal::Aim;
+use self::goal::Goal;
+use self::search::Search;
+use self::trial::{Ground, Pick, Picks, Trial};
+use super::forces::{forces, pairings};
+use super::{check_size, names};
+use crate::budget::Budget;
+use crate::cell::{Cell, Scenario};
+use crate::dial::{Dial, is_switch};
+use crate::error::{Error, refusal};
+use crate::findings::Findings;
+use crate::game::Change;
+use crate::lab::{Experiment, Lab};
+use crate::tally::{Detail, Tally};
+
+const FINALISTS: usize = 4;
+/// With the confirmation, about two minutes at 8,000 games a second.
+const SEARCH_GAMES: u64 = 800_000;
+/// The purposes of the fresh seeds.
+const CONFIRMING_DICE: u64 = 1;
+const CONFIRMING_LAYOUTS: u64 = 2;
+
+/// What to tune towards, and with what.
+#[derive(Clone, Debug)]
+pub struct TuneRequest {
+    /// The attacker's share of decided games.
+    pub target: f64,
+    /// How near the target is near enough.
+    pub tolerance: f64,
+    /// The knobs to turn, as `--vary` takes them; if none, the scenario's own rules.
+    pub vary: Vec<String>,
+    /// `all`, or forces with commas between them, whose every pairing counts.
+    pub across: Option<String>,
+    pub aim: Aim,
+    pub conditions: Vec<String>,
+    /// The largest share of draws; by default a little more than the scenario has.
+    pub most_draws: Option<f64>,
+    pub most_changes: usize,
+    pub search_games: Option<u64>,
+    /// The games that confirm each finalist.
+    pub budget: Budget,
+}
+
+pub struct Tune<'a> {
+    scenario: &'a Scenario,
+    /// The scenario as it stands, for each pairing.
+    cells: Vec<Cell<'a>>,
+    /// The changes that make each pairing.
+    pairings: Vec<Vec<Change>>,
+    dials: Vec<Dial>,
+    goal: Goal,
+    most_changes: usize,
+    search_games: u64,
+    budget: Budget,
+}
+
+impl<'a> Tune<'a> {
+    pub fn new(lab: &Lab, scenario: &'a Scenario, request: &TuneRequest) -> Result<Self, Error> {
+        let pairings = match &request.across {
+            Some(list) => pairings(scenario, &forces(scenario, "--across", list)?),
+            None => vec![Vec::new()],
+        };
+        let cells = lab.cells(pairings.iter().map(|changes| scenario.changed("--across", changes)).collect())?;
+        let mut faults = Faults::new();
+        let conditions =
+            request.conditions.iter().filter_map(|text| faults.keep(Condition::parse(text, &cells[0].outline)));
+        let conditions = conditions.collect();
+        let dials = match &request.vary[..] {
+            // To drop a whole special rule is to write another scenario, not to tune this one.
+            [] => Dial::of_rules(scenario).into_iter().filter(|it| it.is_explorable() && !is_switch(&it.key)).collect(),
+            vary => faults.keep(Dial::parse_alternatives(&scenario.settings, vary)).unwrap_or_default(),
+        };
+        for dial in dials.iter().filter(|dial| pairings[0].iter().any(|(key, _)| *key == dial.key)) {
+            faults.push(refusal("--vary", format!("--across sets `{}`", dial.key), "leave out one of the two"));
+        }
+        faults.or(())?;
+        if dials.is_empty() {
+            let cause = format!("`{}` has no rule with values to explore", scenario.name);
+            return Err(refusal("tune", cause, "name knobs and their values with --vary").into());
+        }
+        check_size("--vary", [dials.iter().map(|dial| dial.values.len()).sum()])?;
+        let &TuneRequest { target, tolerance, aim, most_draws, most_changes, budget, .. } = request;
+        // The worst pairing cannot borrow precision from the others, as their mean can.
+        let effort = if aim == Aim::Worst { pairings.len().isqrt() as u64 } else { 1 };
+        let search_games = request.search_games.unwrap_or(SEARCH_GAMES * effort);
+        let goal = Goal { target, tolerance, aim, most_draws, conditions };
+        Ok(Self { scenario, cells, pairings, dials, goal, most_changes, search_games, budget })
+    }
+
+    /// One for each knob changed, and up to two more as it moves across its range. A change of kind is half way.
+    fn size(&self, picks: &[Pick]) -> f64 {
+        let size = |&(dial, value): &Pick| {
+            let dial = &self.dials[dial];
+            let distance =
+                dial.offset(&dial.values[value]).zip(dial.span).filter(|&(offset, span)| offset * span != 0.0);
+            1.0 + 2.0 * distance.map_or(0.5, |(offset, span)| (offset / span).abs())
+        };
+        picks.iter().map(size).fold(0.0, |total, size| total + size)
+    }
+
+    /// The games that confirm one finalist, of which the share `decided` will be decided.
+    fn confirming_games(&self, decided: f64) -> u64 {
+        let games = match self.budget {
+            Budget::Games(games) => games,
+            Budget::Precision(_) => (self.budget.expected() as f64 / decided.max(0.1)).ceil() as u64,
+        };
+        games * if self.goal.aim == Aim::Worst { self.pairings.len() as u64 } else { 1 }
+    }
+
+    /// Plays the scenario as it stands, and then the finalists, where the search has never been.
+    fn confirm(&self, lab: &Lab, search: &Search) -> Result<(Ground, Vec<Trial>), Error> {
+        let settings = &self.scenario.settings;
+        let key = self.scenario.game.layout_seed_key().filter(|key| settings.in_force(key));
+        let layouts = key.map(|key| (key.to_owned(), (lab.fresh_seed(CONFIRMING_LAYOUTS) % 1_000_000_000).to_string()));
+        let mut ground = Ground { seed: lab.fresh_seed(CONFIRMING_DICE), layouts };
+        let finalists = search.finalists(FINALISTS).into_iter().filter(|picks| !picks.is_empty());
+        let mut trials: Vec<Trial> =
+            [Picks::new()].into_iter().chain(finalists).map(|picks| self.trial(picks)).collect();
+        let games = self.confirming_games(1.0 - self.goal.draw_limit(search.baseline()));
+        lab.stage("confirming the finalists");
+        lab.expect(games * trials.len() as u64);
+        if let Some(layouts) = &ground.layouts
+            && let Err(fault) = lab.cells(vec![self.scenario.changed("fresh layouts", std::slice::from_ref(layouts))])
+        {
+            lab.note(format!("The finalists were confirmed on the scenario's own layouts: {fault}."));
+            ground.layouts = None;
+        }
+        self.play_on(lab, &ground, trials.iter_mut().collect(), games)?;
+        Ok((ground, trials))
+    }
+}
+
+impl Experiment for Tune<'_> {
+    fn files(&self) -> Vec<String> {
+        names(&["tune.csv", "conditions.csv", "tune_pairings.csv", "tuned.toml"])
+    }
+
+    fn run(&self, lab: &Lab) -> Result<Findings, Error> {
+        let search = Search::run(self, lab, self.confirming_games(1.0) * (FINALISTS as u64 + 1))?;
+        let (ground, trials) = self.confirm(lab, &search)?;
+        let findings = self.report(lab, &search, &ground, &trials)?;
+        // The report gives each option's draws itself, so there are no games here to warn about.
+        let tallies: Vec<Tally> = self.cells.iter().map(|cell| Tally::new(&cell.outline, Detail::Outcomes)).collect();
+        lab.sign(findings, self.cells.iter().zip(&tallies))
+    }
+}

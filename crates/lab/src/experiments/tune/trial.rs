@@ -1,0 +1,107 @@
+//! A candidate set of changes, and the games played with it.
+
+use super::Tune;
+use super::condition::Moments;
+use crate::error::Error;
+use crate::game::Change;
+use crate::lab::Lab;
+use crate::runner::Job;
+use crate::tally::{Detail, Score};
+
+/// How many cells are set up at once. There is one for each candidate and pairing.
+const CELLS_AT_ONCE: usize = 512;
+/// The purposes of seeds from this one up are those of the pairings.
+const PAIRING_SEEDS: u64 = 1000;
+
+/// A dial, and the place of the value chosen for it.
+pub(super) type Pick = (usize, usize);
+/// In rising order of dial. None is the scenario as it stands.
+pub(super) type Picks = Vec<Pick>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Trial {
+    pub picks: Picks,
+    /// One for each pairing.
+    pub scores: Vec<Score>,
+    /// One for each condition.
+    pub moments: Vec<Moments>,
+    /// Why these changes cannot be played together, if they cannot.
+    pub fault: Option<String>,
+}
+
+/// The dice and the layouts that trials are played on.
+pub(super) struct Ground {
+    pub seed: u64,
+    pub layouts: Option<Change>,
+}
+
+impl Trial {
+    pub fn total(&self) -> Score {
+        self.scores.iter().copied().sum()
+    }
+
+    pub fn games(&self) -> u64 {
+        self.total().games()
+    }
+}
+
+impl Tune<'_> {
+    pub(super) fn trial(&self, picks: Picks) -> Trial {
+        let scores = vec![Score::default(); self.pairings.len()];
+        Trial { picks, scores, moments: vec![Moments::default(); self.goal.conditions.len()], fault: None }
+    }
+
+    pub(super) fn changes(&self, picks: &[Pick]) -> Vec<Change> {
+        picks.iter().map(|&(dial, value)| self.dials[dial].change(&self.dials[dial].values[value])).collect()
+    }
+
+    /// Plays about `games` more games of each trial, shared evenly among the pairings.
+    ///
+    /// All trials have the same dice, but each pairing has its own, so that the pairings' errors are independent.
+    pub(super) fn play_on(
+        &self,
+        lab: &Lab,
+        ground: &Ground,
+        mut trials: Vec<&mut Trial>,
+        games: u64,
+    ) -> Result<(), Error> {
+        let pairings = self.pairings.len();
+        let seed = |pairing: usize| {
+            ground.seed ^ if pairing == 0 { 0 } else { lab.fresh_seed(PAIRING_SEEDS + pairing as u64) }
+        };
+        for group in trials.chunks_mut((CELLS_AT_ONCE / pairings).max(1)) {
+            let mut variations = Vec::new();
+            for trial in group.iter() {
+                let (scenario, tuned) = self.scenario.changed_in_force("tune", &self.changes(&trial.picks));
+                for pairing in &self.pairings {
+                    let setting: Vec<Change> = pairing.iter().chain(&ground.layouts).cloned().collect();
+                    variations.push((scenario, tuned.clone().and_then(|tuned| tuned.with_pairs("--across", &setting))));
+                }
+            }
+            let cells = lab.try_cells(variations);
+            let (mut jobs, mut owners) = (Vec::new(), Vec::new());
+            for (place, (trial, cells)) in group.iter_mut().zip(cells.chunks(pairings)).enumerate() {
+                trial.fault = cells.iter().find_map(|cell| Some(cell.as_ref().err()?[0].cause.clone()));
+                for (pairing, cell) in cells.iter().flatten().enumerate().filter(|_| trial.fault.is_none()) {
+                    let first = trial.scores[pairing].games() + 1;
+                    let detail = if self.goal.conditions.is_empty() { Detail::Outcomes } else { Detail::Paired };
+                    jobs.push(Job {
+                        cell,
+                        seed: seed(pairing),
+                        games: first..first + games.div_ceil(pairings as u64),
+                        detail,
+                    });
+                    owners.push((place, pairing));
+                }
+            }
+            for ((job, tally), (place, pairing)) in jobs.iter().zip(lab.play(&jobs, None)?).zip(owners) {
+                let (trial, pooled) = (&mut *group[place], tally.pooled());
+                trial.scores[pairing] += tally.score();
+                for (condition, moments) in self.goal.conditions.iter().zip(&mut trial.moments) {
+                    condition.count(moments, &pooled, &job.cell.outline);
+                }
+            }
+        }
+        Ok(())
+    }
+}
