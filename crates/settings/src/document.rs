@@ -1,12 +1,15 @@
 //! A TOML file as a tree that remembers its lines. Every TOML input is read through it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::fault::FLOOD;
 use crate::names::excerpt;
-use crate::{Fault, Faults, Knob, KnobType, Place, Source, fold_name, parse, suggest};
+use crate::{Fault, Faults, Knob, KnobType, Place, Source, fold_name, parse, suggest, syntax};
 
 /// The newest version of the file formats.
 pub(crate) const FORMAT: u32 = 1;
@@ -73,18 +76,39 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads a file and checks its `format`.
+    /// Reads a file and checks its `format`. A value or a key may lack its quotes, or have curly ones.
     pub fn parse(source: &Source) -> Result<Self, Faults> {
-        let text = source.text.trim_start_matches('\u{feff}').to_owned();
-        let lines = Lines::new(&source.name, &text);
-        let (root, errors) = DeTable::parse_recoverable(&text);
-        let mut faults: Faults = errors
-            .iter()
-            .map(|error| Fault::new(lines.place(error.span().map_or(0, |span| span.start)), error.message(), ""))
-            .collect();
-        let mut root = lines.table(root.get_ref(), Place::file(&source.name), 0, &mut faults);
-        root.is_root = true;
-        root.check_format()?;
+        let mut faults = Faults::new();
+        Self::salvage(source, &mut faults).filter(|_| faults.is_empty()).ok_or(faults)
+    }
+
+    /// As [`Self::parse`], but gives what is left of a file with broken lines, so that it can be checked too.
+    pub(crate) fn salvage(source: &Source, faults: &mut Faults) -> Option<Self> {
+        let text = source.text.trim_start_matches('\u{feff}');
+        let mut root = Self::strict(&source.name, text).or_else(|_| {
+            let ((mended, broken), lines) = (syntax::repair(text), Lines::new(&source.name, text));
+            faults.extend(broken.into_iter().map(|(offset, fault)| fault.or_at(&lines.place(offset))));
+            Self::strict(&source.name, &mended)
+        });
+        if let Ok(root) = &mut root {
+            root.is_root = true;
+        }
+        let root = faults.keep(root)?;
+        faults.keep(root.check_format()).map(|()| root)
+    }
+
+    fn strict(file: &str, text: &str) -> Result<Self, Faults> {
+        let (lines, mut faults) = (Lines::new(file, text), Faults::new());
+        let (root, errors) = DeTable::parse_recoverable(text);
+        let place = |error: &toml::de::Error| error.span().map_or(Place::file(file), |span| lines.place(span.start));
+        let mut errors: Vec<Fault> =
+            errors.iter().take(FLOOD).map(|it| syntax::explain(it.message(), place(it))).collect();
+        if !errors.is_empty() {
+            // One slip draws several complaints from the parser.
+            errors.dedup_by(|later, first| later.place == first.place || later.place.line_number() == 0);
+            return Err(errors.into_iter().collect());
+        }
+        let root = lines.table(root.get_ref(), Place::file(file), 0, &mut faults);
         faults.or(root)
     }
 
@@ -151,7 +175,7 @@ impl Table {
 }
 
 /// Turns the parser's byte offsets into places.
-pub(crate) struct Lines {
+struct Lines {
     file: Arc<str>,
     ends: Vec<usize>,
 }
@@ -171,18 +195,10 @@ impl Lines {
     }
 
     fn table(&self, table: &DeTable<'_>, place: Place, depth: usize, faults: &mut Faults) -> Table {
-        let mut entries: Vec<Node> = Vec::new();
-        let mut seen: HashMap<String, usize> = HashMap::new();
-        for (key, value) in table {
-            let node = self.node(key.get_ref(), key.span().start, value.get_ref(), depth + 1, faults);
-            match seen.get(&fold_name(&node.key)) {
-                Some(&first) => merge(&mut entries[first], node, faults),
-                None => {
-                    seen.insert(fold_name(&node.key), entries.len());
-                    entries.push(node);
-                }
-            }
-        }
+        let node = |(key, value): (&Spanned<Cow<str>>, &Spanned<DeValue>)| {
+            self.node(key.get_ref(), key.span().start, value.get_ref(), depth + 1, faults)
+        };
+        let entries = merged(table.iter().map(node).collect(), faults);
         Table { place, entries, is_root: false }
     }
 
@@ -190,8 +206,7 @@ impl Lines {
         let place = self.place(offset);
         let item = match value {
             _ if depth > MAX_DEPTH => {
-                let cause = format!("the nesting is deeper than the limit of {MAX_DEPTH}");
-                faults.push(Fault::new(place.clone(), cause, "flatten it"));
+                faults.push(too_deep(place.clone()));
                 Item::List(Vec::new())
             }
             DeValue::Boolean(on) => Item::Bool(*on),
@@ -210,25 +225,37 @@ impl Lines {
     }
 }
 
+/// The nodes with one for each key.
+fn merged(nodes: Vec<Node>, faults: &mut Faults) -> Vec<Node> {
+    let (mut entries, mut seen) = (Vec::new(), HashMap::new());
+    for node in nodes {
+        let index = *seen.entry(fold_name(&node.key)).or_insert(entries.len());
+        match entries.get_mut(index) {
+            Some(first) => merge(first, node, faults),
+            None => entries.push(node),
+        }
+    }
+    entries
+}
+
 /// Joins two spellings of one key, as in `[Pieces.hut]` and `[pieces.tower]`, or `[[Hero]]` and `[[hero]]`.
 fn merge(first: &mut Node, second: Node, faults: &mut Faults) {
     let all_tables = |nodes: &[Node]| nodes.iter().all(|node| matches!(node.item, Item::Table(_)));
     match (&mut first.item, second.item) {
         (Item::Table(first), Item::Table(second)) => {
-            for node in second.entries {
-                let key = fold_name(&node.key);
-                match first.entries.iter_mut().find(|known| fold_name(&known.key) == key) {
-                    Some(known) => merge(known, node, faults),
-                    None => first.entries.push(node),
-                }
-            }
+            first.entries.extend(second.entries);
+            first.entries = merged(std::mem::take(&mut first.entries), faults);
         }
         (Item::List(first), Item::List(second)) if all_tables(first) && all_tables(&second) => {
             first.extend(second);
-            first.sort_by_key(|node| if let Place::Line(_, line) = node.place { line } else { 0 });
+            first.sort_by_key(|node| node.place.line_number());
         }
         _ => faults.push(set_twice(&second.key, second.place, &first.place)),
     }
+}
+
+pub(crate) fn too_deep(place: Place) -> Fault {
+    Fault::new(place, format!("the nesting is deeper than the limit of {MAX_DEPTH}"), "flatten it")
 }
 
 pub(crate) fn set_twice(key: &str, again: Place, first: &Place) -> Fault {

@@ -28,6 +28,10 @@ impl Place {
     pub fn flag(flag: &str) -> Self {
         Self::Flag(flag.into())
     }
+
+    pub(crate) fn line_number(&self) -> usize {
+        if let Self::Line(_, line) = self { *line } else { 0 }
+    }
 }
 
 impl fmt::Display for Place {
@@ -91,6 +95,8 @@ pub struct Faults(Vec<Fault>);
 
 /// A wrong file can have a fault on every line; a screenful or two says as much.
 const MOST_SHOWN: usize = 100;
+/// Past this many, looking for more only delays the refusal.
+pub(crate) const FLOOD: usize = 1000;
 
 impl Faults {
     pub fn new() -> Self {
@@ -102,6 +108,17 @@ impl Faults {
         if !self.0.iter().take(MOST_SHOWN).any(|known| *known == fault) {
             self.0.push(fault);
         }
+    }
+
+    pub(crate) fn is_flood(&self) -> bool {
+        self.0.len() >= FLOOD
+    }
+
+    /// Puts each run of faults about one file in the order of its lines.
+    pub(crate) fn sort_by_line(&mut self) {
+        let same_file =
+            |a: &Fault, b: &Fault| matches!((&a.place, &b.place), (Place::Line(a, _), Place::Line(b, _)) if a == b);
+        self.0.chunk_by_mut(same_file).for_each(|run| run.sort_by_key(|fault| fault.place.line_number()));
     }
 
     /// The result's value, or `None` with its faults added to these.
@@ -160,7 +177,9 @@ impl IntoIterator for Faults {
 impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines: Vec<String> = self.0.iter().take(MOST_SHOWN).map(Fault::to_string).collect();
-        if self.0.len() > MOST_SHOWN {
+        if self.is_flood() {
+            lines.push("and hundreds more faults".to_owned());
+        } else if self.0.len() > MOST_SHOWN {
             lines.push(format!("and {} more faults", self.0.len() - MOST_SHOWN));
         }
         f.write_str(&lines.join("\n"))

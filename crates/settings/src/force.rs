@@ -5,10 +5,28 @@ use crate::knob::Condition;
 use crate::names::{join, split_last};
 use crate::{Fault, Faults, Rank, Settings, Value, same_name};
 
-/// Why a knob does nothing, and what would make it count.
-struct Reason {
-    because: String,
-    remedy: String,
+/// Why a knob does nothing. It is put into words only for a fault.
+enum Reason<'a> {
+    Absent(String),
+    SwitchedOff(String),
+    Unmet(String, &'a Value, &'a Condition),
+}
+
+impl Reason<'_> {
+    /// The cause, and what would make the knob count.
+    fn words(&self) -> (String, String) {
+        match self {
+            Self::Absent(what) => (format!("there is no `{what}`"), "remove it".to_owned()),
+            Self::SwitchedOff(key) => (format!("`{key}` is false"), format!("set `{key}` to true, or remove it")),
+            Self::Unmet(key, value, condition) => {
+                let remedy = match condition.wanted {
+                    true => format!("set `{key}` to {}, or remove it", condition.values.join(" or ")),
+                    false => format!("change `{key}`, or remove it"),
+                };
+                (format!("`{key}` is {value}"), remedy)
+            }
+        }
+    }
 }
 
 impl Settings {
@@ -19,7 +37,7 @@ impl Settings {
 
     /// Why a knob is out of force, placed where it was set; `None` if it is in force.
     pub fn out_of_force(&self, key: &str) -> Option<Fault> {
-        let Reason { because, remedy } = self.reason(key, 0)?;
+        let (because, remedy) = self.reason(key, 0)?.words();
         let cause = format!("`{key}` does nothing in `{}`, because {because}", self.name());
         Some(self.fault(key, cause, remedy).only_here())
     }
@@ -46,44 +64,48 @@ impl Settings {
         entries.filter_map(|entry| self.out_of_force(&entry.key)).collect()
     }
 
-    fn reason(&self, key: &str, depth: usize) -> Option<Reason> {
+    fn reason(&self, key: &str, depth: usize) -> Option<Reason<'_>> {
         assert!(depth <= MAX_DEPTH, "the conditions of `{key}` go round in a circle");
-        let absent = |what: &str| Reason { because: format!("there is no `{what}`"), remedy: "remove it".to_owned() };
-        let Ok((found, knob)) = self.schema.find_knob(key) else { return Some(absent(key)) };
-        if let Some(table) = found.named.iter().find(|table| !self.has_table(table)) {
-            return Some(absent(table));
-        }
-        let key = found.key;
-        let switches = key.match_indices('.').map(|(end, _)| join(&key[..end], "enabled"));
-        for switch in switches.filter(|switch| *switch != key) {
-            if self.schema.declaration(&switch).is_none() {
-                continue;
+        let Some((key, knob)) = self.schema.resolve(key) else { return Some(Reason::Absent(key.to_owned())) };
+        let declaration = &self.schema.declarations()[knob];
+        for (pattern, table) in tables_above(&declaration.key).zip(tables_above(&key)) {
+            if pattern.ends_with('*') && !self.has_table(table) {
+                return Some(Reason::Absent(table.to_owned()));
             }
+            let switch = self.schema.switched.contains(pattern).then(|| join(table, "enabled"));
+            let Some(switch) = switch.filter(|switch| *switch != key) else { continue };
             if let Some(reason) = self.reason(&switch, depth + 1) {
                 return Some(reason);
             }
             if self.value(&switch) == Some(&Value::Bool(false)) {
-                let remedy = format!("set `{switch}` to true, or remove it");
-                return Some(Reason { because: format!("`{switch}` is false"), remedy });
+                return Some(Reason::SwitchedOff(switch));
             }
         }
-        let conditions = &self.schema.declarations()[knob].knob.conditions;
-        conditions.iter().find_map(|condition| self.unmet(split_last(&key).0, condition, depth))
+        declaration.knob.conditions.iter().find_map(|condition| self.unmet(split_last(&key).0, condition, depth))
     }
 
-    fn unmet(&self, table: &str, condition: &Condition, depth: usize) -> Option<Reason> {
+    fn unmet<'a>(&'a self, table: &str, condition: &'a Condition, depth: usize) -> Option<Reason<'a>> {
         let key = condition.key_from(table);
         let value = self.value(&key).unwrap_or_else(|| panic!("a condition names `{key}`, which is not declared"));
         if let Some(reason) = self.reason(&key, depth + 1) {
             return condition.wanted.then_some(reason);
         }
-        let is_listed = |value: &Value| condition.values.iter().any(|listed| same_name(listed, &value.to_string()));
-        let matches = is_listed(value) || matches!(value, Value::List(items) if items.iter().any(is_listed));
-        let remedy = match condition.wanted {
-            true => format!("set `{key}` to {}, or remove it", condition.values.join(" or ")),
-            false => format!("change `{key}`, or remove it"),
-        };
-        (matches != condition.wanted).then(|| Reason { because: format!("`{key}` is {value}"), remedy })
+        let is_met = condition.values.iter().any(|listed| prints_as(value, listed)) == condition.wanted;
+        (!is_met).then_some(Reason::Unmet(key, value, condition))
+    }
+}
+
+/// The tables that a key lies in, outermost first.
+pub(crate) fn tables_above(key: &str) -> impl Iterator<Item = &str> {
+    key.match_indices('.').map(|(end, _)| &key[..end])
+}
+
+/// Whether the value, or an item of it, is the one that a condition lists.
+pub(crate) fn prints_as(value: &Value, listed: &str) -> bool {
+    match value {
+        Value::Text(text) => same_name(listed, text),
+        Value::List(items) if items.iter().any(|item| prints_as(item, listed)) => true,
+        _ => same_name(listed, &value.to_string()),
     }
 }
 

@@ -112,7 +112,7 @@ impl Knob {
         Self { shelf: Some(shelf), ..self }
     }
 
-    /// `--set` of this knob may name a new table.
+    /// A set, an overlay or an extending file adds a named table only by setting this knob in it.
     #[must_use]
     pub fn creates(self) -> Self {
         Self { creates: true, ..self }

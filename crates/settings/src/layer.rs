@@ -1,7 +1,8 @@
 //! One file's or one flag's settings, checked against the schema.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{MAX_DEPTH, set_twice};
 use crate::names::{excerpt, join};
@@ -45,16 +46,18 @@ pub(crate) struct Layer {
     pub source: Option<Arc<Source>>,
     /// In the order written.
     pub entries: Vec<Entry>,
-    by_key: HashMap<String, usize>,
+    by_key: FxHashMap<String, usize>,
     /// The named tables, in the order first named.
     pub tables: Vec<(String, Place)>,
-    table_keys: HashSet<String>,
+    table_keys: FxHashSet<String>,
+    /// The tables that are given their creating knob, even if its value is bad.
+    created: FxHashSet<String>,
 }
 
 impl Layer {
     pub fn new(rank: Rank, source: Option<Arc<Source>>) -> Self {
-        let (by_key, table_keys) = Default::default();
-        Self { rank, source, entries: Vec::new(), by_key, tables: Vec::new(), table_keys }
+        let (by_key, table_keys, created) = Default::default();
+        Self { rank, source, entries: Vec::new(), by_key, tables: Vec::new(), table_keys, created }
     }
 
     pub fn get(&self, folded_key: &str) -> Option<&Entry> {
@@ -63,6 +66,10 @@ impl Layer {
 
     pub fn has_table(&self, folded_key: &str) -> bool {
         self.table_keys.contains(folded_key)
+    }
+
+    pub fn creates(&self, table: &str) -> bool {
+        self.created.contains(&fold_name(table))
     }
 
     fn name_tables(&mut self, named: Vec<String>, place: &Place) -> Result<(), Fault> {
@@ -82,6 +89,7 @@ impl Layer {
     pub fn set(&mut self, schema: &Schema, key: &str, item: &Item, place: &Place) -> Result<(), Fault> {
         let (found, knob) = schema.find_knob(key)?;
         let declaration = &schema.declarations()[knob];
+        self.created.extend(found.named.last().filter(|_| declaration.knob.creates).map(|table| fold_name(table)));
         self.name_tables(found.named, place)?;
         let value = parse::value(&found.key, item, &declaration.ty, &declaration.knob)?;
         let folded = fold_name(&found.key);
@@ -96,6 +104,9 @@ impl Layer {
     /// Stores the keys of `table`, which lies at `prefix`.
     pub fn set_all(&mut self, schema: &Schema, prefix: &str, table: &Table, faults: &mut Faults) {
         for node in &table.entries {
+            if faults.is_flood() {
+                return;
+            }
             let key = join(prefix, &node.key);
             let stored = match (&node.item, schema.find(&key)) {
                 (Item::Table(inner), Ok(found)) if found.knob.is_none() => {
@@ -118,7 +129,7 @@ pub(crate) struct File {
 
 impl File {
     pub fn parse(source: Source, faults: &mut Faults) -> Option<Self> {
-        let table = faults.keep(Table::parse(&source))?;
+        let table = Table::salvage(&source, faults)?;
         let (title, description) = (table.read("title", faults), table.read("description", faults));
         Some(Self { source: Arc::new(source), table, title, description })
     }
@@ -162,6 +173,7 @@ impl File {
         body.entries.retain(|node| !is_header(&node.key));
         let mut layer = Layer::new(rank, Some(self.source.clone()));
         layer.set_all(schema, prefix, &body, faults);
+        faults.sort_by_line();
         Arc::new(layer)
     }
 }

@@ -30,6 +30,7 @@
 //! ```
 //!
 //! - **Declare** with [`knobs!`], [`choice!`], [`Knob`] and [`KnobType`]; see [`Schema::prelude`] and [`Schema::base`].
+//!   A game's tests call [`Schema::check`] on its whole schema.
 //! - **Load** with [`Settings::load`], then [`Settings::with_overlay`] and [`Settings::with_sets`]. Later wins:
 //!   defaults, a table's base, the prelude, the scenarios extended, the scenario, files folded in, overlays, sets.
 //!   [`Settings::idle`] then names every overlay key or set that does nothing. [`Settings::of`] does it in one line.
@@ -39,6 +40,7 @@
 //! - **Write** with [`Settings::scenario_toml`], [`Settings::table_toml`] and [`Schema::json_schema`]; restore a
 //!   stored run with [`Settings::from_json`].
 
+mod audit;
 mod dice_expr;
 mod document;
 mod fault;
@@ -47,12 +49,17 @@ mod json_schema;
 mod knob;
 mod layer;
 mod library;
+mod listing;
+mod load;
+mod lookup;
 mod macros;
 mod names;
 mod parse;
 mod schema;
 mod settings;
 mod stored;
+mod syntax;
+mod tables;
 mod value;
 mod write;
 
@@ -62,8 +69,9 @@ pub use fault::{Fault, Faults, Place};
 pub use knob::{Declaration, Kind, Knob, Unit};
 pub use layer::{Origin, Rank, peek_game};
 pub use library::{Library, MAX_FILE_BYTES, Memory, Source, decode, find_name};
+pub use listing::Setting;
 pub use names::{did_you_mean, fold_name, same_name, suggest};
 pub use parse::{split_assignment, split_assignments, split_list};
 pub use schema::{Schema, Section};
-pub use settings::{Setting, Settings};
+pub use settings::Settings;
 pub use value::{KnobType, Type, Value};

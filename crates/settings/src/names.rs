@@ -1,14 +1,38 @@
 //! Comparing names as people type them.
 
+use std::borrow::Cow;
+
 /// The form in which names and keys are compared: lower case, with `-` and spaces as `_`.
 pub fn fold_name(name: &str) -> String {
+    folded(name).into_owned()
+}
+
+/// As [`fold_name`], with no copy of a name that is in that form, as those that code asks for are.
+pub(crate) fn folded(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_' | b'.' | b'0'..=b'9')) {
+        return Cow::Borrowed(name);
+    }
     let is_gap = |c: char| c == '-' || c.is_whitespace();
     name.trim().chars().flat_map(char::to_lowercase).map(|c| if is_gap(c) { '_' } else { c }).collect()
 }
 
 /// Whether two names differ only in letter case and in `-`, `_` or space.
 pub fn same_name(a: &str, b: &str) -> bool {
-    fold_name(a) == fold_name(b)
+    folded(a) == folded(b)
+}
+
+/// Whether `typed` is one letter from `known`, and not the next of a series such as `wall2` or `wall_b`.
+pub(crate) fn is_slip_of(typed: &str, known: &str) -> bool {
+    const LENGTHS: std::ops::Range<usize> = 4..200;
+    let (typed, known) = (folded(typed), folded(known));
+    let stem = |name: &str| -> String {
+        let words = name.split(|c: char| c == '_' || c.is_ascii_digit());
+        words.filter(|word| word.len() > 1).collect::<Vec<_>>().join("_")
+    };
+    LENGTHS.contains(&typed.len().max(known.len()))
+        && typed.len().abs_diff(known.len()) <= 2
+        && strsim::osa_distance(&typed, &known) == 1
+        && stem(&typed) != stem(&known)
 }
 
 /// The candidate nearest to `typed`, if one is near enough to be what was meant.
@@ -47,7 +71,7 @@ pub fn suggest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
 }
 
 pub(crate) fn join(prefix: &str, key: &str) -> String {
-    if prefix.is_empty() { key.to_owned() } else { format!("{prefix}.{key}") }
+    if prefix.is_empty() { key.to_owned() } else { [prefix, ".", key].concat() }
 }
 
 /// A key's table and its last part.

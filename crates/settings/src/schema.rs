@@ -1,8 +1,10 @@
 //! All the declarations of one game.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 
-use crate::names::{did_you_mean, excerpt, join, split_last};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::names::{did_you_mean, excerpt, folded, join, split_last};
 use crate::{Declaration, Fault, Knob, KnobType, Settings, fold_name, parse, suggest};
 
 /// A struct of knobs, as [`knobs!`](crate::knobs) writes it.
@@ -19,7 +21,9 @@ pub trait Section: Sized {
 pub struct Schema {
     declarations: Vec<Declaration>,
     /// By folded key: a knob's index, or `None` for a table.
-    index: HashMap<String, Option<usize>>,
+    index: FxHashMap<String, Option<usize>>,
+    /// The tables, as declared, that have an `enabled`.
+    pub(crate) switched: FxHashSet<String>,
     pub(crate) preludes: Vec<&'static str>,
     pub(crate) bases: Vec<String>,
 }
@@ -50,6 +54,9 @@ impl Schema {
         for (end, _) in key.match_indices('.') {
             let earlier = self.index.insert(fold_name(&key[..end]), None);
             assert!(earlier.flatten().is_none(), "`{}` is declared as a knob and as a table", &key[..end]);
+        }
+        if name == "enabled" {
+            self.switched.insert(prefix.to_owned());
         }
         let meaning = meaning.split_whitespace().collect::<Vec<_>>().join(" ");
         self.declarations.push(Declaration { key, meaning, ty, default, knob });
@@ -85,6 +92,31 @@ impl Schema {
     /// The declaration of a key, which may have names or `*` for its named tables.
     pub fn declaration(&self, key: &str) -> Option<&Declaration> {
         Some(&self.declarations[self.walk(key).ok()?.knob?])
+    }
+
+    /// As [`Self::find_knob`], but quick for a key in its proper spelling, and with no fault.
+    pub(crate) fn resolve<'k>(&self, key: &'k str) -> Option<(Cow<'k, str>, usize)> {
+        if let Cow::Borrowed(key) = folded(key)
+            && let Some(knob) = self.index.get(key).copied().unwrap_or_else(|| self.in_named_table(key))
+        {
+            return Some((key.into(), knob));
+        }
+        self.find_knob(key).ok().map(|(found, knob)| (found.key.into(), knob))
+    }
+
+    fn in_named_table(&self, folded_key: &str) -> Option<usize> {
+        let (mut pattern, mut knob) = (String::with_capacity(folded_key.len()), None);
+        for part in folded_key.split('.') {
+            let start = pattern.len();
+            pattern.push_str(part);
+            knob = *self.index.get(&pattern).or_else(|| {
+                pattern.truncate(start);
+                pattern.push('*');
+                self.index.get(&pattern).filter(|_| !part.is_empty())
+            })?;
+            pattern.push('.');
+        }
+        knob
     }
 
     /// Follows a typed key down the tree. On failure: how far it got, that table's pattern, and the unknown part.

@@ -35,6 +35,7 @@ impl Settings {
         let header = Header { name: name.to_owned(), game: game.to_owned(), ..Header::default() };
         let mut settings = Self::assemble(schema, Arc::new(library), header, vec![Arc::new(own)]);
         settings.bases = bases.into_iter().map(|layer| vec![Arc::new(layer)]).collect();
+        settings.own_bases = settings.bases.as_slice().into();
         faults.or(settings)
     }
 }

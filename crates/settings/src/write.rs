@@ -82,14 +82,14 @@ impl Declaration {
     }
 }
 
-fn dotted(key: &str) -> String {
+pub(crate) fn dotted(key: &str) -> String {
     let is_bare = |part: &str| part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     let part = |part: &str| if is_bare(part) { part.to_owned() } else { one_line(part) };
     key.split('.').map(part).collect::<Vec<_>>().join(".")
 }
 
 /// A string that stays on its line, so that a `#` can comment it out. TOML reads all of JSON's escapes.
-fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
