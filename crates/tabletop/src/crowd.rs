@@ -213,6 +213,12 @@ impl Gaps {
         Inches(self.0[model.slot()])
     }
 
+    /// Those of `among`, which must all be of the side measured, who are within `range`.
+    #[inline]
+    pub fn within(&self, range: Inches, among: ModelSet) -> ModelSet {
+        among.such_that(|model| self.to(model).is_within(range))
+    }
+
     /// The nearest of `among`, which must all be of the side measured.
     #[inline]
     pub fn nearest(&self, among: ModelSet) -> Option<ModelId> {

@@ -1,0 +1,346 @@
+//! The state of one game, which is all that a player sees. It holds no dice.
+
+use watchsim_tabletop::{
+    Base, ByModel, BySide, Crowd, D6, Edge, Gait, Inches, Layout, ModelId, ModelSet, Mover, Position, Side, Sight,
+    Stand,
+};
+use watchsim_warriors::{Body, Fighter, Stat, Trait, Warrior};
+
+use crate::rules::rout::RoutRecord;
+use crate::{Cause, Ending, Kit, Pairing, Scenario, Turn};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Model {
+    pub body: Body,
+    pub kit: Kit,
+    /// The enemies that it is in combat with, by their slots.
+    pub foes: u64,
+    pub kills: u8,
+    /// Its unbroken run of failed tries at the beacon.
+    pub beacon_tries: u8,
+    /// How far it sees tonight, once it is among [`Deeds::peered`].
+    pub vision: Inches,
+}
+
+/// What models have done in the turn under way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Deeds {
+    pub moved: ModelSet,
+    /// Those whose Movement phase is over.
+    pub done: ModelSet,
+    pub may_not_run: ModelSet,
+    pub may_not_shoot: ModelSet,
+    pub may_not_hide: ModelSet,
+    pub stood_up: ModelSet,
+    /// Those who have rolled their vision.
+    pub peered: ModelSet,
+    /// The enemies who stop a model near them from running, as they were when charges were declared.
+    pub alert: ModelSet,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game<'s> {
+    pub(crate) scenario: &'s Scenario,
+    pub(crate) pairing: &'s Pairing,
+    pub(crate) layout: &'s Layout,
+    pub(crate) layout_number: usize,
+    /// Whether the lot gave each side the edge opposite to the one that the scenario names.
+    pub(crate) turned_about: bool,
+    pub(crate) first: Side,
+    pub(crate) turn: Turn,
+    pub(crate) active: Side,
+    pub(crate) result: Option<(Option<Side>, Ending)>,
+
+    pub(crate) crowd: Crowd,
+    pub(crate) models: ByModel<Model>,
+    pub(crate) deeds: Deeds,
+    pub(crate) standing: ModelSet,
+    pub(crate) engaged: ModelSet,
+    pub(crate) hidden: ModelSet,
+    pub(crate) fleeing: ModelSet,
+    pub(crate) swimming: ModelSet,
+    pub(crate) in_reserve: ModelSet,
+    pub(crate) out_of_action: ModelSet,
+    pub(crate) fled: ModelSet,
+    pub(crate) escaped: ModelSet,
+    pub(crate) relics_spent: ModelSet,
+    pub(crate) rout: BySide<RoutRecord>,
+
+    pub(crate) spotted: Option<(Turn, Cause)>,
+    pub(crate) sneak_roll: Option<D6>,
+    pub(crate) beacon_lit: Option<(Turn, ModelId)>,
+    /// Those whose run of tries at the beacon is unbroken.
+    pub(crate) lighters: ModelSet,
+    pub(crate) beacon_interruptions: u32,
+}
+
+impl<'s> Game<'s> {
+    /// With nobody on the table.
+    pub(crate) fn new(scenario: &'s Scenario, pairing: &'s Pairing, layout_number: usize) -> Self {
+        let mut models = ByModel::filled(Model::default());
+        for model in pairing.everyone() {
+            let kit = pairing.starting_kit(model);
+            models[model] = Model { kit, body: Body::fresh(pairing.warrior(kit)), ..Model::default() };
+        }
+        Self {
+            scenario,
+            pairing,
+            layout: scenario.terrain.layout(layout_number),
+            layout_number,
+            turned_about: false,
+            first: Side::Attacker,
+            turn: Turn(0),
+            active: Side::Attacker,
+            result: None,
+            crowd: Crowd::default(),
+            models,
+            deeds: Deeds::default(),
+            standing: ModelSet::EMPTY,
+            engaged: ModelSet::EMPTY,
+            hidden: ModelSet::EMPTY,
+            fleeing: ModelSet::EMPTY,
+            swimming: ModelSet::EMPTY,
+            in_reserve: ModelSet::EMPTY,
+            out_of_action: ModelSet::EMPTY,
+            fled: ModelSet::EMPTY,
+            escaped: ModelSet::EMPTY,
+            relics_spent: ModelSet::EMPTY,
+            rout: BySide::default(),
+            spotted: None,
+            sneak_roll: None,
+            beacon_lit: None,
+            lighters: ModelSet::EMPTY,
+            beacon_interruptions: 0,
+        }
+    }
+
+    #[inline]
+    pub fn scenario(&self) -> &'s Scenario {
+        self.scenario
+    }
+
+    #[inline]
+    pub fn pairing(&self) -> &'s Pairing {
+        self.pairing
+    }
+
+    #[inline]
+    pub fn layout(&self) -> &'s Layout {
+        self.layout
+    }
+
+    /// Counting from 0.
+    pub fn layout_number(&self) -> usize {
+        self.layout_number
+    }
+
+    #[inline]
+    pub fn turn(&self) -> Turn {
+        self.turn
+    }
+
+    /// Whose turn it is.
+    #[inline]
+    pub fn active(&self) -> Side {
+        self.active
+    }
+
+    /// Who has the first turn.
+    pub fn first(&self) -> Side {
+        self.first
+    }
+
+    /// The edge of this game's table that the scenario calls `edge`.
+    #[inline]
+    pub fn facing(&self, edge: Edge) -> Edge {
+        if self.turned_about { edge.opposite() } else { edge }
+    }
+
+    #[inline]
+    pub fn crowd(&self) -> &Crowd {
+        &self.crowd
+    }
+
+    #[inline]
+    pub fn on_table(&self) -> ModelSet {
+        self.crowd.present()
+    }
+
+    /// Those on the table who are neither knocked down nor stunned.
+    #[inline]
+    pub fn standing(&self) -> ModelSet {
+        self.standing
+    }
+
+    /// Those in contact with an enemy, standing or not.
+    #[inline]
+    pub fn engaged(&self) -> ModelSet {
+        self.engaged
+    }
+
+    #[inline]
+    pub fn hidden(&self) -> ModelSet {
+        self.hidden
+    }
+
+    #[inline]
+    pub fn fleeing(&self) -> ModelSet {
+        self.fleeing
+    }
+
+    #[inline]
+    pub fn swimming(&self) -> ModelSet {
+        self.swimming
+    }
+
+    #[inline]
+    pub fn in_reserve(&self) -> ModelSet {
+        self.in_reserve
+    }
+
+    #[inline]
+    pub fn escaped(&self) -> ModelSet {
+        self.escaped
+    }
+
+    /// Those who are out of action or have fled the table.
+    #[inline]
+    pub fn lost(&self) -> ModelSet {
+        self.out_of_action | self.fled
+    }
+
+    /// Those who count as having moved this turn.
+    #[inline]
+    pub fn moved(&self) -> ModelSet {
+        self.deeds.moved
+    }
+
+    #[inline]
+    pub fn kit(&self, model: ModelId) -> Kit {
+        self.models[model].kit
+    }
+
+    #[inline]
+    pub fn warrior(&self, model: ModelId) -> &'s Warrior {
+        self.pairing.warrior(self.kit(model))
+    }
+
+    #[inline]
+    pub fn body(&self, model: ModelId) -> &Body {
+        &self.models[model].body
+    }
+
+    #[inline]
+    pub fn fighter(&self, model: ModelId) -> Fighter<'s> {
+        Fighter { warrior: self.warrior(model), body: *self.body(model) }
+    }
+
+    #[inline]
+    pub fn stat(&self, model: ModelId, stat: Stat) -> u8 {
+        self.warrior(model).stat(stat, self.body(model))
+    }
+
+    /// The enemies that `model` is in combat with, standing or not.
+    #[inline]
+    pub fn foes(&self, model: ModelId) -> ModelSet {
+        ModelSet::from_slots(!model.side(), self.models[model].foes)
+    }
+
+    /// Where `model` is, or last was.
+    #[inline]
+    pub fn stand(&self, model: ModelId) -> Stand {
+        self.crowd.stand(model)
+    }
+
+    #[inline]
+    pub fn position(&self, model: ModelId) -> Position {
+        self.stand(model).position
+    }
+
+    #[inline]
+    pub fn gap(&self, one: ModelId, other: ModelId) -> Inches {
+        self.stand(one).gap(self.stand(other))
+    }
+
+    /// As far as terrain goes.
+    #[inline]
+    pub fn sight(&self, viewer: ModelId, target: ModelId) -> Sight {
+        self.layout.sight(self.stand(viewer), self.stand(target))
+    }
+
+    #[inline]
+    pub fn base(&self, model: ModelId) -> Base {
+        if self.warrior(model).is(Trait::Large) { Base::Large } else { Base::Small }
+    }
+
+    #[inline]
+    pub fn gait(&self, model: ModelId) -> Gait {
+        let woodwise = self.warrior(model).is(Trait::WoodlandDweller);
+        Gait { base: self.base(model), swims: self.may_enter_water(model), woodwise }
+    }
+
+    /// `model` as it would move of its own will: through friends and fallen enemies, but not standing ones.
+    #[inline]
+    pub fn mover(&self, model: ModelId) -> Mover<'_> {
+        let blockers = self.standing.of(!model.side());
+        Mover { layout: self.layout, crowd: &self.crowd, model, gait: self.gait(model), blockers }
+    }
+
+    /// The same, keeping out of deep water.
+    #[inline]
+    pub fn dry_mover(&self, model: ModelId) -> Mover<'_> {
+        let mover = self.mover(model);
+        Mover { gait: if self.scenario.river.is_some() { mover.gait.dry() } else { mover.gait }, ..mover }
+    }
+
+    /// Sets a model down, on the table for the first time or not.
+    #[inline]
+    pub(crate) fn put(&mut self, model: ModelId, position: Position) {
+        let stand = Stand { position, base: self.base(model) };
+        self.crowd.put(model, stand);
+        self.note_state(model);
+        if self.scenario.river.is_some() {
+            self.swimming -= model;
+            if self.layout.is_in_water(stand) {
+                self.swimming |= model;
+            }
+        }
+    }
+
+    /// Brings the sets up to date with the model's body.
+    #[inline]
+    pub(crate) fn note_state(&mut self, model: ModelId) {
+        if self.body(model).is_standing() {
+            self.standing |= model;
+        } else {
+            self.standing -= model;
+            self.fleeing -= model;
+        }
+    }
+
+    pub(crate) fn take_off(&mut self, model: ModelId) {
+        self.disengage(model);
+        self.crowd.remove(model);
+        for set in [&mut self.standing, &mut self.hidden, &mut self.fleeing, &mut self.swimming, &mut self.lighters] {
+            *set -= model;
+        }
+    }
+
+    pub(crate) fn join_in_combat(&mut self, one: ModelId, other: ModelId) {
+        self.models[one].foes |= 1 << other.slot();
+        self.models[other].foes |= 1 << one.slot();
+        self.engaged |= ModelSet::from(one) | other;
+    }
+
+    #[inline]
+    pub(crate) fn disengage(&mut self, model: ModelId) {
+        for foe in self.foes(model) {
+            self.models[foe].foes &= !(1 << model.slot());
+            if self.models[foe].foes == 0 {
+                self.engaged -= foe;
+            }
+        }
+        self.models[model].foes = 0;
+        self.engaged -= model;
+    }
+}

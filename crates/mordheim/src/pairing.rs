@@ -1,0 +1,225 @@
+//! Which warband attacks, and the two warbands as they take those roles.
+
+use watchsim_settings::{Faults, Knob, Settings, choice, knobs};
+use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Side};
+use watchsim_warriors::{Body, Gear, Trait, Warband, Warrior, load_warband};
+
+use crate::special::arsenal::Arsenal;
+
+choice! {
+    /// How a scenario assigns the roles. Whatever it leaves open is rolled off, and the winner picks at random.
+    pub enum RoleRule {
+        /// The warband with fewer warriors defends.
+        FewerDefends = "fewer-defends",
+        /// An evil warband attacks one that is not.
+        EvilAttacks = "evil-attacks",
+        RollOff = "roll-off",
+    }
+}
+
+knobs! {
+    /// Who attacks.
+    pub struct Roles {
+        /// The scenario's own way of assigning the roles.
+        rule: RoleRule = RoleRule::RollOff => Knob::harness(),
+        /// Whether each warband keeps the side that it is named for, whatever that rule says.
+        fixed: bool = true => Knob::harness(),
+    }
+}
+
+impl RoleRule {
+    /// The side whose named warband this rule would have attack, unless it is a roll-off.
+    fn picks(self, named: &BySide<Warband>) -> Option<Side> {
+        let claim = |side: Side| match self {
+            Self::FewerDefends => named[side].warriors.len(),
+            Self::EvilAttacks => usize::from(named[side].evil),
+            Self::RollOff => 0,
+        };
+        Side::BOTH.into_iter().find(|&side| claim(side) > claim(!side))
+    }
+}
+
+/// What `make` gives for each side, or the faults of both.
+fn both(make: impl Fn(Side) -> Result<Warband, Faults>) -> Result<BySide<Warband>, Faults> {
+    let mut faults = Faults::new();
+    match Side::BOTH.map(|side| faults.keep(make(side))) {
+        [Some(attacker), Some(defender)] => Ok(BySide([attacker, defender])),
+        _ => Err(faults),
+    }
+}
+
+impl Roles {
+    pub(crate) fn pairings(
+        &self,
+        settings: &Settings,
+        arsenal: Option<&Arsenal>,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Pairing>, Faults> {
+        let unhandicapped =
+            both(|side| load_warband(settings, &settings.open(&format!("{side}.warband"), settings.library())?))?;
+        // A handicap stays with its role, whichever warband takes it.
+        let load = |attacker: Side| {
+            both(|role| {
+                unhandicapped[if role == Side::Attacker { attacker } else { !attacker }]
+                    .clone()
+                    .handicapped(settings, role)
+            })
+        };
+        let named = load(Side::Attacker)?;
+        let gifts = match arsenal {
+            Some(arsenal) => Some((arsenal.per_model, Arsenal::weapons(settings)?)),
+            None => None,
+        };
+        let warbands = match self.rule.picks(if self.fixed { &named } else { &unhandicapped }) {
+            Some(Side::Defender) if self.fixed => {
+                let (name, because) = (&named[Side::Defender].name, self.rule);
+                notes.push(format!(
+                    "By the scenario's own rule ({because}) {name} would attack; the roles are as you gave them."
+                ));
+                vec![named]
+            }
+            Some(Side::Defender) => vec![load(Side::Defender)?],
+            None if !self.fixed && named[Side::Attacker].name != named[Side::Defender].name => {
+                vec![named, load(Side::Defender)?]
+            }
+            _ => vec![named],
+        };
+        Ok(warbands
+            .into_iter()
+            .enumerate()
+            .map(|(number, warbands)| Pairing::new(number, warbands, gifts.as_ref()))
+            .collect())
+    }
+}
+
+/// One warrior of a pairing, with or without weapons from the arsenal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Kit(u16);
+
+impl Kit {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+#[derive(Debug)]
+struct Outfit {
+    warrior: Warrior,
+    owner: ModelId,
+    /// The same warrior with each of the arsenal's weapons, where he may take it.
+    armed: [Option<Kit>; Arsenal::WEAPONS.len()],
+}
+
+/// How far drugs and spells can raise a model's spotting distance.
+const SHARPENED: Inches = Inches(6.0);
+
+#[derive(Debug)]
+pub struct Pairing {
+    /// Its place among the scenario's pairings.
+    pub number: usize,
+    pub warbands: BySide<Warband>,
+    pub heroes: ModelSet,
+    pub animals: ModelSet,
+    pub large: ModelSet,
+    pub lanterns: ModelSet,
+    pub(crate) half_casualties: ModelSet,
+    pub(crate) herbalists: ModelSet,
+    /// No model's spotting distance is longer.
+    pub(crate) keenest_eyes: Inches,
+    everyone: ModelSet,
+    leaders: BySide<Option<ModelId>>,
+    ratings: BySide<u32>,
+    outfits: Vec<Outfit>,
+}
+
+impl Pairing {
+    /// `gifts` are how many of the arsenal's weapons a defender may take, and those weapons.
+    fn new(number: usize, warbands: BySide<Warband>, gifts: Option<&(u8, Vec<Gear>)>) -> Self {
+        let roster = |side: Side| ModelSet::roster(side, warbands[side].warriors.len());
+        let everyone = roster(Side::Attacker) | roster(Side::Defender);
+        let warrior = |model: ModelId| &warbands[model.side()].warriors[model.slot()];
+        let with = |wanted: Trait| everyone.such_that(|model| warrior(model).is(wanted));
+        let plain = |warrior: Warrior, owner| Outfit { warrior, owner, armed: Default::default() };
+        let mut outfits: Vec<Outfit> = everyone.iter().map(|model| plain(warrior(model).clone(), model)).collect();
+        let mut unarmed = roster(Side::Attacker).len()..outfits.len();
+        for weapons in gifts.into_iter().flat_map(|(per_model, weapons)| (0..*per_model).map(move |_| weapons)) {
+            let first_new = outfits.len();
+            for (kit, weapon) in unarmed.flat_map(|kit| (0..weapons.len()).map(move |weapon| (kit, weapon))) {
+                let Outfit { ref warrior, owner, .. } = outfits[kit];
+                if let Some(armed) = warrior.with_weapon(&weapons[weapon]) {
+                    outfits[kit].armed[weapon] = Some(Kit(outfits.len() as u16));
+                    outfits.push(plain(armed, owner));
+                }
+            }
+            unarmed = first_new..outfits.len();
+        }
+        let eyes = everyone.iter().map(|model| warrior(model).spotting_distance(&Body::fresh(warrior(model))));
+        let is_sharpened =
+            everyone.iter().any(|model| warrior(model).is(Trait::Quickened) || warrior(model).magic.is_some());
+        Self {
+            number,
+            heroes: everyone.such_that(|model| warrior(model).is_hero()),
+            animals: with(Trait::Animal),
+            large: with(Trait::Large),
+            lanterns: with(Trait::LightSource),
+            half_casualties: with(Trait::HalfCasualty),
+            herbalists: with(Trait::HealingHerbs),
+            keenest_eyes: eyes.fold(Inches::ZERO, Inches::max) + if is_sharpened { SHARPENED } else { Inches::ZERO },
+            everyone,
+            leaders: BySide::from_fn(|side| with(Trait::Leader).of(side).first()),
+            ratings: BySide::from_fn(|side| warbands[side].rating()),
+            outfits,
+            warbands,
+        }
+    }
+
+    #[inline]
+    pub fn everyone(&self) -> ModelSet {
+        self.everyone
+    }
+
+    #[inline]
+    pub fn roster(&self, side: Side) -> ModelSet {
+        self.everyone.of(side)
+    }
+
+    #[inline]
+    pub fn leader(&self, side: Side) -> Option<ModelId> {
+        self.leaders[side]
+    }
+
+    pub fn rating(&self, side: Side) -> u32 {
+        self.ratings[side]
+    }
+
+    /// The model's number in replays: the attackers from 0, and then the defenders.
+    #[inline]
+    pub fn number_of(&self, model: ModelId) -> usize {
+        model.slot() + if model.side() == Side::Defender { self.warbands[Side::Attacker].warriors.len() } else { 0 }
+    }
+
+    #[inline]
+    pub fn starting_kit(&self, model: ModelId) -> Kit {
+        Kit(self.number_of(model) as u16)
+    }
+
+    pub fn kits(&self) -> impl Iterator<Item = Kit> + use<> {
+        (0..self.outfits.len() as u16).map(Kit)
+    }
+
+    #[inline]
+    pub fn warrior(&self, kit: Kit) -> &Warrior {
+        &self.outfits[kit.index()].warrior
+    }
+
+    pub fn owner(&self, kit: Kit) -> ModelId {
+        self.outfits[kit.index()].owner
+    }
+
+    /// `kit` with one more of the arsenal's weapons, if the warrior may take it.
+    #[inline]
+    pub fn armed(&self, kit: Kit, weapon: usize) -> Option<Kit> {
+        self.outfits[kit.index()].armed.get(weapon).copied().flatten()
+    }
+}

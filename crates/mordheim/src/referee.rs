@@ -1,0 +1,176 @@
+//! The sequence of a game, from set-up to the aftermath.
+
+use watchsim_tabletop::{ByModel, BySide, Dice, ModelId, Roll, Side};
+use watchsim_warriors::Body;
+
+use crate::cup::{Cup, Purpose};
+use crate::game::Deeds;
+use crate::{Ending, Event, Game, Illegal, Observer, Outcome, Player, Scenario, Turn};
+
+/// Plays one whole game. It depends on nothing but its arguments, and an observer changes nothing.
+pub fn play<'a>(
+    scenario: &Scenario,
+    dice: Dice,
+    players: BySide<&'a mut dyn Player>,
+    observer: Option<&'a mut dyn Observer>,
+) -> Outcome {
+    let cup = Cup::new(dice);
+    let pairing = scenario.draw_pairing(&mut cup.for_game(Purpose::Roles));
+    let layout = cup.for_game(Purpose::Layout).below(scenario.terrain.layouts() as u32) as usize;
+    let game = Game::new(scenario, pairing, layout);
+    let mut referee = Referee { game, cup, players, observer, model_turns: 0, illegal_orders: 0 };
+    referee.set_up();
+    referee.play_to_the_end();
+    referee.aftermath()
+}
+
+/// Plays a copy of `game` to its end with other dice, from the start of the active side's Movement phase: the moment
+/// of [`Player::plan_turn`]. The players must have joined the game.
+pub fn play_out(game: &Game, dice: Dice, players: BySide<&mut dyn Player>) -> (Option<Side>, Ending) {
+    let mut cup = Cup::new(dice);
+    cup.begin_turn(game.turn.0, game.active);
+    let mut referee = Referee { game: game.clone(), cup, players, observer: None, model_turns: 0, illegal_orders: 0 };
+    referee.phases();
+    referee.play_to_the_end()
+}
+
+pub(crate) struct Referee<'s, 'a> {
+    pub game: Game<'s>,
+    pub cup: Cup,
+    pub players: BySide<&'a mut dyn Player>,
+    observer: Option<&'a mut dyn Observer>,
+    pub model_turns: u32,
+    illegal_orders: u32,
+}
+
+impl Referee<'_, '_> {
+    /// With nobody listening, an event costs one branch that is never taken.
+    #[inline(always)]
+    pub(crate) fn tell(&mut self, event: Event) {
+        if let Some(observer) = &mut self.observer {
+            observer.see(&self.game, event);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn refuse(&mut self, side: Side, model: Option<ModelId>, why: Illegal) {
+        self.illegal_orders += 1;
+        self.tell(Event::Refused { side, model, why });
+    }
+
+    /// The first result stands.
+    pub(crate) fn end(&mut self, winner: Option<Side>, ending: Ending) {
+        self.game.result.get_or_insert((winner, ending));
+    }
+
+    #[inline]
+    pub(crate) fn is_over(&self) -> bool {
+        self.game.result.is_some()
+    }
+
+    fn set_up(&mut self) {
+        let rules = &self.game.scenario.sequence;
+        self.game.turned_about = rules.edges_by_lot && self.cup.for_game(Purpose::Edges).heads();
+        for model in self.game.pairing.everyone() {
+            let mut dice = self.cup.for_model(model, Purpose::Muster);
+            self.game.models[model].body = Body::enter_battle(self.game.warrior(model), &mut dice);
+        }
+        for side in Side::BOTH {
+            self.players[side].join(&self.game, side, self.cup.for_side(side, Purpose::Hunches));
+        }
+        self.tell(Event::Start);
+        Side::BOTH.into_iter().for_each(|side| self.hold_back_reserve(side));
+        self.open_arsenal();
+        self.deploy(rules.deploys_first.drawn(&mut self.cup.for_game(Purpose::DeploymentOrder)));
+        self.game.first = rules.first_turn.drawn(&mut self.cup.for_game(Purpose::FirstTurn));
+        self.game.active = !self.game.first;
+    }
+
+    fn play_to_the_end(&mut self) -> (Option<Side>, Ending) {
+        let rules = &self.game.scenario.sequence;
+        loop {
+            if let Some(result) = self.game.result {
+                return result;
+            }
+            let side = !self.game.active;
+            if side == self.game.first {
+                if self.game.turn >= Turn(rules.turn_limit) {
+                    self.end(rules.at_turn_limit.winner(), Ending::TurnLimit);
+                    continue;
+                }
+                self.game.turn.0 += 1;
+            }
+            self.take_turn(side);
+        }
+    }
+
+    fn take_turn(&mut self, side: Side) {
+        self.game.active = side;
+        self.game.deeds = Deeds::default();
+        self.cup.begin_turn(self.game.turn.0, side);
+        self.tell(Event::Turn);
+        self.test_for_rout();
+        if self.is_over() {
+            return;
+        }
+        self.keep_watch();
+        self.roll_to_spot();
+        self.tend_beacon();
+        self.recovery_phase();
+        self.phases();
+    }
+
+    fn phases(&mut self) {
+        for phase in [Self::movement_phase, Self::shooting_phase, Self::combat_phase] {
+            self.end_if_wiped_out();
+            if self.is_over() {
+                return;
+            }
+            phase(self);
+        }
+        self.end_if_wiped_out();
+    }
+
+    /// Neither text ends a game in which a side has nobody left to take a Rout test. We make that a loss at once.
+    #[inline]
+    fn end_if_wiped_out(&mut self) {
+        let game = &self.game;
+        match Side::BOTH.map(|side| game.on_table().of(side).is_empty() && !game.expects_reserve(side)) {
+            [false, false] => {}
+            [true, true] => self.end(None, Ending::WipedOut),
+            [attacker_gone, _] => {
+                self.end(Some(if attacker_gone { Side::Defender } else { Side::Attacker }), Ending::WipedOut)
+            }
+        }
+    }
+
+    fn aftermath(&mut self) -> Outcome {
+        let (winner, ending) = self.game.result.expect("a game is played until it has a result");
+        let dead = self.roll_for_survival();
+        let experience = BySide::from_fn(|side| self.award_experience(side, winner, dead));
+        let reward = BySide::from_fn(|side| self.pay_reward(side, winner));
+        self.tell(Event::End { winner, ending });
+        let game = &self.game;
+        let mut kills = ByModel::filled(0);
+        game.pairing.everyone().iter().for_each(|model| kills[model] = game.models[model].kills);
+        Outcome {
+            winner,
+            ending,
+            turns: game.turn,
+            pairing: game.pairing.number,
+            layout: game.layout_number,
+            spotted: game.spotted,
+            beacon_lit: game.beacon_lit.map(|(turn, _)| turn),
+            beacon_interruptions: game.beacon_interruptions,
+            out_of_action: game.out_of_action,
+            fled: game.fled,
+            dead,
+            escaped: game.escaped,
+            kills,
+            experience,
+            reward,
+            model_turns: self.model_turns,
+            illegal_orders: self.illegal_orders,
+        }
+    }
+}

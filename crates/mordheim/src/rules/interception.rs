@@ -1,0 +1,90 @@
+//! Intercepting a charge (rulebook, "Movement", as the 2005 Rules Review has it).
+//!
+//! We let only a standing, steady model intercept, and only one that the charger would pass on its way to the target.
+//! The two meet at the point of the charge that is nearest to the interceptor.
+
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Path, Position, nearest_on_line};
+
+use crate::referee::Referee;
+use crate::{Event, Game, INTERCEPTION_RANGE, Illegal, MoveKind};
+
+/// The 2" that it may be from the path, and enough to get round to a free side of the charger.
+const STEP_IN: Inches = Inches(3.5);
+
+impl Game<'_> {
+    /// Those who could intercept `model` if it charged `target` along `path`.
+    #[inline]
+    pub fn interceptors(&self, model: ModelId, target: ModelId, path: &[Position]) -> ModelSet {
+        let free = (self.steady() - self.engaged - self.swimming).of(!model.side()) - target;
+        let mover = self.mover(model);
+        let mut able = ModelSet::EMPTY;
+        for (number, step) in path.windows(2).enumerate().filter(|(_, step)| step[0].level == step[1].level) {
+            let near = self.crowd.passed_within(mover.standing_at(step[0]), step[1], INTERCEPTION_RANGE, free);
+            let along = step[1].at - step[0].at;
+            able |= near.such_that(|enemy| {
+                let enemy = self.position(enemy);
+                let is_ahead = number > 0 || (enemy.at - step[0].at).dot(along) > 0.0;
+                let is_passed = number + 2 < path.len() || (enemy.at - step[1].at).dot(along) < 0.0;
+                enemy.level == step[0].level && is_ahead && is_passed
+            });
+        }
+        able
+    }
+
+    /// `path`, cut short where it passes nearest to `interceptor` and the charger's base fits.
+    fn path_to_meeting(&self, model: ModelId, interceptor: ModelId, path: &[Position]) -> Option<Path> {
+        let (enemy, mover) = (self.position(interceptor), self.dry_mover(model));
+        let steps = path
+            .windows(2)
+            .enumerate()
+            .filter(|(_, step)| step[0].level == enemy.level && step[1].level == enemy.level);
+        let nearest = steps.map(|(number, step)| (number, nearest_on_line(step[0].at, step[1].at, enemy.at)));
+        let (number, at) =
+            nearest.min_by(|one, other| one.1.distance(enemy.at).total_cmp(&other.1.distance(enemy.at)))?;
+        let from = path[number];
+        let places = [0.0, 0.5, 1.0, 1.5].map(|back| self.layout.slid(from, at.move_towards(from.at, back)));
+        let place =
+            places.into_iter().find(|&place| mover.can_rest(place) && !matches!(place.level, Level::Ladder(_)))?;
+        Some(path[..=number].iter().copied().chain([place]).collect())
+    }
+}
+
+impl Referee<'_, '_> {
+    /// Lets the charged side step in. If it does, this completes the charge and gives true.
+    pub(crate) fn offer_interception(
+        &mut self,
+        model: ModelId,
+        target: ModelId,
+        path: &[Position],
+        reach: Inches,
+    ) -> bool {
+        let (side, able) = (target.side(), self.game.interceptors(model, target, path));
+        let Some(interceptor) =
+            able.first().and_then(|_| self.players[side].intercept(&self.game, model, target, able))
+        else {
+            return false;
+        };
+        if !able.has(interceptor) {
+            self.refuse(side, Some(interceptor), Illegal::NotOffered);
+            return false;
+        }
+        let Some(approach) = self.game.path_to_meeting(model, interceptor, path) else { return false };
+        let Some(cost) = self.game.dry_mover(model).measure(&approach).ok().filter(|cost| cost.is_within(reach)) else {
+            return false;
+        };
+        // The charger is set down for a moment, to see whether the interceptor can get at it there.
+        let mut step_in = Path::new();
+        self.game.put(model, approach[approach.len() - 1]);
+        let step_cost = self.game.charge_route(interceptor, model, STEP_IN, &mut step_in);
+        self.game.put(model, approach[0]);
+        let Some(step_cost) = step_cost.filter(|_| self.masters_fear(interceptor, model)) else { return false };
+
+        self.tell(Event::Intercept { model: interceptor, charger: model });
+        self.shift(model, MoveKind::Charge, &approach, [cost, reach], None);
+        self.shift(interceptor, MoveKind::Intercept, &step_in, [step_cost, STEP_IN], None);
+        self.make_contact(model, interceptor);
+        self.face_charge(model, interceptor);
+        self.engage_the_touching(interceptor);
+        true
+    }
+}

@@ -1,0 +1,16 @@
+//! The rulebook's battle rules, in the order of a turn.
+
+pub(crate) mod charge;
+pub(crate) mod climbing;
+pub(crate) mod combat;
+pub(crate) mod deployment;
+pub(crate) mod falling;
+pub(crate) mod fleeing;
+pub(crate) mod hiding;
+pub(crate) mod interception;
+pub(crate) mod leadership;
+pub(crate) mod movement;
+pub(crate) mod readings;
+pub(crate) mod recovery;
+pub(crate) mod rout;
+pub(crate) mod shooting;

@@ -1,0 +1,90 @@
+//! River Watch, "Ending the game": winning by getting off a table edge.
+
+use watchsim_settings::{Knob, Unit, knobs};
+use watchsim_tabletop::{Edge, Inches, Level, ModelId, ModelSet, Path, Position, Side};
+
+use crate::referee::Referee;
+use crate::special::reserve::share_of;
+use crate::{Ending, Event, Game, Illegal, MoveKind, Pairing, Reason};
+
+knobs! {
+    /// A side's way out.
+    pub struct Escape {
+        /// Whether the side wins by moving models off a table edge.
+        enabled: bool = false => Knob::rule(),
+        /// The edge that it must leave by.
+        edge: Edge = Edge::North => Knob::harness(),
+        /// The share of the starting warband that must get off, rounded up.
+        share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.1, 0.75).step(0.05),
+        /// Whether animals count, both among the escapers and in the warband's size.
+        animals_count: bool = false => Knob::rule(),
+    }
+}
+
+impl Escape {
+    /// The models whose escape counts.
+    #[inline]
+    pub fn runners(&self, pairing: &Pairing, side: Side) -> ModelSet {
+        if self.animals_count { pairing.roster(side) } else { pairing.roster(side) - pairing.animals }
+    }
+
+    #[inline]
+    pub fn needed(&self, pairing: &Pairing, side: Side) -> usize {
+        share_of(self.runners(pairing, side).len(), self.share).max(1)
+    }
+}
+
+impl Game<'_> {
+    #[inline]
+    pub fn escape_edge(&self, side: Side) -> Option<Edge> {
+        self.scenario.sides[side].escape.as_ref().map(|escape| self.facing(escape.edge))
+    }
+
+    /// How many more of the side must escape for it to win.
+    #[inline]
+    pub fn escapers_wanted(&self, side: Side) -> Option<usize> {
+        let escape = self.scenario.sides[side].escape.as_ref()?;
+        Some(
+            escape.needed(self.pairing, side).saturating_sub((self.escaped & escape.runners(self.pairing, side)).len()),
+        )
+    }
+
+    /// What it costs `model` to take `path` to its escape edge and step off: it is gone when its centre crosses.
+    pub fn cost_to_leave(&self, model: ModelId, path: &[Position]) -> Result<Inches, Illegal> {
+        let edge = self.escape_edge(model.side()).filter(|_| self.steady().has(model)).ok_or(Illegal::Pace)?;
+        let cost = self.mover(model).measure(path)?;
+        let (end, radius) = (path[path.len() - 1], self.base(model).radius());
+        let inset = edge.inset(self.layout.table(), end.at);
+        if end.level == Level::Ground && inset <= radius + 0.05 {
+            Ok(cost + Inches(inset))
+        } else {
+            Err(Illegal::OutOfBounds)
+        }
+    }
+}
+
+impl Referee<'_, '_> {
+    pub(crate) fn escape(
+        &mut self,
+        model: ModelId,
+        kind: MoveKind,
+        path: &[Position],
+        allowed: Inches,
+        reason: Reason,
+    ) -> Result<(), Illegal> {
+        let (game, side) = (&self.game, model.side());
+        let cost =
+            Some(game.cost_to_leave(model, path)?).filter(|cost| cost.is_within(allowed)).ok_or(Illegal::TooFar)?;
+        let (edge, end) = (game.escape_edge(side).ok_or(Illegal::Pace)?, path[path.len() - 1]);
+        let mut way_out: Path = path.iter().copied().collect();
+        way_out.try_push(end.shifted_to(edge.foot(game.layout.table(), end.at))).map_err(|_| Illegal::TooFar)?;
+        self.shift(model, kind, &way_out, [cost, allowed], Some(reason));
+        self.game.take_off(model);
+        self.game.escaped |= model;
+        self.tell(Event::Escape { model });
+        if self.game.escapers_wanted(side) == Some(0) {
+            self.end(Some(side), Ending::Escape);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,13 @@
+//! Special rules, any of which a scenario may pick.
+
+pub(crate) mod alarm;
+pub(crate) mod arsenal;
+pub(crate) mod beacon;
+pub(crate) mod escape;
+pub(crate) mod experience;
+pub(crate) mod night;
+pub(crate) mod reserve;
+pub(crate) mod reward;
+pub(crate) mod river;
+pub(crate) mod sentry;
+pub(crate) mod sneak;
