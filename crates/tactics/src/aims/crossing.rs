@@ -1,0 +1,211 @@
+//! Escaping off a table edge, over a river if one is in the way.
+
+use watchsim_mordheim::{Game, Pace};
+use watchsim_tabletop::{Edge, Inches, Kind, Level, ModelId, ModelSet, Position, Rect, Side, Vec2, nearest_on_line};
+
+use crate::Plan;
+use crate::commander::Commander;
+use crate::deployment::file_of;
+use crate::situation::centre_of;
+use crate::stride::{Goal, Intent};
+
+/// The way that a side has chosen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lane {
+    /// Where it reaches the far bank or, with no river, passes the middle of the table.
+    landing: Vec2,
+    swims: bool,
+}
+
+/// A river that a side must cross to escape.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Barrier {
+    water: Rect,
+    /// The sign of y towards the escape edge.
+    onward: f32,
+}
+
+impl Barrier {
+    pub(super) fn before(game: &Game, side: Side) -> Option<Self> {
+        let water = game.layout().river().filter(|_| game.scenario().river.is_some())?;
+        Some(Self { water, onward: game.escape_edge(side)?.outward().y }).filter(|barrier| barrier.onward != 0.0)
+    }
+
+    /// The point at `x` that is `inland` from the far bank; with a negative distance, from the near bank.
+    pub(super) fn ashore(self, x: f32, inland: f32) -> Vec2 {
+        Vec2::new(x, self.water.centre().y + self.onward * (inland + (self.water.size().y / 2.0).copysign(inland)))
+    }
+
+    /// How far past the far bank `at` is; negative short of it.
+    pub(super) fn past(self, at: Vec2) -> f32 {
+        (at.y - self.water.centre().y) * self.onward - self.water.size().y / 2.0
+    }
+
+    pub(super) fn is_short_of(self, at: Vec2) -> bool {
+        self.past(at) < -self.water.size().y
+    }
+
+    /// Where the bridge nearest to `x` is.
+    pub(super) fn bridge(game: &Game, x: f32) -> Option<f32> {
+        let bridges = game.scenario().terrain.plan().fixtures.iter().filter(|it| it.piece.kind == Kind::Bridge);
+        bridges.map(|it| it.piece.rect.centre().x).min_by(|one, other| (one - x).abs().total_cmp(&(other - x).abs()))
+    }
+}
+
+/// From 0, for a model half the table or more from its escape edge, to 1 at that edge.
+#[inline]
+pub(super) fn progress(game: &Game, model: ModelId) -> f32 {
+    let Some(edge) = game.escape_edge(model.side()).filter(|_| !game.pairing().animals.has(model)) else { return 0.0 };
+    (1.0 - edge.inset(game.layout().table(), game.position(model).at) / 26.0).max(0.0)
+}
+
+/// How far a guard can get to meet the escapers once he knows of them.
+const GUARDS_REACH: f32 = 20.0;
+
+impl Commander<'_> {
+    /// Weighs each way by the turns that it takes and the guards who could reach it.
+    pub(super) fn pick_lane(&mut self, game: &Game, own: ModelSet) {
+        let (table, Some(edge)) = (game.layout().table(), game.escape_edge(self.side)) else { return };
+        let (barrier, from) = (Barrier::before(game, self.side), centre_of(game, own & game.on_table()));
+        let swimmers = (own - game.pairing().animals).such_that(|model| game.may_enter_water(model));
+        let can_swim = swimmers.len() >= game.escapers_wanted(self.side).unwrap_or(0);
+        let bridge = Barrier::bridge(game, table.centre().x).filter(|_| barrier.is_some());
+        let (by_bridge, by_water) = match self.plan {
+            Plan::StormBridge | Plan::Advance => (true, bridge.is_none()),
+            Plan::SwimFlank | Plan::FeintAndSplit => (!can_swim, can_swim || bridge.is_none()),
+            _ => (true, can_swim || bridge.is_none()),
+        };
+        let half = edge.outward().perp().abs() * (table.size() / 2.0 - 3.0);
+        let open = [-1.0, 1.0, -0.5, 0.5, 0.0].into_iter().filter(|_| by_water).map(|share| {
+            let middle = table.centre() + half * share;
+            Lane { landing: barrier.map_or(middle, |river| river.ashore(middle.x, 0.1)), swims: barrier.is_some() }
+        });
+        let dry = barrier
+            .zip(bridge)
+            .filter(|_| by_bridge)
+            .map(|(river, x)| Lane { landing: river.ashore(x, 0.1), swims: false });
+        let cost = |lane: &Lane| {
+            let exit = edge.foot(table, lane.landing);
+            let guards = game.standing().of(!self.side).iter().map(|guard| {
+                let at = game.position(guard).at;
+                (1.0 - nearest_on_line(lane.landing, exit, at).distance(at) / GUARDS_REACH).max(0.0)
+            });
+            let swim = barrier.zip(game.scenario().river.as_ref()).filter(|_| lane.swims);
+            let extra = swim.map_or(0.0, |(river, rule)| river.water.size().y * (rule.swim_cost - 1.0));
+            guards.sum::<f32>()
+                + self.tactics.directness * (extra + from.map_or(0.0, |from| from.distance(lane.landing))) / 8.0
+        };
+        self.aims.lane = dry
+            .into_iter()
+            .chain(open)
+            .map(|lane| (lane, cost(&lane)))
+            .min_by(|one, other| one.1.total_cmp(&other.1))
+            .map(|(lane, _)| lane);
+        self.aims.decoys = ModelSet::EMPTY;
+        if self.aims.lane.is_some_and(|lane| lane.swims) && bridge.is_some() {
+            self.aims.decoys = own.such_that(|model| !game.may_enter_water(model));
+            let feinting = if self.plan == Plan::FeintAndSplit { own.len() / 3 } else { 0 };
+            while self.aims.decoys.len() < feinting {
+                self.aims.decoys |= (own - self.aims.decoys)
+                    .best_by(|model| self.merits(game, model).punch)
+                    .map_or(own, ModelSet::from);
+            }
+        }
+    }
+
+    pub(super) fn place_in_lane(&self, game: &Game, model: ModelId) -> Option<Position> {
+        let (lane, ahead) = (self.aims.lane?, self.aims.front.ahead);
+        let is_decoy = self.aims.decoys.has(model);
+        let fellows = game.on_table().of(self.side).such_that(|other| self.aims.decoys.has(other) == is_decoy).len();
+        let bridge = Barrier::bridge(game, lane.landing.x).filter(|_| is_decoy);
+        let middle =
+            game.layout().table().grown(-4.0).nearest(Vec2::new(bridge.unwrap_or(lane.landing.x), lane.landing.y));
+        let front = game.zone(self.side).nearest(middle + ahead * 200.0, game.base(model));
+        Some(
+            game.layout()
+                .ground(front + ahead.perp() * 1.2 * file_of(fellows % 7) - ahead * 1.1 * (fellows / 7) as f32),
+        )
+    }
+
+    pub(super) fn cross(&mut self, game: &Game, model: ModelId) -> Option<Intent> {
+        let (layout, edge, at) = (game.layout(), game.escape_edge(self.side)?, game.position(model).at);
+        let is_escort = !self.aims.is_runner(game, model);
+        if is_escort && !game.is_unaware() && self.now.bearing(model).gap < Inches(16.0) {
+            return None;
+        }
+        let exit = layout.ground(self.exit_for(game, model, edge));
+        let onward = match is_escort {
+            true => Intent::to(exit, "escorting the others").short_by(Inches(6.0)),
+            false => Intent::new(Goal::Off(exit), "for the edge"),
+        };
+        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane) else { return Some(onward) };
+        if river.past(at) > 0.0 {
+            return Some(onward);
+        }
+        let beyond = |x: f32| layout.ground(river.ashore(x, 9.0));
+        if game.swimming().has(model) {
+            return Some(Intent::new(Goal::Across(game.position(model), beyond(at.x)), "swimming across"));
+        }
+        let is_blocked = self.now.quiet_turns > self.tactics.patience;
+        let swims = game.may_enter_water(model) && (lane.swims && !self.aims.decoys.has(model) || is_blocked);
+        if swims && river.is_short_of(at) {
+            // Each keeps to his own stretch of water, and off the bridge.
+            let x = at.x.clamp(lane.landing.x - 5.0, lane.landing.x + 5.0);
+            let x = if is_blocked { at.x + file_of(model.slot() + 1) } else { x };
+            let bank = layout.footing_near(river.ashore(x, -0.05), game.gait(model));
+            return Some(Intent::new(Goal::Across(bank, beyond(bank.at.x)), "to swim the river").hiding(true));
+        }
+        Some(Intent { reason: "over the bridge", ..onward }.hiding(true))
+    }
+
+    /// Straight ahead, but bearing away from the nearest enemy while there is far to go.
+    fn exit_for(&self, game: &Game, model: ModelId, edge: Edge) -> Vec2 {
+        let (table, at) = (game.layout().table(), game.position(model).at);
+        let (to_go, along) = (edge.inset(table, at), edge.outward().perp());
+        let threat = self.now.bearing(model).enemy.filter(|_| to_go > game.full_speed(model).0);
+        let aside = threat.map_or(0.0, |enemy| {
+            let offset = game.position(enemy).at - at;
+            let is_in_the_way = offset.dot(edge.outward()) > 0.0 && offset.dot(along).abs() < 10.0;
+            if is_in_the_way { -(0.35 * to_go).min(6.0).copysign(offset.dot(along)) } else { 0.0 }
+        });
+        edge.foot(table, at + along * aside)
+    }
+
+    /// A runner charges only to clear his way, and never when he can get off instead.
+    pub(super) fn cost_to_escape(&self, game: &Game, model: ModelId, target: ModelId) -> Option<f32> {
+        let (edge, at) = (game.escape_edge(self.side)?, game.position(model).at);
+        let offset = game.position(target).at - at;
+        let is_in_the_way = offset.dot(edge.outward()) > 0.0 && offset.dot(edge.outward().perp()).abs() < 5.0;
+        if game.is_unaware() && !is_in_the_way {
+            return None;
+        }
+        if !self.aims.is_runner(game, model) {
+            return Some(0.0);
+        }
+        let stride = game.allowance(model, Pace::Run).or(game.allowance(model, Pace::Walk))?;
+        if Inches(edge.inset(game.layout().table(), at)) <= stride || game.position(target).level != Level::Ground {
+            return None;
+        }
+        Some(self.tactics.haste * (0.3 + progress(game, model)) * if is_in_the_way { 0.2 } else { 1.0 })
+    }
+
+    /// The attacker walks a sentry down from any height and away from where he means to pass.
+    pub(crate) fn lure_sentry(&self, game: &Game, model: ModelId) -> Intent {
+        let (layout, position) = (game.layout(), game.position(model));
+        if let Level::Floor(floor) | Level::Ladder(floor) = position.level {
+            return Intent::to(layout.piece(floor).ladder_foot(), "lured down from his lookout");
+        }
+        let own = centre_of(game, game.on_table().of(self.side)).unwrap_or(position.at);
+        let passage = match self.aims.lane.zip(game.escape_edge(self.side)) {
+            Some((lane, edge)) => nearest_on_line(
+                lane.landing - edge.outward() * 8.0,
+                edge.foot(layout.table(), lane.landing),
+                position.at,
+            ),
+            None => own,
+        };
+        let inward = (layout.table().centre() - passage).normalize_or(Vec2::X);
+        let away = (position.at - passage).normalize_or(inward);
+        Intent::new(Goal::Towards(position.at + away * 12.0), "lured out of the way")
+    }
+}

@@ -1,0 +1,129 @@
+//! Holding the place that has the beacon, and getting it lit.
+
+use watchsim_mordheim::Game;
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Side};
+
+use crate::Plan;
+use crate::commander::Commander;
+use crate::deployment::{Front, file_of};
+use crate::shelter::{place_aloft, shelter_near};
+use crate::stride::Intent;
+
+impl Commander<'_> {
+    /// What it is worth to interrupt `model`, if it is trying the beacon.
+    #[inline]
+    pub(crate) fn value_of_harrying(&self, game: &Game, model: ModelId) -> f32 {
+        self.tactics.harrying * f32::from(game.failed_tries(model))
+    }
+
+    /// A run of tries is kept up. A new one is begun by whoever is furthest from the enemy, as shots must go at the closest.
+    pub(crate) fn pick_lighters(&self, game: &Game, mut able: ModelSet, most: usize) -> ModelSet {
+        let enemies = game.standing().of(!self.side);
+        let watching = if (enemies & self.shooters).any() { enemies & self.shooters } else { enemies };
+        let safety = |model: ModelId| watching.iter().map(|enemy| game.gap(model, enemy).0).sum::<f32>();
+        let merit = |model: ModelId| {
+            1e4 * f32::from(game.failed_tries(model)) + if self.is_naive() { 0.0 } else { safety(model) }
+        };
+        (0..most).map_while(|_| able.best_by(merit).inspect(|&model| able -= model)).collect()
+    }
+
+    /// The shooters man the platform and then the walls, and the fighters bar the door.
+    pub(super) fn place_in_garrison(&self, game: &Game, model: ModelId) -> Option<Position> {
+        let (keep, layout, Front { middle, ahead, enemy }) = (self.aims.keep?, game.layout(), self.aims.front);
+        let (piece, base) = (layout.piece(keep), game.base(model));
+        let crew = game.crowd().on_level(Level::Floor(keep), game.on_table().of(self.side)).len();
+        let is_wanted_aloft = match self.plan {
+            Plan::Sally | Plan::FallBack => crew == 0,
+            _ => self.shooters.has(model) || crew < 2,
+        };
+        if is_wanted_aloft && !game.pairing().animals.has(model) && piece.has_floor() {
+            let place = place_aloft(game, model, keep, enemy).filter(|&place| game.is_in_zone(model, place));
+            if place.is_some() {
+                return place;
+            }
+        }
+        if self.aims.watches || !game.zone(self.side).bounds().overlaps(piece.rect) {
+            return None;
+        }
+        let aside = ahead.perp() * file_of(game.on_table().of(self.side).len() - crew) * 1.3;
+        Some(match self.plan {
+            Plan::Sally => layout.ground(middle + aside),
+            Plan::FallBack => layout.ground(piece.rect.centre() - ahead * 30.0 + aside),
+            _ if self.shooters.has(model) => {
+                let wish = middle + aside * 2.5;
+                shelter_near(layout, wish, Inches(4.0), enemy, base, true).unwrap_or(layout.ground(wish))
+            }
+            _ => layout.ground(
+                piece.threshold().map_or(piece.rect.centre(), |door| door.move_towards(piece.rect.centre(), 0.8)),
+            ),
+        })
+    }
+
+    /// While the beacon is unlit its lighter stays put, and if nobody is beside it the nearest goes.
+    pub(crate) fn man_the_beacon(&self, game: &Game, model: ModelId) -> Option<Intent> {
+        let keep = self.aims.keep.filter(|_| game.beacon_lit().is_none() && game.in_reserve().of(self.side).any())?;
+        let (piece, beside) = (game.layout().piece(keep), game.at_the_beacon());
+        if game.lighters().has(model) || beside == model.into() {
+            return Some(Intent::stay("tending the beacon").hiding(true));
+        }
+        let able = (game.steady() - game.engaged() - game.pairing().animals).of(Side::Defender);
+        let nearest =
+            || able.best_by(|other| game.position(other).z - game.position(other).at.distance(piece.rect.centre()));
+        if beside.any() || nearest() != Some(model) {
+            return None;
+        }
+        let place = match piece.has_floor() {
+            true => place_aloft(game, model, keep, game.position(model).at).unwrap_or(piece.hatch(keep)),
+            false => game.layout().ground(piece.rect.nearest(game.position(model).at)),
+        };
+        Some(Intent::to(place, "to the beacon"))
+    }
+
+    /// The lighter never charges, and the platform's crew only those who have come up.
+    pub(super) fn may_leave_post(&self, game: &Game, model: ModelId, target: ModelId) -> bool {
+        let is_needed =
+            game.beacon_lit().is_none() && (game.lighters().has(model) || game.at_the_beacon() == model.into());
+        let is_crew = self.aims.keep.is_some_and(|keep| game.position(model).level == Level::Floor(keep));
+        !is_needed
+            && (!is_crew
+                || !self.shooters.has(model)
+                || game.position(target).level != Level::Ground
+                || self.now.quiet_turns > 1)
+    }
+
+    pub(super) fn hold_the_keep(&self, game: &Game, model: ModelId) -> Option<Intent> {
+        let (keep, position) = (self.aims.keep?, game.position(model));
+        if game.is_unaware() {
+            return Some(Intent::stay("keeping watch").hiding(true));
+        }
+        let is_outnumbered = game.in_reserve().of(self.side).any();
+        if position.level == Level::Floor(keep)
+            && (is_outnumbered || self.shooters.has(model) && self.now.quiet_turns < 3)
+        {
+            let shoots = self.shooters.has(model);
+            return Some(
+                Intent::stay(if shoots { "shooting from the tower" } else { "holding the platform" }).hiding(!shoots),
+            );
+        }
+        if !is_outnumbered || self.plan == Plan::Sally || self.plan == Plan::Advance {
+            return None;
+        }
+        let (piece, bearing) = (game.layout().piece(keep), self.now.bearing(model));
+        let is_safe = bearing.slack > Inches::ZERO;
+        if self.shooters.has(model) && is_safe && self.has_a_shot(game, model) {
+            return Some(Intent::stay("to shoot"));
+        }
+        if self.plan == Plan::FallBack {
+            let rear = game.layout().ground(piece.rect.centre() - self.aims.front.ahead * 30.0);
+            return Some(Intent::to(rear, "falling back on the reserve").short_by(Inches(2.0)).hiding(true));
+        }
+        let aloft = self.shooters.has(model) && piece.has_floor() && !game.pairing().animals.has(model);
+        if let Some(place) = aloft.then(|| place_aloft(game, model, keep, self.aims.front.enemy)).flatten() {
+            return Some(Intent::to(place, "to a free place on the platform"));
+        }
+        Some(match self.shooters.has(model) || piece.rect.grown(1.5).contains(position.at) {
+            true => Intent::stay("holding his post").hiding(true),
+            false => Intent::to(piece.ladder_foot(), "into the tower").hiding(true),
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! What the scenario's special rules ask of a side. Each aim has a file; a model that none of them has a use for fights.
+
+mod crossing;
+mod garrison;
+mod raid;
+mod reinforcing;
+mod watch;
+
+use watchsim_mordheim::Game;
+use watchsim_tabletop::{ModelId, ModelSet, PieceId, Position, Side, Vec2};
+
+use self::crossing::Lane;
+use crate::commander::Commander;
+use crate::deployment::Front;
+use crate::situation::Stance;
+use crate::stride::Intent;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Aims {
+    pub front: Front,
+    /// The side may sneak.
+    raids: bool,
+    /// The piece with the side's beacon.
+    keep: Option<PieceId>,
+    /// The side wins by escaping, and enough are left for that.
+    escapes: bool,
+    lane: Option<Lane>,
+    /// Those who make for the bridge while the others swim.
+    decoys: ModelSet,
+    /// The enemy wins by escaping, and enough are left for that.
+    watches: bool,
+    /// The enemy's escapers who are furthest on: as many as he still needs.
+    foremost: ModelSet,
+    /// Where the side's reserve comes on this turn.
+    entry: Vec2,
+}
+
+impl Aims {
+    pub(crate) fn of(game: &Game, side: Side) -> Self {
+        let scenario = game.scenario();
+        Self {
+            raids: side == Side::Attacker && scenario.sneak.is_some(),
+            keep: scenario.beacon.as_ref().filter(|_| side == Side::Defender).map(|beacon| beacon.piece),
+            escapes: scenario.sides[side].escape.is_some(),
+            watches: scenario.sides[!side].escape.is_some(),
+            ..Self::default()
+        }
+    }
+
+    /// Forgets what was decided under another plan.
+    pub(crate) fn reconsider(&mut self) {
+        self.lane = None;
+    }
+
+    pub(crate) fn is_plain_fight(&self) -> bool {
+        !self.escapes && !self.watches
+    }
+
+    /// A side with something to guard need not be the one to force a fight.
+    pub(crate) fn extra_patience(&self) -> u8 {
+        if self.keep.is_some() || self.watches { 3 } else { 0 }
+    }
+
+    pub(crate) fn prefers_to_hold(&self, game: &Game) -> bool {
+        self.keep.is_some() && game.in_reserve().of(Side::Defender).any()
+    }
+
+    /// The enemies most worth a shot.
+    pub(crate) fn prized(&self) -> ModelSet {
+        self.foremost
+    }
+
+    pub(crate) fn is_runner(&self, game: &Game, model: ModelId) -> bool {
+        self.escapes && runners(game, model.side()).has(model)
+    }
+
+    /// Whether an attacker's move, or a move of a sentry that he controls, should stop short of raising the alarm.
+    pub(crate) fn values_stealth(&self, game: &Game, model: ModelId) -> bool {
+        model.side() == Side::Defender || !self.is_runner(game, model) || self.decoys.has(model) && game.turn().0 < 4
+    }
+}
+
+/// The side's models on the table whose escape would count.
+fn runners(game: &Game, side: Side) -> ModelSet {
+    let escape = game.scenario().sides[side].escape.as_ref();
+    escape.map_or(ModelSet::EMPTY, |escape| escape.runners(game.pairing(), side) & game.on_table())
+}
+
+fn can_still_escape(game: &Game, side: Side) -> bool {
+    game.escapers_wanted(side)
+        .is_some_and(|wanted| runners(game, side).len() + game.in_reserve().of(side).len() >= wanted)
+}
+
+impl Commander<'_> {
+    /// Before the side sets up `starters`.
+    pub(crate) fn prepare_aims(&mut self, game: &Game, starters: ModelSet) {
+        if self.aims.escapes && !self.is_naive() {
+            self.pick_lane(game, starters);
+        }
+    }
+
+    pub(crate) fn update_aims(&mut self, game: &Game) {
+        self.aims.escapes = can_still_escape(game, self.side);
+        self.aims.watches = can_still_escape(game, !self.side);
+        if self.aims.escapes && self.aims.lane.is_none() {
+            self.pick_lane(game, game.on_table().of(self.side));
+        }
+        self.aims.foremost = if self.aims.watches { watch::foremost(game, !self.side) } else { ModelSet::EMPTY };
+    }
+
+    pub(crate) fn place_from_aims(&mut self, game: &Game, model: ModelId, waiting: ModelSet) -> Option<Position> {
+        if self.aims.keep.is_some() {
+            self.place_in_garrison(game, model)
+        } else if self.is_naive() {
+            None
+        } else if self.aims.watches {
+            self.place_on_watch(game, model, waiting)
+        } else if self.aims.escapes {
+            self.place_in_lane(game, model)
+        } else if self.aims.raids {
+            self.place_for_raid(game, model)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn intent_from_aims(&mut self, game: &Game, model: ModelId) -> Option<Intent> {
+        let is_pressing = self.now.stance == Stance::Press;
+        if let Some(intent) = self.man_the_beacon(game, model) {
+            Some(intent)
+        } else if self.aims.escapes && (self.aims.is_runner(game, model) || !is_pressing) {
+            self.cross(game, model)
+        } else if self.aims.watches && !is_pressing {
+            self.stand_watch(game, model)
+        } else if self.aims.keep.is_some() && !is_pressing {
+            self.hold_the_keep(game, model)
+        } else if self.aims.raids {
+            self.raid(game, model)
+        } else {
+            None
+        }
+    }
+
+    /// What a model is worth to the scenario, beyond its worth in a fight.
+    #[inline]
+    pub(crate) fn importance(&self, game: &Game, model: ModelId) -> f32 {
+        let is_escaping = if model.side() == self.side { self.aims.escapes } else { self.aims.watches };
+        if is_escaping { self.tactics.haste * crossing::progress(game, model) } else { 0.0 }
+    }
+
+    /// What a charge on `target` would cost the side's aims; `None` if it is out of the question.
+    pub(crate) fn cost_to_aims(&self, game: &Game, model: ModelId, target: ModelId) -> Option<f32> {
+        if self.aims.keep.is_some() && !self.may_leave_post(game, model, target) {
+            None
+        } else if self.aims.escapes {
+            self.cost_to_escape(game, model, target)
+        } else if self.aims.watches {
+            Some(self.cost_to_watch(game, target))
+        } else {
+            Some(0.0)
+        }
+    }
+}

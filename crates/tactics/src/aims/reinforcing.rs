@@ -1,0 +1,53 @@
+//! Bringing a reserve on where it helps.
+
+use watchsim_mordheim::Game;
+use watchsim_tabletop::{Edge, Inches, Level, ModelId, Position, Vec2};
+
+use crate::commander::Commander;
+use crate::deployment::file_of;
+use crate::situation::centre_of;
+
+impl Commander<'_> {
+    /// The reserve comes on together.
+    pub(crate) fn pick_entry(&mut self, game: &Game, model: ModelId) -> Option<Position> {
+        if self.now.placed == 0 {
+            self.aims.entry = self.best_entry(game)?;
+        }
+        let along = Edge::nearest(game.layout().table(), self.aims.entry).outward().perp();
+        let wish = self.aims.entry + along * 1.15 * file_of(self.now.placed.into());
+        self.now.placed += 1;
+        game.entry_near(model, wish)
+    }
+
+    /// At an enemy near an edge if they can overwhelm him and those with him; otherwise nearest to their friends.
+    fn best_entry(&self, game: &Game) -> Option<Vec2> {
+        let (table, reserve) = (game.layout().table(), game.in_reserve().of(self.side));
+        let edges =
+            game.scenario().sides[self.side].reserve.iter().flat_map(|rule| &rule.edges).map(|&edge| game.facing(edge));
+        let nearest_entry = |at: Vec2| {
+            edges
+                .clone()
+                .map(|edge| edge.foot(table, at))
+                .min_by(|one, other| one.distance(at).total_cmp(&other.distance(at)))
+        };
+        let enemies = game.standing().of(!self.side);
+        let friends = centre_of(game, game.on_table().of(self.side));
+        if self.is_naive() || self.aims.watches {
+            let prey = if self.aims.prized().any() { self.aims.prized() } else { enemies };
+            return nearest_entry(centre_of(game, prey).or(friends)?);
+        }
+        let reach = reserve.iter().map(|model| game.full_speed(model)).fold(Inches::ENDLESS, Inches::min);
+        let strength = self.punch(game, reserve);
+        let prize = |enemy: ModelId| {
+            let (stand, distance) = (game.stand(enemy), |entry: Vec2| Inches(entry.distance(game.position(enemy).at)));
+            let is_in_reach = nearest_entry(stand.position.at).is_some_and(|entry| distance(entry) < reach);
+            if !is_in_reach || stand.position.level != Level::Ground || game.hidden().has(enemy) {
+                return 0.0;
+            }
+            let is_overwhelmed = self.punch(game, game.crowd().within(stand, Inches(10.0), enemies)) < strength;
+            if is_overwhelmed { game.crowd().within(stand, Inches(4.0), enemies).len() as f32 } else { 0.0 }
+        };
+        let prey = enemies.best_by(prize).filter(|&enemy| prize(enemy) > 0.0);
+        nearest_entry(prey.map(|enemy| game.position(enemy).at).or(friends).unwrap_or(table.centre()))
+    }
+}

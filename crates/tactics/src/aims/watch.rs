@@ -1,0 +1,128 @@
+//! Stopping the enemy from escaping.
+
+use watchsim_mordheim::Game;
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Side, Vec2};
+
+use super::crossing::{Barrier, progress};
+use super::runners;
+use crate::Plan;
+use crate::commander::Commander;
+use crate::deployment::file_of;
+use crate::shelter::place_aloft;
+use crate::situation::centre_of;
+use crate::stride::Intent;
+
+/// How far before the escape edge its guards wait: a charge from there reaches anyone who is about to leave.
+const LAST_DITCH: f32 = 7.0;
+
+/// Those of `side` who are nearest to escaping, as many as it still needs and one to spare.
+pub(super) fn foremost(game: &Game, side: Side) -> ModelSet {
+    let (Some(edge), Some(wanted)) = (game.escape_edge(side), game.escapers_wanted(side)) else {
+        return ModelSet::EMPTY;
+    };
+    let mut left = runners(game, side) - game.fleeing();
+    let onward = |model: ModelId| game.position(model).at.dot(edge.outward());
+    (0..=wanted).map_while(|_| left.best_by(onward).inspect(|&model| left -= model)).collect()
+}
+
+impl Commander<'_> {
+    /// With too few swimmers to win by, the enemy must come over the bridge.
+    fn watch_plan(&self, game: &Game) -> Plan {
+        match self.plan {
+            _ if Barrier::before(game, !self.side).is_none() => Plan::GuardEdge,
+            Plan::BlockBridge | Plan::LineBank | Plan::GuardEdge => self.plan,
+            _ => {
+                let swimmers = (game.pairing().roster(!self.side) - game.pairing().animals)
+                    .such_that(|it| game.may_enter_water(it));
+                if swimmers.len() < game.escapers_wanted(!self.side).unwrap_or(0) {
+                    Plan::BlockBridge
+                } else {
+                    Plan::LineBank
+                }
+            }
+        }
+    }
+
+    pub(super) fn place_on_watch(&self, game: &Game, model: ModelId, waiting: ModelSet) -> Option<Position> {
+        let (layout, edge) = (game.layout(), game.escape_edge(!self.side)?);
+        if self.shooters.has(model) {
+            let floors = layout.pieces().filter(|(_, piece)| piece.has_floor());
+            let mut perches = floors.filter_map(|(floor, _)| place_aloft(game, model, floor, self.aims.front.enemy));
+            if let Some(perch) = perches.find(|&place| game.is_in_zone(model, place)) {
+                return Some(perch);
+            }
+        }
+        let number = game.crowd().on_level(Level::Ground, game.on_table().of(self.side)).len();
+        let (table, along) = (layout.table(), edge.outward().perp());
+        let spacing = self.tactics.spread * table.size().dot(along).abs() / (number + waiting.len()).max(2) as f32;
+        let in_line = table.centre() + along * spacing * file_of(number);
+        let river = Barrier::before(game, !self.side);
+        Some(layout.ground(match (self.watch_plan(game), river.zip(Barrier::bridge(game, table.centre().x))) {
+            (Plan::BlockBridge, Some((river, x))) if number < 2 => river.ashore(x - 0.55 + 1.1 * number as f32, 0.55),
+            (Plan::BlockBridge, Some((river, x))) => {
+                river.ashore(x + 1.5 * file_of((number - 2) % 5), 2.5 + (number / 7) as f32)
+            }
+            (Plan::GuardEdge, _) => edge.foot(table, in_line) - edge.outward() * LAST_DITCH,
+            _ => river?.ashore(in_line.x, 0.6),
+        }))
+    }
+
+    pub(super) fn stand_watch(&self, game: &Game, model: ModelId) -> Option<Intent> {
+        let (layout, edge, position) = (game.layout(), game.escape_edge(!self.side)?, game.position(model));
+        let (post, plan) = (self.posts[model.slot()], self.watch_plan(game));
+        if self.shooters.has(model) {
+            if let Some(perch) = post.filter(|post| post.level != Level::Ground && game.is_unaware()) {
+                let is_there = position.level == perch.level;
+                return Some(if is_there {
+                    Intent::stay("on lookout")
+                } else {
+                    Intent::to(perch, "back to his lookout")
+                });
+            }
+            if !game.is_unaware() && (matches!(position.level, Level::Floor(_)) || self.has_a_shot(game, model)) {
+                return Some(Intent::stay("to shoot"));
+            }
+        }
+        let loose = self.aims.foremost & game.on_table();
+        let free = if (loose - game.engaged()).any() { loose - game.engaged() } else { loose };
+        let runner =
+            free.best_by(|runner| 12.0 * progress(game, runner) - game.position(runner).at.distance(position.at))?;
+        let (at, table) = (game.position(runner).at, layout.table());
+        let aside = edge.outward().perp() * 1.2 * file_of(model.slot() % 7);
+        let river = Barrier::before(game, !self.side);
+        let last_ditch = edge.foot(table, at) - edge.outward() * LAST_DITCH;
+        let (goal, reason): (Vec2, _) = match river {
+            _ if plan == Plan::GuardEdge && edge.inset(table, at) > LAST_DITCH + 8.0 => {
+                (last_ditch + aside, "guarding the edge")
+            }
+            Some(river) if river.past(at) < 0.0 => {
+                let bridge =
+                    Barrier::bridge(game, at.x).filter(|x| (x - at.x).abs() < 6.0 && !game.swimming().has(runner));
+                let is_far_off = river.is_short_of(at + edge.outward() * 10.0);
+                if let Some(post) = post.filter(|_| plan == Plan::BlockBridge && (is_far_off || bridge.is_some())) {
+                    return Some(Intent::to(post, "holding the bridge").hiding(true));
+                }
+                let x = bridge
+                    .unwrap_or(centre_of(game, loose).map_or(at.x, |centre| centre.x.clamp(at.x - 4.0, at.x + 4.0)));
+                (river.ashore(x, if game.is_unaware() { 0.6 } else { 2.0 }) + aside, "to meet them at the bank")
+            }
+            _ if game.engaged().has(runner) || !game.standing().has(runner) => {
+                return Some(self.go_in(game, model, runner));
+            }
+            _ => {
+                let lead = Inches(0.6 * at.distance(position.at)).max(Inches(3.0)).0.min(edge.inset(table, at) - 1.0);
+                (at + edge.outward() * lead + aside * 0.5, "to head off a runner")
+            }
+        };
+        Some(Intent::to(layout.ground(goal), reason))
+    }
+
+    /// Holding up one of the foremost runners is worth more than the fight itself, and leaving the bank is a risk.
+    pub(super) fn cost_to_watch(&self, game: &Game, target: ModelId) -> f32 {
+        let is_loose = self.aims.foremost.has(target) && (game.standing() - game.engaged()).has(target);
+        let is_over_the_river =
+            Barrier::before(game, !self.side).is_some_and(|river| river.is_short_of(game.position(target).at));
+        let held_up = if is_loose { self.tactics.haste * progress(game, target) } else { 0.0 };
+        if is_over_the_river { 0.2 } else { -held_up }
+    }
+}

@@ -1,0 +1,79 @@
+//! Looking ahead: trying plans on copies of the game.
+
+use watchsim_mordheim::{Game, Player, Reason, play_out};
+use watchsim_tabletop::{BySide, Dice, Roll, Side, StreamId};
+
+use crate::commander::Commander;
+use crate::{Plan, Skill};
+
+/// Another plan must beat the present one by this many standard errors. Without a margin, luck would pick the plan.
+const CONVINCING: f32 = 1.3;
+
+impl Commander<'_> {
+    /// Plays each plan out on the same dice, which are the player's own and not the game's, and changes to the best.
+    pub(crate) fn look_ahead(&mut self, game: &Game) -> Option<Reason> {
+        let seed = u64::from(self.hunches.below(u32::MAX)) << 32 | u64::from(self.hunches.below(u32::MAX));
+        let results = |plan: Plan| -> Vec<bool> {
+            (0..self.tactics.playouts)
+                .map(|playout| self.wins_with(game, plan, Dice::for_game(seed, playout.into())))
+                .collect()
+        };
+        let present = results(self.plan);
+        if present.iter().all(|&won| won) {
+            return None;
+        }
+        let mut plans = Plan::choices(game.scenario(), self.side);
+        plans.extend([Plan::Auto, Plan::Advance, Plan::StandAndShoot]);
+        plans.sort();
+        plans.dedup();
+        let leads = plans.into_iter().filter(|&plan| plan != self.plan).map(|plan| {
+            let differences = results(plan).into_iter().zip(&present).filter(|(won, before)| won != *before);
+            let (lead, count) = differences
+                .fold((0.0, 0.0_f32), |(lead, count), (won, _)| (lead + if won { 1.0 } else { -1.0 }, count + 1.0));
+            (plan, lead - CONVINCING * count.sqrt())
+        });
+        let (plan, _) = leads.filter(|&(_, margin)| margin > 0.0).max_by(|one, other| one.1.total_cmp(&other.1))?;
+        self.change_plan(plan);
+        Some(plan.as_reason())
+    }
+
+    fn change_plan(&mut self, plan: Plan) {
+        self.plan = plan;
+        self.aims.reconsider();
+    }
+
+    /// A game that reaches the turn limit counts against the attacker.
+    fn wins_with(&self, game: &Game, plan: Plan, dice: Dice) -> bool {
+        let mut own = Self { skill: Skill::Sound, ..self.clone() };
+        if plan != self.plan {
+            own.change_plan(plan);
+        }
+        let mut enemy = Self::new(self.staff, !self.side, self.staff.supposed);
+        enemy.join(game, !self.side, dice.stream(StreamId::default()));
+        let players: [&mut dyn Player; 2] =
+            if self.side == Side::Attacker { [&mut own, &mut enemy] } else { [&mut enemy, &mut own] };
+        play_out(game, dice, BySide(players)).0.unwrap_or(Side::Defender) == self.side
+    }
+}
+
+impl Plan {
+    fn as_reason(self) -> Reason {
+        match self {
+            Self::Auto => "looking ahead: the usual plan does best",
+            Self::Advance => "looking ahead: advancing does best",
+            Self::StandAndShoot => "looking ahead: standing and shooting does best",
+            Self::Sneak => "looking ahead: sneaking does best",
+            Self::Rush => "looking ahead: a rush does best",
+            Self::Snipe => "looking ahead: sniping does best",
+            Self::HoldTower => "looking ahead: holding the tower does best",
+            Self::Sally => "looking ahead: a sally does best",
+            Self::FallBack => "looking ahead: falling back does best",
+            Self::StormBridge => "looking ahead: the bridge does best",
+            Self::SwimFlank => "looking ahead: swimming a flank does best",
+            Self::FeintAndSplit => "looking ahead: a feint does best",
+            Self::BlockBridge => "looking ahead: blocking the bridge does best",
+            Self::LineBank => "looking ahead: lining the bank does best",
+            Self::GuardEdge => "looking ahead: guarding the edge does best",
+        }
+    }
+}

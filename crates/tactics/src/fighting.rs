@@ -1,0 +1,211 @@
+//! Where to move in a fight.
+
+use watchsim_mordheim::{Game, Pace};
+use watchsim_tabletop::{Inches, Level, ModelId, Vec2};
+use watchsim_warriors::Stat;
+
+use crate::commander::Commander;
+use crate::shelter::shelter_near;
+use crate::situation::{Stance, remoteness};
+use crate::stride::{Goal, Intent};
+
+/// From centre to centre, two small bases in contact.
+const CONTACT: Inches = Inches(1.0);
+
+/// Fighters who are holding keep this near to the shooters that they guard.
+const ESCORT: f32 = 6.0;
+
+impl Commander<'_> {
+    pub(crate) fn intent(&mut self, game: &Game, model: ModelId) -> Intent {
+        if !game.standing().has(model) {
+            return self.crawl(game, model);
+        }
+        if game.foes(model).any() && !self.aims.is_runner(game, model) {
+            return Intent::stay("to finish a fallen enemy");
+        }
+        self.intent_from_aims(game, model).unwrap_or_else(|| self.fight(game, model))
+    }
+
+    fn crawl(&self, game: &Game, model: ModelId) -> Intent {
+        let bearing = self.now.bearing(model);
+        match bearing.enemy.filter(|_| bearing.slack < Inches::ZERO) {
+            Some(enemy) => Intent::new(Goal::Towards(away_from(game, model, enemy)), "crawling out of the way"),
+            None => Intent::stay("lying low").hiding(self.now.is_under_fire),
+        }
+    }
+
+    pub(crate) fn fight(&mut self, game: &Game, model: ModelId) -> Intent {
+        let Some(nearest) = self.now.bearing(model).enemy.filter(|&enemy| game.on_table().has(enemy)) else {
+            return Intent::stay("nobody to fight");
+        };
+        if self.shooters.has(model)
+            && let Some(intent) = self.shoot_from_afar(game, model, nearest)
+        {
+            return intent;
+        }
+        match self.now.stance {
+            Stance::Hold => self.hold(game, model, nearest),
+            Stance::Approach => self.approach(game, model, nearest),
+            Stance::Commit | Stance::Press => self.go_in(game, model, self.quarry(game, model, nearest)),
+        }
+    }
+
+    /// `None` when he would do better to join the fighters.
+    fn shoot_from_afar(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
+        let (bearing, merits, stance) = (self.now.bearing(model), self.merits(game, model), self.now.stance);
+        let is_aloft = game.position(model).level != Level::Ground;
+        if stance == Stance::Press && self.now.quiet_turns > self.tactics.patience + 4 {
+            return None;
+        }
+        if self.has_a_shot(game, model) {
+            if let Some(step_back) =
+                self.step_out_of_reach(game, model, nearest).filter(|_| !merits.is_rooted && !is_aloft)
+            {
+                return Some(step_back);
+            }
+            return Some(Intent::stay("to shoot"));
+        }
+        let is_idle = self.now.quiet_turns > 0 || stance != Stance::Hold;
+        if (game.engaged().any() || stance == Stance::Press) && (!is_aloft || self.now.quiet_turns > 1) {
+            return None;
+        }
+        if is_aloft && self.now.quiet_turns <= 1
+            || !is_idle && bearing.gap < merits.range + Inches(8.0) && game.turn().0 > 1
+        {
+            return Some(Intent::stay("waiting for a target").hiding(self.now.is_under_fire));
+        }
+        let far_off = bearing.gap - merits.range * 0.8;
+        let advance = far_off.max(game.movement(model)).min(bearing.slack - CONTACT);
+        let (at, enemy) = (game.position(model).at, game.position(nearest));
+        let ahead = at.move_towards(enemy.at, advance.min(game.full_speed(model)).0 * 0.7);
+        let cover = shelter_near(game.layout(), ahead, Inches(2.0), enemy.at, game.base(model), true);
+        Some(
+            match cover
+                .filter(|place| place.at.distance(enemy.at) < at.distance(enemy.at) - 1.0 && far_off < Inches(8.0))
+            {
+                Some(place) => Intent::to(place, "to cover, to shoot from").at_most(bearing.slack - CONTACT),
+                None => Intent::to(enemy, "to find a target").at_most(advance),
+            },
+        )
+    }
+
+    /// A walk straight back that takes him out of every enemy's charge, if there is one.
+    fn step_out_of_reach(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
+        let needed = self.margin() - self.now.bearing(model).slack;
+        let is_worth_it = needed > self.margin() && needed <= game.allowance(model, Pace::Walk)?;
+        let back = away_from(game, model, nearest);
+        let has_room =
+            || game.layout().table().grown(-0.5).contains(game.position(model).at.move_towards(back, needed.0));
+        (is_worth_it && has_room())
+            .then(|| Intent::new(Goal::Towards(back), "stepping out of charge reach").at_most(needed).walking())
+    }
+
+    /// How far outside an enemy's reach a model must mean to stop, to be sure of it.
+    fn margin(&self) -> Inches {
+        self.tactics.range_error + Inches(0.2)
+    }
+
+    fn hold(&self, game: &Game, model: ModelId, nearest: ModelId) -> Intent {
+        let (now, position) = (&self.now, game.position(model));
+        if let Some(intruder) = now.intruder.filter(|&enemy| game.on_table().has(enemy)) {
+            return self.go_in(game, model, if now.bearing(model).gap < Inches(10.0) { nearest } else { intruder });
+        }
+        if let Some(step_back) = self.step_out_of_reach(game, model, nearest) {
+            return step_back.hiding(now.is_under_fire);
+        }
+        let room = now.bearing(model).slack - self.margin();
+        if position.at.distance(now.battery) > ESCORT + 2.0 && position.level == Level::Ground {
+            let escort =
+                Intent::to(game.layout().ground(now.battery), "to guard the shooters").short_by(Inches(ESCORT - 2.0));
+            return escort.at_most(room.max(game.movement(model))).hiding(now.is_under_fire);
+        }
+        self.take_cover(game, model, nearest, "waiting for the enemy to come")
+    }
+
+    /// Stays where he is, or steps into cover close by, and hides if he can.
+    pub(crate) fn take_cover(&self, game: &Game, model: ModelId, from: ModelId, reason: &'static str) -> Intent {
+        let stand = game.stand(model);
+        let is_exposed = self.now.is_under_fire && !game.hidden().has(model) && stand.position.level == Level::Ground;
+        let reach = game.movement(model).min(self.now.bearing(model).slack.max(Inches(1.0)));
+        let shelter = is_exposed
+            .then(|| shelter_near(game.layout(), stand.position.at, reach, game.position(from).at, stand.base, false));
+        let intent = shelter.flatten().map_or(Intent::stay(reason), |place| Intent::to(place, "into cover").walking());
+        intent.hiding(self.now.is_under_fire)
+    }
+
+    fn approach(&self, game: &Game, model: ModelId, nearest: ModelId) -> Intent {
+        let (now, bearing) = (&self.now, self.now.bearing(model));
+        if bearing.slack < Inches::ZERO {
+            return self.step_out_of_reach(game, model, nearest).unwrap_or_else(|| self.go_in(game, model, nearest));
+        }
+        let lead = now.mean_gap - bearing.gap;
+        let with_the_rest = (now.pace + self.tactics.cohesion - lead).max(Inches::ZERO);
+        let advance = (bearing.slack - self.margin()).min(with_the_rest);
+        if advance < Inches(1.0) {
+            return self.take_cover(game, model, nearest, "waiting just out of the enemy's reach");
+        }
+        let quarry = self.quarry(game, model, nearest);
+        Intent::to(game.position(quarry), "closing up")
+            .short_by(CONTACT * 2.0)
+            .at_most(advance)
+            .hiding(now.is_under_fire)
+    }
+
+    /// From afar the fighters all make for one enemy, to arrive together; close to, each picks the nearest on the ground.
+    fn quarry(&self, game: &Game, model: ModelId, nearest: ModelId) -> ModelId {
+        let is_near = self.now.bearing(model).gap + remoteness(game, nearest) < Inches(12.0);
+        let focus = self.now.focus.filter(|&focus| !is_near && game.on_table().has(focus));
+        focus.unwrap_or(nearest)
+    }
+
+    /// To where he can charge `enemy` next turn: outside the enemy's own reach if he has the longer one.
+    pub(crate) fn go_in(&self, game: &Game, model: ModelId, enemy: ModelId) -> Intent {
+        let (target, bearing) = (game.position(enemy), self.now.bearing(model));
+        if target.level != game.position(model).level {
+            return self.scale_the_wall(game, model, enemy).unwrap_or(Intent::to(target, "to get at the enemy"));
+        }
+        let gap = game.gap(model, enemy);
+        let safe_advance = bearing.slack - self.margin();
+        let can_outreach =
+            gap - safe_advance < game.full_speed(model) - CONTACT - self.margin() && safe_advance > Inches::ZERO;
+        if self.now.stance == Stance::Press {
+            Intent::to(target, "forcing a fight").short_by(CONTACT * 1.5)
+        } else if can_outreach && gap > game.full_speed(model) - CONTACT {
+            Intent::to(target, "to where he can charge and not be charged")
+                .short_by(CONTACT * 2.0)
+                .at_most(safe_advance)
+        } else {
+            // One who is already that near, and has not charged, could not: he needs a better line.
+            let short = if gap > self.tactics.close_to + CONTACT { self.tactics.close_to } else { CONTACT };
+            Intent::to(target, "closing in").short_by(short + CONTACT).hiding(self.now.is_under_fire)
+        }
+    }
+
+    /// Goes up the wall to an enemy on a floor, if there is room on it and the ladder is a long way round.
+    fn scale_the_wall(&self, game: &Game, model: ModelId, enemy: ModelId) -> Option<Intent> {
+        let (Level::Floor(floor), stand) = (game.position(enemy).level, game.stand(model)) else { return None };
+        let (mover, step) = (game.dry_mover(model), game.wall_step(floor, stand.position.at, stand.base));
+        let to_wall = stand.position.at.distance(step.lower.at);
+        let can_climb = step.height() <= game.climbing_reach(model)? && game.stat(model, Stat::I) >= 3;
+        if stand.position.level != Level::Ground
+            || to_wall > 4.0
+            || !can_climb
+            || game.is_unaware()
+            || !mover.can_rest(step.upper)
+        {
+            return None;
+        }
+        if to_wall < 0.15 {
+            return Some(Intent::new(Goal::UpTo(step.upper), "up the wall"));
+        }
+        let by_ladder = game.layout().route_cost(stand.position, step.upper, mover.gait)?;
+        (by_ladder > game.movement(model) * 3.5 && mover.can_rest(step.lower))
+            .then(|| Intent::to(step.lower, "to the foot of the wall"))
+    }
+}
+
+/// A point well behind `model`, as seen from `enemy`.
+fn away_from(game: &Game, model: ModelId, enemy: ModelId) -> Vec2 {
+    let at = game.position(model).at;
+    at + (at - game.position(enemy).at).normalize_or(Vec2::X) * 8.0
+}

@@ -1,0 +1,59 @@
+//! A scenario with a player for each side, ready to play any of its games.
+
+use std::sync::Arc;
+
+use watchsim_mordheim::{Observer, Outcome, Player, Scenario, play};
+use watchsim_settings::{Faults, Schema, Section, Settings};
+use watchsim_tabletop::{BySide, Dice, Side, Terrain, TerrainPlan};
+
+use crate::Tactics;
+use crate::commander::{Commander, Staff};
+use crate::odds::OddsBook;
+
+#[derive(Debug)]
+pub struct Lineup {
+    pub scenario: Scenario,
+    pub tactics: BySide<Tactics>,
+    supposed: Tactics,
+    /// One for each of the scenario's pairings.
+    books: Vec<OddsBook>,
+}
+
+impl Lineup {
+    /// Every knob of Mordheim.
+    pub fn schema() -> Schema {
+        let mut schema = Schema::new();
+        Scenario::declare(&mut schema);
+        for table in Side::BOTH.map(|side| format!("{side}.tactics")) {
+            schema.base(&table, "tactics", "standard");
+            Tactics::declare(&mut schema, &table);
+        }
+        schema
+    }
+
+    pub fn read(settings: &Settings) -> Result<Self, Faults> {
+        Self::read_sharing(settings, |plan| Arc::new(Terrain::new(plan)))
+    }
+
+    /// `pool` gives the layouts for a plan, which lets scenarios with the same terrain share them.
+    pub fn read_sharing(settings: &Settings, pool: impl FnOnce(TerrainPlan) -> Arc<Terrain>) -> Result<Self, Faults> {
+        let scenario = Scenario::read_sharing(settings, pool)?;
+        let tactics = BySide::from_fn(|side| Tactics::read(settings, &format!("{side}.tactics")));
+        let faults: Faults =
+            Side::BOTH.into_iter().filter_map(|side| tactics[side].check(settings, &scenario, side).err()).collect();
+        let books = scenario.pairings.iter().map(|pairing| OddsBook::new(pairing, &scenario.house_rules)).collect();
+        faults.or(Self { scenario, tactics, supposed: Tactics::default(), books })
+    }
+
+    /// The player of `side`, for one game.
+    pub fn player(&self, side: Side) -> impl Player {
+        Commander::new(Staff { supposed: &self.supposed, books: &self.books }, side, &self.tactics[side])
+    }
+
+    /// Plays game number `game`.
+    pub fn play(&self, seed: u64, game: u64, observer: Option<&mut dyn Observer>) -> Outcome {
+        let [mut attacker, mut defender] = Side::BOTH.map(|side| self.player(side));
+        let observer = observer.map(|observer| observer as &mut dyn Observer);
+        play(&self.scenario, Dice::for_game(seed, game), BySide([&mut attacker, &mut defender]), observer)
+    }
+}

@@ -1,0 +1,191 @@
+//! What each warrior of a pairing can do to each enemy, worked out from the rules once and shared by all its games.
+
+use std::sync::OnceLock;
+
+use watchsim_mordheim::{Kit, Pairing};
+use watchsim_tabletop::{Inches, Side};
+use watchsim_warriors::{
+    Aim, Fighter, Hit, HouseRules, MOST_MISSILES, Mark, Odds, Quality, Source, Stat, State, Trait, Warrior, best_grip,
+    hit_odds, melee_odds, most_shots, shot_odds,
+};
+
+/// What a warrior is good for, against the enemy's commonest kind of warrior.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Merits {
+    /// What losing him costs; about 1 for an ordinary warrior.
+    pub worth: f32,
+    /// The harm of a round of his blows.
+    pub punch: f32,
+    /// The harm of a turn's shooting with his best missile, at long range and in the open.
+    pub fire: f32,
+    pub missile: usize,
+    pub range: Inches,
+    /// Whether that weapon cannot be fired after a move.
+    pub is_rooted: bool,
+}
+
+/// One warrior against another. Harm is roughly the chance that it leads to the other being put out of action.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Matchup {
+    /// The harm of his blows in the turn he charges, and in later rounds.
+    pub charging: f32,
+    pub later: f32,
+    /// If he charges and they are left alone for three rounds: his chances of winning and of losing.
+    pub wins: f32,
+    pub loses: f32,
+    /// His chance of finishing the other when knocked down.
+    pub finishing: f32,
+    pub grip_charging: u8,
+    pub grip_charged: u8,
+    /// The harm of a hit from each of his missiles.
+    pub per_hit: [f32; MOST_MISSILES],
+}
+
+#[derive(Debug)]
+pub(crate) struct OddsBook {
+    rules: HouseRules,
+    /// For each kit, its place among `kinds`.
+    kind_of: Vec<u16>,
+    /// The warriors who differ in more than name.
+    kinds: Vec<Warrior>,
+    merits: Vec<Merits>,
+    matchups: Vec<OnceLock<Matchup>>,
+}
+
+fn fights_alike(one: &Warrior, other: &Warrior) -> bool {
+    (one.traits, one.hates, one.profile, one.numbers, one.shield)
+        == (other.traits, other.hates, other.profile, other.numbers, other.shield)
+        && one.grips == other.grips
+        && one.missiles == other.missiles
+}
+
+/// A wound that leaves him standing counts for its share of his wounds.
+fn harm(odds: Odds, target: &Warrior, [down, stunned]: [f32; 2]) -> f32 {
+    let worn = (odds.wounded - odds.down).max(0.0) / f32::from(target.profile.w.max(1));
+    odds.out + (odds.stunned - odds.out) * stunned + (odds.down - odds.stunned) * down + worn * stunned
+}
+
+/// In close combat the fallen are often finished off; after a shot they mostly get up again.
+const IN_MELEE: [f32; 2] = [0.45, 0.8];
+const BY_SHOOTING: [f32; 2] = [0.15, 0.3];
+
+impl OddsBook {
+    pub(crate) fn new(pairing: &Pairing, rules: &HouseRules) -> Self {
+        let (mut kinds, mut sides) = (Vec::<Warrior>::new(), Vec::new());
+        let kind_of: Vec<u16> = (pairing.kits().map(|kit| (pairing.warrior(kit), pairing.owner(kit).side())))
+            .map(|(warrior, side)| {
+                let known =
+                    kinds.iter().zip(&sides).position(|(kind, &its)| its == side && fights_alike(kind, warrior));
+                known.unwrap_or_else(|| {
+                    kinds.push(warrior.clone());
+                    sides.push(side);
+                    kinds.len() - 1
+                }) as u16
+            })
+            .collect();
+        let commonest = Side::BOTH.map(|side| {
+            let of_side = || pairing.roster(side).iter().map(|model| kind_of[pairing.starting_kit(model).index()]);
+            of_side().max_by_key(|&kind| of_side().filter(|&other| other == kind).count()).unwrap_or_default()
+        });
+        let foe = |side: Side| &kinds[usize::from(commonest[!side as usize])];
+        let merits = kinds.iter().zip(&sides).map(|(kind, &side)| Merits::of(kind, foe(side), rules)).collect();
+        let matchups = (0..kinds.len().pow(2)).map(|_| OnceLock::new()).collect();
+        Self { rules: rules.clone(), kind_of, kinds, merits, matchups }
+    }
+
+    #[inline]
+    pub(crate) fn merits(&self, kit: Kit) -> &Merits {
+        &self.merits[usize::from(self.kind_of[kit.index()])]
+    }
+
+    #[inline]
+    pub(crate) fn matchup(&self, one: Kit, other: Kit) -> &Matchup {
+        let [one, other] = [one, other].map(|kit| usize::from(self.kind_of[kit.index()]));
+        self.matchups[one * self.kinds.len() + other]
+            .get_or_init(|| Matchup::of(&self.kinds[one], &self.kinds[other], &self.rules))
+    }
+}
+
+impl Merits {
+    fn of(warrior: &Warrior, foe: &Warrior, rules: &HouseRules) -> Self {
+        let (fighter, target) = (Fighter::fresh(warrior), Fighter::fresh(foe));
+        let opening = fighter.marked(Mark::FirstRound).marked(Mark::Charged);
+        let blows = |fighter: &Fighter| harm(melee_odds(fighter, &target, rules), foe, IN_MELEE);
+        let punch = (blows(&opening) + blows(&fighter)) / 2.0;
+        let mut merits = Self { punch, ..Self::default() };
+        for (slot, missile) in warrior.missiles.iter().enumerate() {
+            let shots = most_shots(&fighter, slot, missile.range, false).min(missile.shots);
+            let aim = Aim { missile: slot, range: missile.range, cover: false, moved: false, shots };
+            let reloads = missile.weapon.is(Quality::Reload) && !missile.brace;
+            let rate = if reloads || missile.weapon.is(Quality::OncePerGame) { 0.55 } else { 1.0 };
+            // A short weapon gets fewer shots in before the enemy arrives.
+            let fire = harm(shot_odds(&fighter, &target, aim, rules), foe, BY_SHOOTING)
+                * rate
+                * (missile.range.0 / 24.0).min(1.0);
+            if fire > merits.fire {
+                let is_rooted = missile.weapon.is(Quality::MoveOrFire) && !missile.weapon.is(Quality::Nimble);
+                merits = Self { fire, missile: slot, range: missile.range, is_rooted, ..merits };
+            }
+        }
+        let towards_rout = if warrior.is(Trait::HalfCasualty) { 0.35 } else { 0.7 };
+        Self { worth: towards_rout + punch + merits.fire, ..merits }
+    }
+}
+
+/// The chance that `one` strikes before `other`.
+fn precedes(one: &Fighter, other: &Fighter) -> f32 {
+    let order = |fighter: &Fighter| {
+        let qualities = fighter.warrior.hands(&fighter.body).qualities;
+        let is_first =
+            fighter.body.is(Mark::Charged) || fighter.body.is(Mark::FirstRound) && qualities.has(Quality::StrikesFirst);
+        (!qualities.has(Quality::StrikesLast), is_first, fighter.stat(Stat::I))
+    };
+    match order(one).cmp(&order(other)) {
+        std::cmp::Ordering::Greater => 1.0,
+        std::cmp::Ordering::Equal => 0.5,
+        std::cmp::Ordering::Less => 0.0,
+    }
+}
+
+impl Matchup {
+    fn of(warrior: &Warrior, foe: &Warrior, rules: &HouseRules) -> Self {
+        let (one, other) = (Fighter::fresh(warrior), Fighter::fresh(foe));
+        let grip_charging = best_grip(&one.marked(Mark::Charged), &other.marked(Mark::WasCharged), rules);
+        let grip_charged = best_grip(&one.marked(Mark::WasCharged), &other.marked(Mark::Charged), rules);
+        let one = one.gripping(grip_charging);
+        let opening = (
+            one.marked(Mark::FirstRound).marked(Mark::Charged),
+            other.marked(Mark::FirstRound).marked(Mark::WasCharged),
+        );
+        let exchange = |(one, other): &(Fighter, Fighter)| {
+            let (mine, theirs) = (melee_odds(one, other, rules), melee_odds(other, one, rules));
+            let first = precedes(one, other);
+            let dealt = harm(mine, foe, IN_MELEE);
+            let wins = dealt * (1.0 - (1.0 - first) * theirs.down);
+            (dealt, wins, harm(theirs, warrior, IN_MELEE) * (1.0 - first * mine.down))
+        };
+        let ((charging, wins_first, loses_first), (later, wins_later, loses_later)) =
+            (exchange(&opening), exchange(&(one, other)));
+        let more_rounds = (1.0 - wins_first - loses_first).max(0.0) * (2.0 - wins_later - loses_later).max(1.0);
+        let mut fallen = other;
+        (fallen.body.state, fallen.body.wounds) = (State::KnockedDown, 0);
+        let mut per_hit = [0.0; MOST_MISSILES];
+        for (harm_done, missile) in per_hit.iter_mut().zip(&warrior.missiles) {
+            let hit = Hit::from_weapon(&missile.weapon, Source::Missile, &one, foe);
+            let is_net = missile.weapon.is(Quality::Entangles);
+            let caught = f32::from(6_u8.saturating_sub(foe.profile.s)) / 6.0;
+            *harm_done =
+                if is_net { caught * BY_SHOOTING[0] } else { harm(hit_odds(&hit, &other, rules), foe, BY_SHOOTING) };
+        }
+        Self {
+            charging,
+            later,
+            wins: wins_first + more_rounds * wins_later,
+            loses: loses_first + more_rounds * loses_later,
+            finishing: melee_odds(&opening.0, &fallen, rules).out,
+            grip_charging,
+            grip_charged,
+            per_hit,
+        }
+    }
+}

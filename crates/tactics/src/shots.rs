@@ -1,0 +1,157 @@
+//! Whom to shoot, and with what.
+
+use watchsim_mordheim::{Game, Volley};
+use watchsim_tabletop::{Gaps, Inches, ModelId, ModelSet};
+use watchsim_warriors::{Aim, Fighter, Quality, hit_chance, most_shots, shot_needed};
+
+use crate::commander::Commander;
+
+/// How many enemies besides the closest a shooter looks at.
+const SECOND_LOOKS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Prospect {
+    gain: f32,
+    volley: Volley,
+}
+
+/// One model with one weapon, looking for a target.
+struct Sighting<'a, 'g> {
+    player: &'a Commander<'a>,
+    game: &'a Game<'g>,
+    model: ModelId,
+    shooter: Fighter<'g>,
+    missile: usize,
+    gaps: &'a Gaps,
+    /// For a later shot of a volley: how many it has.
+    shots: Option<u8>,
+}
+
+impl Sighting<'_, '_> {
+    fn need(&self, target: ModelId, aim: Aim) -> u8 {
+        shot_needed(&self.shooter, self.game.warrior(target), aim).map_or(u8::MAX, |needed| needed.need())
+    }
+
+    fn weigh(&self, target: ModelId, aim: Aim) -> Option<Prospect> {
+        let (player, game, model) = (self.player, self.game, self.model);
+        let weapon = &self.shooter.warrior.missiles[self.missile];
+        let chance = |shots| {
+            let needed = shot_needed(&self.shooter, game.warrior(target), Aim { shots, ..aim });
+            needed.map_or(0.0, |needed| hit_chance(needed, &game.scenario().house_rules))
+        };
+        let hits = |shots: u8| f32::from(shots) * chance(shots);
+        let shots = match self.shots {
+            Some(shots) if shots > weapon.shots && weapon.weapon.is(Quality::FiresTwiceClose) => {
+                Some(shots).filter(|_| aim.range.is_within(weapon.range / 2.0))?
+            }
+            Some(shots) => shots,
+            None => {
+                let most = most_shots(&self.shooter, self.missile, aim.range, aim.moved);
+                if hits(most.min(weapon.shots)) >= hits(most) { most.min(weapon.shots) } else { most }
+            }
+        };
+        let harm =
+            |victim: ModelId| player.matchup(game, model, victim).per_hit[self.missile] * player.worth(game, victim);
+        let (mut gain, reason) = match (game.standing().has(target), player.value_of_harrying(game, target)) {
+            (false, _) => (0.75 * harm(target), "at a fallen enemy"),
+            (true, 0.0) => (harm(target), "the best target"),
+            (true, harrying) => (harm(target) + harrying, "to harry the lighter"),
+        };
+        if weapon.weapon.is(Quality::Strip) {
+            let signed =
+                |victim: ModelId| if victim.side() == player.side { -1.5 * harm(victim) } else { harm(victim) };
+            gain = game.caught_in_blast(model, self.missile, target).iter().map(signed).sum();
+        }
+        gain *= hits(shots);
+        if aim.cover && gain > 0.0 && !player.is_naive() {
+            let friend = game.stray_victim(model, target).filter(|victim| victim.side() == player.side);
+            gain -= friend.map_or(0.0, |friend| f32::from(shots) * harm(friend) / 6.0);
+        }
+        (gain > 0.0).then_some(Prospect { gain, volley: Volley { missile: self.missile, target, shots, reason } })
+    }
+
+    fn best(&self) -> Option<Prospect> {
+        let (game, model, gaps) = (self.game, self.model, self.gaps);
+        let range = self.shooter.warrior.missiles[self.missile].range;
+        let mut in_range = gaps.within(range, game.exposed_to(model));
+        let steady = in_range & game.steady();
+        let closest = gaps.outwards(steady).find_map(|enemy| {
+            in_range -= enemy;
+            Some((enemy, game.aim(model, self.missile, enemy, gaps.to(enemy))?))
+        });
+        let mut best = closest.and_then(|(enemy, aim)| self.weigh(enemy, aim));
+        if in_range.is_empty() || self.player.is_naive() && closest.is_some() {
+            return best;
+        }
+        // Another may be shot if he is a free pick, or nearer, or easier to hit, as one in the open may be.
+        let free = game.free_picks(model, self.missile) & in_range;
+        let to_beat = closest.map_or(u8::MAX, |(enemy, aim)| self.need(enemy, aim));
+        let others = match closest {
+            Some((_, aim)) if aim.cover => in_range,
+            Some(_) => free,
+            None => in_range,
+        };
+        let prized = free & (game.lighters() | self.player.aims.prized());
+        for enemy in prized.iter().chain(gaps.outwards(others - prized).take(SECOND_LOOKS)) {
+            let Some(aim) = game.aim(model, self.missile, enemy, gaps.to(enemy)) else { continue };
+            let is_nearer = closest.is_none_or(|(_, closest)| aim.range < closest.range);
+            if free.has(enemy) || is_nearer || self.need(enemy, aim) < to_beat {
+                best = better(best, self.weigh(enemy, aim));
+            }
+        }
+        best
+    }
+}
+
+fn better(one: Option<Prospect>, other: Option<Prospect>) -> Option<Prospect> {
+    if other.is_some_and(|other| one.is_none_or(|one| other.gain > one.gain)) { other } else { one }
+}
+
+impl Commander<'_> {
+    pub(crate) fn pick_volley(&self, game: &Game, model: ModelId) -> Option<Volley> {
+        if game.is_unaware() && !self.is_naive() || game.exposed_to(model).is_empty() {
+            return None;
+        }
+        let (shooter, moved) = (game.fighter(model), game.moved().has(model));
+        let gaps = game.crowd().gaps(game.stand(model), !self.side);
+        let loaded = (0..shooter.warrior.missiles.len())
+            .filter(|&missile| most_shots(&shooter, missile, Inches::ZERO, moved) > 0);
+        let sighting = |missile| Sighting { player: self, game, model, shooter, missile, gaps: &gaps, shots: None };
+        Some(loaded.map(|missile| sighting(missile).best()).fold(None, better)?.volley)
+    }
+
+    pub(crate) fn pick_next_shot(&self, game: &Game, model: ModelId, volley: Volley) -> Option<ModelId> {
+        let (shooter, gaps) = (game.fighter(model), game.crowd().gaps(game.stand(model), !self.side));
+        let sighting = Sighting {
+            player: self,
+            game,
+            model,
+            shooter,
+            missile: volley.missile,
+            gaps: &gaps,
+            shots: Some(volley.shots),
+        };
+        Some(sighting.best()?.volley.target)
+    }
+
+    /// Whether `model` could hit anyone with its best weapon if it stood still, loaded or not.
+    pub(crate) fn has_a_shot(&self, game: &Game, model: ModelId) -> bool {
+        let merits = self.merits(game, model);
+        if merits.fire == 0.0
+            || self.now.bearing(model).gap > merits.range
+            || (game.engaged() | game.swimming()).has(model)
+        {
+            return false;
+        }
+        let (gaps, shooter) = (game.crowd().gaps(game.stand(model), !self.side), game.fighter(model));
+        let in_range: ModelSet = gaps.within(merits.range, game.exposed_to(model));
+        let aims = gaps
+            .outwards(in_range)
+            .filter_map(|enemy| Some((enemy, game.aim(model, merits.missile, enemy, gaps.to(enemy))?)));
+        let can_hit = |(enemy, aim): (ModelId, Aim)| {
+            let needed = shot_needed(&shooter, game.warrior(enemy), aim);
+            needed.is_some_and(|needed| hit_chance(needed, &game.scenario().house_rules) > 0.0)
+        };
+        aims.take(2).any(can_hit)
+    }
+}

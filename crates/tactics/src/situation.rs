@@ -1,0 +1,233 @@
+//! What a player makes of the table at the start of its turn.
+
+use watchsim_mordheim::{Game, Reason};
+use watchsim_tabletop::{Inches, Level, MAX_MODELS, ModelId, ModelSet, Side, Vec2};
+use watchsim_warriors::Trait;
+
+use crate::Plan;
+use crate::commander::Commander;
+
+/// How the side's fighters treat the enemy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Stance {
+    /// Let him come: guard the shooters, and keep out of sight and out of reach.
+    Hold,
+    /// Close up together, as far as the edge of his charge.
+    #[default]
+    Approach,
+    /// Go in, even though he may get the charge.
+    Commit,
+    /// Everyone closes and charges, whatever the odds: waiting can only lose or draw.
+    Press,
+}
+
+/// One model's nearest enemy.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bearing {
+    pub enemy: Option<ModelId>,
+    pub gap: Inches,
+    /// How far it is outside the charge reach of every enemy who is free to charge; negative if inside.
+    pub slack: Inches,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Situation {
+    pub stance: Stance,
+    bearings: [Bearing; MAX_MODELS],
+    /// The enemies who could charge next turn, and the longest reach among them.
+    pub threats: ModelSet,
+    pub longest_reach: Inches,
+    /// The middle of the side's fighters, and their mean distance from the enemy.
+    pub centre: Vec2,
+    pub mean_gap: Inches,
+    /// How far they can go in a turn, on average.
+    pub pace: Inches,
+    /// The enemy that the fighters make for while they are still far off.
+    pub focus: Option<ModelId>,
+    /// The enemy nearest to any of the side, if he is near enough to be about to attack.
+    pub intruder: Option<ModelId>,
+    /// The middle of the side's shooters.
+    pub battery: Vec2,
+    /// Turns in a row in which nobody fought or fell and the sides drew no nearer.
+    pub quiet_turns: u8,
+    closest_yet: Inches,
+    casualties: usize,
+    /// Whether the enemy has anyone who can shoot.
+    pub is_under_fire: bool,
+    /// The models that have been set up or brought on so far in this step.
+    pub placed: u8,
+    told: Option<Stance>,
+}
+
+impl Default for Situation {
+    fn default() -> Self {
+        Self {
+            stance: Stance::default(),
+            bearings: [Bearing::default(); MAX_MODELS],
+            threats: ModelSet::EMPTY,
+            longest_reach: Inches::ZERO,
+            centre: Vec2::ZERO,
+            mean_gap: Inches::ZERO,
+            pace: Inches::ZERO,
+            focus: None,
+            intruder: None,
+            battery: Vec2::ZERO,
+            quiet_turns: 0,
+            closest_yet: Inches::ENDLESS,
+            casualties: 0,
+            is_under_fire: false,
+            placed: 0,
+            told: None,
+        }
+    }
+}
+
+impl Situation {
+    #[inline]
+    pub(crate) fn bearing(&self, model: ModelId) -> &Bearing {
+        &self.bearings[model.slot()]
+    }
+}
+
+/// A side that is shooting to no effect gives it this many turns more than one that is not shooting at all.
+const SHOOTERS_PATIENCE: u8 = 2;
+
+const TOO_CLOSE: Inches = Inches(8.0);
+
+/// A game is pressed to a finish when this share of its turns has gone.
+const LATE: f32 = 0.5;
+
+pub(crate) fn centre_of(game: &Game, models: ModelSet) -> Option<Vec2> {
+    models.any().then(|| models.iter().map(|model| game.position(model).at).sum::<Vec2>() / models.len() as f32)
+}
+
+impl Commander<'_> {
+    pub(crate) fn read_the_table(&mut self, game: &Game) -> Option<Reason> {
+        self.survey(game);
+        self.count_quiet_turns(game);
+        let reason = self.take_stance(game)?;
+        let stance = self.now.stance;
+        let is_news = !game.is_unaware() && self.aims.is_plain_fight() && self.now.told.replace(stance) != Some(stance);
+        is_news.then_some(reason)
+    }
+
+    /// Reads the table again if reserves have come on since the turn began.
+    #[inline]
+    pub(crate) fn catch_up(&mut self, game: &Game) {
+        if self.now.placed > 0 {
+            self.survey(game);
+            self.take_stance(game);
+        }
+    }
+
+    fn survey(&mut self, game: &Game) {
+        let (own, enemies) = (game.on_table().of(self.side), game.on_table().of(!self.side));
+        self.now.placed = 0;
+        self.now.threats = (game.steady() - game.engaged() - game.swimming()).of(!self.side);
+        self.now.longest_reach =
+            self.now.threats.iter().fold(Inches::ZERO, |most, enemy| most.max(game.full_speed(enemy)));
+        for model in own {
+            self.take_bearing(game, model);
+        }
+        let free = own & (game.steady() - game.engaged());
+        let fighters = if (free - self.shooters).any() { free - self.shooters } else { own };
+        self.now.centre = centre_of(game, fighters).unwrap_or_default();
+        let gaps = fighters.iter().map(|model| self.now.bearing(model).gap.0);
+        self.now.mean_gap = Inches(gaps.sum::<f32>() / fighters.len().max(1) as f32);
+        let paces = fighters.iter().map(|model| match game.warrior(model).is(Trait::MayNotRun) {
+            true => game.movement(model).0,
+            false => game.full_speed(model).0,
+        });
+        self.now.pace = Inches(paces.sum::<f32>() / fighters.len().max(1) as f32);
+        let centre = self.now.centre;
+        self.now.focus =
+            enemies.best_by(|enemy| -(game.position(enemy).at.distance(centre) + remoteness(game, enemy).0));
+        self.now.is_under_fire = (self.shooters & enemies).any();
+        let nearest = own.best_by(|model| -self.now.bearing(model).gap.0).map(|model| *self.now.bearing(model));
+        self.now.intruder = nearest.filter(|bearing| bearing.gap < TOO_CLOSE).and_then(|bearing| bearing.enemy);
+        self.now.battery = centre_of(game, own & self.shooters).unwrap_or(centre);
+    }
+
+    fn take_stance(&mut self, game: &Game) -> Option<Reason> {
+        if self.is_naive() {
+            return None;
+        }
+        self.update_aims(game);
+        let (stance, reason) = self.pick_stance(game, (game.steady() - game.engaged() - self.shooters).of(self.side));
+        self.now.stance = stance;
+        Some(reason)
+    }
+
+    fn take_bearing(&mut self, game: &Game, model: ModelId) {
+        let (enemies, gaps) = (game.on_table().of(!self.side), game.crowd().gaps(game.stand(model), !self.side));
+        let upright = enemies & game.standing();
+        let enemy = gaps.nearest(if upright.any() { upright } else { enemies });
+        let gap = enemy.map_or(Inches(99.0), |enemy| gaps.to(enemy));
+        let slack = if gap > self.now.longest_reach * 2.0 {
+            gap - self.now.longest_reach
+        } else {
+            let room = |enemy| gaps.to(enemy) + remoteness(game, enemy) - game.full_speed(enemy);
+            self.now.threats.iter().fold(Inches(99.0), |least, enemy| least.min(room(enemy)))
+        };
+        self.now.bearings[model.slot()] = Bearing { enemy, gap, slack };
+    }
+
+    fn count_quiet_turns(&mut self, game: &Game) {
+        let now = &mut self.now;
+        let casualties = game.lost().len() + game.escaped().len();
+        let has_closed = now.mean_gap < now.closest_yet - Inches(1.5);
+        let is_quiet = casualties == now.casualties && !has_closed && game.engaged().is_empty() && !game.is_unaware();
+        now.quiet_turns = if is_quiet { now.quiet_turns.saturating_add(1) } else { 0 };
+        if has_closed || casualties != now.casualties {
+            now.closest_yet = now.mean_gap;
+        }
+        now.casualties = casualties;
+    }
+
+    fn firepower(&self, game: &Game, side: Side) -> f32 {
+        let shooters = (self.shooters & game.on_table()).of(side) - game.engaged();
+        shooters.iter().map(|model| self.merits(game, model).fire).sum()
+    }
+
+    fn pick_stance(&self, game: &Game, fighters: ModelSet) -> (Stance, Reason) {
+        let (tactics, now) = (self.tactics, &self.now);
+        let [spare, enemy_spare] = [self.side, !self.side].map(|side| game.losses_to_spare(side).unwrap_or(f32::MAX));
+        let is_late = f32::from(game.turn().0) > LATE * f32::from(game.scenario().sequence.turn_limit).max(20.0);
+        if enemy_spare <= 0.0 && spare > 0.0 && !is_late {
+            return (Stance::Hold, "the enemy must test for rout and we need not: stalling");
+        }
+        if is_late || now.quiet_turns > tactics.patience + SHOOTERS_PATIENCE + self.aims.extra_patience() {
+            return (Stance::Press, "waiting has gained nothing: forcing a fight");
+        }
+        if spare <= 0.0 && enemy_spare > 0.0 {
+            return (Stance::Commit, "we must test for rout and the enemy need not: going in");
+        }
+        let (fire, enemy_fire) = (self.firepower(game, self.side), self.firepower(game, !self.side));
+        let holds = match self.plan {
+            Plan::Advance | Plan::Rush | Plan::Sneak | Plan::Sally => false,
+            Plan::StandAndShoot | Plan::Snipe | Plan::HoldTower | Plan::FallBack => true,
+            _ => fire > 0.05 && fire >= tactics.hold_ratio * enemy_fire - 1e-4 || self.aims.prefers_to_hold(game),
+        };
+        if holds {
+            return (Stance::Hold, "letting the enemy come to our shooters");
+        }
+        let is_ready = |model: ModelId| {
+            let (bearing, speed) = (now.bearing(model), game.full_speed(model));
+            bearing.slack < Inches(2.0) || bearing.gap <= speed + tactics.close_to
+        };
+        let are_mustered =
+            self.punch(game, fighters.such_that(is_ready)) >= tactics.muster * self.punch(game, fighters);
+        let can_wait = enemy_fire <= fire + 0.05 && now.quiet_turns < tactics.patience;
+        if game.engaged().any() || are_mustered && !can_wait {
+            (Stance::Commit, "going in together")
+        } else {
+            (Stance::Approach, "closing up, out of the enemy's reach")
+        }
+    }
+}
+
+/// How much further away than he looks a model is for being up a ladder.
+#[inline]
+pub(crate) fn remoteness(game: &Game, model: ModelId) -> Inches {
+    if game.position(model).level == Level::Ground { Inches::ZERO } else { Inches(7.0) }
+}

@@ -1,0 +1,198 @@
+//! Turns a wish to go somewhere into a legal move.
+
+use watchsim_mordheim::{Action, Game, Move, Pace, Reason, Way};
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Mover, Path, Position, Side, Vec2};
+
+use crate::commander::Commander;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Goal {
+    Here,
+    /// By the cheapest way, keeping dry if there is a dry one.
+    To(Position),
+    /// To the first place on land, and from there straight to the second, through the water.
+    Across(Position, Position),
+    /// To a place on the side's escape edge, and off the table if the move runs to it.
+    Off(Position),
+    /// Straight towards a point, over the model's own level.
+    Towards(Vec2),
+    /// Up the wall that the model is touching.
+    UpTo(Position),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Intent {
+    pub goal: Goal,
+    /// Stop this far short of the goal, along the way.
+    pub short: Inches,
+    /// Go no further than this.
+    pub most: Inches,
+    pub may_run: bool,
+    pub hide: bool,
+    pub reason: Reason,
+}
+
+impl Intent {
+    pub(crate) fn new(goal: Goal, reason: Reason) -> Self {
+        Self { goal, short: Inches::ZERO, most: Inches::ENDLESS, may_run: true, hide: false, reason }
+    }
+
+    pub(crate) fn stay(reason: Reason) -> Self {
+        Self::new(Goal::Here, reason)
+    }
+
+    pub(crate) fn to(place: Position, reason: Reason) -> Self {
+        Self::new(Goal::To(place), reason)
+    }
+
+    pub(crate) fn short_by(self, short: Inches) -> Self {
+        Self { short, ..self }
+    }
+
+    pub(crate) fn at_most(self, most: Inches) -> Self {
+        Self { most: most.min(self.most), ..self }
+    }
+
+    pub(crate) fn walking(self) -> Self {
+        Self { may_run: false, ..self }
+    }
+
+    pub(crate) fn hiding(self, hide: bool) -> Self {
+        Self { hide, ..self }
+    }
+
+    fn order(self, action: Action) -> Move {
+        Move { action, hide: self.hide, reason: self.reason }
+    }
+}
+
+/// A shorter move than this is not worth making.
+const SHUFFLE: Inches = Inches(0.3);
+
+/// Fills `route` with the way to the goal, and gives who takes it and about how far it is.
+fn route_to<'g>(game: &'g Game, mut mover: Mover<'g>, goal: Goal, route: &mut Path) -> Option<(Mover<'g>, Inches)> {
+    let (layout, start) = (game.layout(), mover.start());
+    let length = match goal {
+        Goal::Here | Goal::UpTo(_) => return None,
+        Goal::To(mut place) | Goal::Off(mut place) => {
+            let swimmer = mover;
+            if game.scenario().river.is_some() && !game.swimming().has(mover.model) {
+                mover.gait = mover.gait.dry();
+            }
+            if place.level == Level::Ground && !layout.has_footing(place, mover.gait) {
+                place = layout.footing_near(place.at, mover.gait);
+            }
+            match layout.route(start, place, mover.gait, route) {
+                Some(length) => length,
+                None => {
+                    mover = swimmer;
+                    layout.route(start, place, mover.gait, route)?
+                }
+            }
+        }
+        Goal::Across(bank, beyond) => {
+            let to_bank = layout.route(start, bank, mover.gait, route)?;
+            route.try_push(beyond).ok()?;
+            to_bank + layout.step_cost(bank, beyond, mover.gait).unwrap_or(Inches::ENDLESS)
+        }
+        Goal::Towards(at) => {
+            let place = match start.level {
+                Level::Ground => layout.ground(layout.table().grown(-mover.gait.base.radius()).nearest(at)),
+                Level::Floor(id) => layout.piece(id).on_floor(id, at, mover.gait.base),
+                Level::Ladder(_) => return None,
+            };
+            if game.scenario().river.is_some() && !game.swimming().has(mover.model) {
+                mover.gait = mover.gait.dry();
+            }
+            route.clear();
+            route.extend([start, place]);
+            Inches(start.at.distance(place.at))
+        }
+    };
+    Some((mover, length))
+}
+
+impl Commander<'_> {
+    /// Those in front go first, to make room for those behind. Sneaks who may give the game away go last.
+    pub(crate) fn pick_mover(&self, game: &Game, waiting: ModelSet) -> ModelId {
+        let first = waiting.first().expect("a player is asked only while models are waiting");
+        if self.now.bearing(first).gap > Inches(20.0) || game.is_unaware() {
+            return first;
+        }
+        waiting.best_by(|model| -self.now.bearing(model).gap.0).unwrap_or(first)
+    }
+
+    pub(crate) fn stride(&self, game: &Game, model: ModelId, intent: Intent, path: &mut Path) -> Move {
+        let stay = intent.order(Action::Stay);
+        if let Goal::UpTo(top) = intent.goal {
+            path.extend([game.position(model), top]);
+            return intent.order(Action::Go(Pace::Walk, Way::Climb));
+        }
+        let mut route = Path::new();
+        let Some((mover, length)) = route_to(game, game.mover(model), intent.goal, &mut route) else { return stay };
+        let leaves = matches!(intent.goal, Goal::Off(_)) && game.steady().has(model);
+        // The length of a route is a little less than it may cost, over a hill or round an enemy.
+        let spare = if intent.short == Inches::ZERO && length > SHUFFLE || leaves { Inches(1.5) } else { Inches::ZERO };
+        let wanted = (length + spare - intent.short).min(intent.most);
+        let Some(walk) = game.allowance(model, Pace::Walk).filter(|_| wanted >= SHUFFLE) else { return stay };
+        let sneak = game.allowance(model, Pace::Sneak);
+        let run = if intent.may_run && wanted > walk + SHUFFLE + spare * f32::from(u8::from(!leaves)) {
+            game.allowance(model, Pace::Run)
+        } else {
+            None
+        };
+        let mut pace = if run.is_some() { Pace::Run } else { Pace::Walk };
+        let mut allowed = run.unwrap_or(walk);
+        let walks_unseen = |path: &mut Path| {
+            mover.head_along(&route, wanted.min(walk), path) && game.may_walk_while_sneaking(model, path)
+        };
+        match sneak {
+            Some(sneak) if sneak >= wanted.min(walk) || !walks_unseen(path) => (pace, allowed) = (Pace::Sneak, sneak),
+            None if game.is_sneaking() && !walks_unseen(path) => return stay,
+            _ => {}
+        }
+        if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) {
+            return stay;
+        }
+        if pace == Pace::Walk && !game.may_walk_while_sneaking(model, path) {
+            return stay;
+        }
+        let can_leave =
+            leaves && !path.is_full() && game.cost_to_leave(model, path).is_ok_and(|cost| cost.is_within(allowed));
+        intent.order(if can_leave { Action::Leave(pace) } else { Action::Go(pace, Way::OnFoot) })
+    }
+
+    pub(crate) fn pace_sentry(
+        &self,
+        game: &Game,
+        model: ModelId,
+        intent: Intent,
+        distance: Inches,
+        path: &mut Path,
+    ) -> Move {
+        let mut route = Path::new();
+        let moves = route_to(game, game.sentry_mover(model, self.side), intent.goal, &mut route).is_some_and(
+            |(mover, length)| {
+                let wanted = (length - intent.short).min(intent.most).min(distance);
+                wanted >= SHUFFLE && self.go_quietly(game, &mover, &route, wanted, path)
+            },
+        );
+        intent.order(if moves { Action::Go(Pace::Walk, Way::OnFoot) } else { Action::Stay })
+    }
+
+    /// Goes along `route`, but not off the leash, and stopping short of being spotted while that is worth avoiding.
+    fn go_quietly(&self, game: &Game, mover: &Mover, route: &Path, distance: Inches, path: &mut Path) -> bool {
+        if !game.is_unaware() {
+            return mover.head_along(route, distance, path);
+        }
+        let is_stealthy =
+            self.side == Side::Attacker && !self.is_naive() && self.aims.values_stealth(game, mover.model);
+        let is_safe = |path: &Path| {
+            game.keeps_to_leash(mover.model, path)
+                && !(is_stealthy && game.would_be_spotted(mover.model, path).is_some())
+        };
+        let mut tries =
+            [1.0, 0.65, 0.3].into_iter().map(|share| distance * share).filter(|&distance| distance >= SHUFFLE);
+        tries.any(|distance| mover.head_along(route, distance, path) && is_safe(path))
+    }
+}
