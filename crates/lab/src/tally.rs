@@ -265,3 +265,37 @@ impl Tally {
         self.outcomes.bytes().map(Outcome::from_letter)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::outline::{Ending, Pairing, Warrior};
+
+    #[test]
+    fn stored_parts_merge_into_the_tally_of_the_whole() {
+        let warriors = vec![Warrior { side: Side::Attacker, name: "Captain".to_owned() }];
+        let mut outline = Outline {
+            pairings: vec![Pairing { warriors, ..Pairing::default() }; 2],
+            endings: vec![Ending::by_rule("rout"), Ending::cut_off("turn_limit")],
+            ..Outline::default()
+        };
+        let measure = outline.turn("alarm_turn", "alarm_turns", "Alarm");
+        for detail in [Detail::Outcomes, Detail::Paired, Detail::Full] {
+            let tally_of = |games: std::ops::Range<u32>| {
+                let (mut tally, mut record) = (Tally::new(&outline, detail), Record::new(&outline));
+                for game in games {
+                    (record.pairing, record.ending) = (game as usize % 2, game as usize % 7 / 5);
+                    (record.winner, record.turns, record.layout) = (WINNERS[game as usize % 3], game % 11, game % 5);
+                    record.model_turns = game.into();
+                    record.set(measure, game as i32 % 13 - 3);
+                    record.set_warrior(0, game % 4, game % 9 == 0);
+                    tally.count(game.into(), &record, &outline);
+                }
+                tally
+            };
+            let mut merged = tally_of(1..8);
+            merged.merge(&serde_json::from_str(&serde_json::to_string(&tally_of(8..200)).unwrap()).unwrap());
+            assert_eq!(merged, tally_of(1..200));
+        }
+    }
+}

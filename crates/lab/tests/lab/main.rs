@@ -6,6 +6,7 @@ mod matchups;
 mod solve;
 mod sweep;
 mod tune;
+mod wide;
 
 use watchsim_lab::{Datum, Error, Experiment, Findings, Lab};
 

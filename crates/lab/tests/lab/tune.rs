@@ -3,7 +3,7 @@ use watchsim_toy::crossing;
 
 use super::*;
 
-fn request() -> TuneRequest {
+pub fn request() -> TuneRequest {
     TuneRequest {
         target: 0.5,
         tolerance: 0.02,
@@ -24,7 +24,7 @@ fn tune(seed: u64, sets: &[&str], request: &TuneRequest) -> Findings {
 }
 
 /// A column's value in the row of the option that was chosen.
-fn chosen(found: &Findings, name: &str) -> String {
+pub fn chosen(found: &Findings, name: &str) -> String {
     let row = texts(found, "tune", "chosen").iter().position(|chosen| chosen == "true").unwrap();
     texts(found, "tune", name).swap_remove(row)
 }
