@@ -39,6 +39,7 @@ pub use game::{Change, Contest, Event, Game, Plan};
 pub use lab::{Experiment, Lab, Progress};
 pub use outline::{Ending, Measure, MeasureId, Outline, Pairing, Scale, Sheet, Warrior};
 pub use record::Record;
+pub use stats::{Estimate, wilson};
 pub use table::{Datum, Shape, Table};
 pub use watchsim_tabletop::{BySide, Side};
 pub use words::{percent, points, thousands};

@@ -4,6 +4,7 @@
 
 mod body;
 mod combat;
+mod duel;
 mod flags;
 mod house_rules;
 mod muster;
@@ -15,8 +16,9 @@ mod weapon;
 
 pub use body::{Body, Boost, Mark, Marks, State};
 pub use combat::*;
+pub use duel::{Duel, DuelTally};
 pub use house_rules::HouseRules;
-pub use muster::{Armoury, Gear, declare, load_side, load_warband};
+pub use muster::{Armoury, Gear, Outfitter, declare, declare_rules, load_side, load_warband};
 pub use profile::{ByStat, Profile, Stat, StatChanges};
 pub use traits::{Numbers, Trait, Traits};
 pub use warband::Warband;

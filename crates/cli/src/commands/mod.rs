@@ -1,6 +1,8 @@
 //! The commands, one to a file.
 
+mod check;
 mod compare;
+mod duel;
 mod list;
 mod matchups;
 mod replay;
@@ -33,7 +35,9 @@ enum Command {
     Sensitivity(sensitivity::Sensitivity),
     Tune(tune::Tune),
     Solve(solve::Solve),
+    Duel(duel::Duel),
     List(list::List),
+    Check(check::Check),
 }
 
 /// Does what the host's arguments ask, and returns the exit code.
@@ -64,6 +68,8 @@ impl Command {
             Self::Sensitivity(command) => command.execute(host),
             Self::Tune(command) => command.execute(host),
             Self::Solve(command) => command.execute(host),
+            Self::Duel(command) => command.execute(host),
+            Self::Check(command) => command.execute(host),
             Self::List(command) => command.execute(host),
         }
     }

@@ -4,6 +4,7 @@ mod experiments;
 mod folder;
 mod input;
 mod output;
+mod warriors;
 
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -38,7 +38,7 @@ pub(crate) fn z_for(claims: usize) -> f64 {
 }
 
 /// Wilson's score interval for a share of independent trials, without continuity correction.
-pub(crate) fn wilson(successes: u64, trials: u64) -> Option<Estimate> {
+pub fn wilson(successes: u64, trials: u64) -> Option<Estimate> {
     wilson_at(successes as f64, trials, Z)
 }
 

@@ -7,8 +7,8 @@ mod spread;
 mod zero_sum;
 
 pub(crate) use blend::blend;
-pub use interval::Estimate;
-pub(crate) use interval::{ALPHA, Z, mean, wilson, wilson_at, z_for};
+pub(crate) use interval::{ALPHA, Z, mean, wilson_at, z_for};
+pub use interval::{Estimate, wilson};
 pub(crate) use paired::{Discord, holm};
 pub(crate) use spread::layout_spread;
 pub(crate) use zero_sum::solve_zero_sum;

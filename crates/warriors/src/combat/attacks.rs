@@ -89,7 +89,7 @@ impl<'w> Attacks<'w> {
     fn ferocious_if_better(self, fighter: &Fighter, foe: &Fighter) -> Self {
         let wild = Self { main: self.main * 2, wild: true, ..self };
         let hits =
-            |attacks: &Self| f32::from(attacks.count()) * attacks.to_hit(0, fighter, foe).map_or(1.0, Attempt::chance);
+            |attacks: &Self| f32::from(attacks.count()) * attacks.attempt(0, fighter, foe).map_or(1.0, Attempt::chance);
         if hits(&wild) > hits(&self) { wild } else { self }
     }
 
@@ -137,7 +137,7 @@ impl<'w> Attacks<'w> {
     /// The roll that attack `number` needs against a standing `target`; `None` if it hits without one.
     /// The book does not say what happens past 6, so we let a 6 hit whatever the penalties.
     #[inline(always)]
-    pub fn to_hit(&self, number: u8, fighter: &Fighter, target: &Fighter) -> Option<Attempt> {
+    pub fn attempt(&self, number: u8, fighter: &Fighter, target: &Fighter) -> Option<Attempt> {
         let (warrior, body, weapon) = (fighter.warrior, &fighter.body, self.weapon(number));
         let defence = weapon_skill(target);
         if defence == 0 || weapon.is(Quality::HitsAutomatically) {

@@ -222,7 +222,7 @@ fn bull_rush<'w, A: Arena<'w>>(arena: &mut A, dice: &mut A::Dice, model: ModelId
     let Some(target) = legal.iter().find(|&foe| arena.body(foe).is_standing() && is_beset(foe)) else { return false };
     let (fighter, foe) = (arena.fighter(model), arena.fighter(target));
     let attacks = Attacks::of(&fighter, &foe, false);
-    let attempt = attacks.to_hit(0, &fighter, &foe).map(|it| Attempt { needed: it.needed.eased_by(1), ..it });
+    let attempt = attacks.attempt(0, &fighter, &foe).map(|it| Attempt { needed: it.needed.eased_by(1), ..it });
     let (roll, hit) = attempt.map(|attempt| attempt.roll(dice)).unzip();
     let (needed, hit) = (attempt.map(|attempt| attempt.needed), hit.unwrap_or(true));
     arena.see(CombatEvent::Strike { model, target, weapon: attacks.weapon(0).id, needed, roll, hit });
@@ -272,7 +272,7 @@ impl<'w, D: Roll> Blows<'w, D> {
         let mut landed = Landed::new();
         for number in numbers {
             let attempt =
-                if state == State::Standing { self.attacks.to_hit(number, &self.fighter, &foe) } else { None };
+                if state == State::Standing { self.attacks.attempt(number, &self.fighter, &foe) } else { None };
             let (roll, hit) = match attempt {
                 Some(attempt) => {
                     let (roll, hit) = roll_to_hit(arena, &mut self.dice, model, attempt);

@@ -254,7 +254,7 @@ pub fn melee_odds(attacker: &Fighter, target: &Fighter, rules: &HouseRules) -> O
     let swings: Vec<(Swing, bool)> = (0..attacks.count())
         .map(|number| {
             let hit = Hit { finishes: !standing, ..attacks.hit(number, attacker, target.warrior) };
-            let attempt = attacks.to_hit(number, attacker, target).filter(|_| standing);
+            let attempt = attacks.attempt(number, attacker, target).filter(|_| standing);
             let parryable = parries && attempt.is_some() && can_be_parried(&hit, target.warrior);
             (Swing::new(&hit, attempt, 1.0, target, rules), parryable)
         })

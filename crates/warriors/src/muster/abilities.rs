@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Fault, Faults, Knob, Library, Place, Table};
+use watchsim_settings::{Fault, Faults, Knob, Library, Place, Table, same_name};
 
 use super::effects::Effects;
 use super::names::{Index, named_tables, unknown, words};
@@ -111,7 +111,9 @@ impl Abilities {
 
     /// Rosters file things under the wrong heading, so an ability of another kind is found too. The fault has no place.
     pub fn find(&self, kind: Kind, name: &str) -> Result<Arc<Ability>, Fault> {
-        let found = [kind].into_iter().chain(Kind::ALL).find_map(|kind| self.by_kind[kind as usize].get(name));
+        let alike = [kind].into_iter().chain(Kind::ALL).filter_map(|kind| self.by_kind[kind as usize].get(name));
+        // Only a plural tells the Expert Swordsmen rule from the Expert Swordsman skill.
+        let found = alike.min_by_key(|ability| !same_name(&ability.name, name));
         found.cloned().ok_or_else(|| unknown(kind.key(), name, self.by_kind[kind as usize].names()))
     }
 
@@ -120,6 +122,10 @@ impl Abilities {
             .iter()
             .filter_map(|(name, place)| faults.keep(self.find(kind, name).map_err(|it| it.or_at(place))))
             .collect()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.by_kind.iter().flat_map(Index::names)
     }
 
     /// The fault has no place.

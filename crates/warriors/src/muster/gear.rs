@@ -207,6 +207,10 @@ impl Armoury {
         Self(index)
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.names()
+    }
+
     /// One item, such as "long bow", "gromril axe" or "sword with black lotus". The fault has no place.
     pub fn find(&self, name: &str) -> Result<Gear, Fault> {
         if let Some(gear) = self.0.get(name) {

@@ -73,6 +73,7 @@ pub(crate) struct Ratio {
 #[derive(Clone, Debug)]
 pub(crate) struct UnitType {
     pub name: String,
+    pub aliases: Vec<String>,
     pub rank: Rank,
     pub cost: u32,
     pub max: Option<usize>,
@@ -100,6 +101,7 @@ impl UnitType {
     pub fn plain(name: &str) -> Self {
         Self {
             name: name.to_owned(),
+            aliases: Vec::new(),
             rank: Rank::Henchman,
             cost: 0,
             max: None,
@@ -152,6 +154,7 @@ impl UnitType {
         unit.group_size = table.read::<u8>("group_size", faults).map_or(unit.group_size, usize::from);
         unit.experience = table.read("experience", faults).unwrap_or(0);
         unit.rating = table.read::<u16>("rating", faults).map(u32::from);
+        unit.aliases = words(table, "aliases", faults);
         unit.learns = words(table, "learns", faults);
         unit.needs_mutation = table.read("needs_mutation", faults).unwrap_or(false);
         unit.not_simulated = table.read("not_simulated", faults).unwrap_or(false);
@@ -228,12 +231,12 @@ impl List {
         }
         let mut read: Vec<_> = named_tables(&table, "unit", faults)
             .into_iter()
-            .map(|(name, unit)| (words(unit, "aliases", faults), UnitType::read(name, unit, &lists, shop, faults)))
+            .map(|(name, unit)| Arc::new(UnitType::read(name, unit, &lists, shop, faults)))
             .collect();
         // A list's own Troll Slayer or Halfling Scout comes before the Hired Sword of that name.
-        read.sort_by_key(|(_, unit)| unit.rank == Rank::HiredSword);
+        read.sort_by_key(|unit| unit.rank == Rank::HiredSword);
         let mut units = Index::default();
-        read.into_iter().for_each(|(aliases, unit)| units.add(&unit.name.clone(), &aliases, Arc::new(unit)));
+        read.iter().for_each(|unit| units.add(&unit.name, &unit.aliases, unit.clone()));
 
         let traits = table.read::<Vec<Trait>>("traits", faults).unwrap_or_default().into_iter().collect();
         let mut abilities = shop.abilities.find_all(Kind::Rule, &listed(&table, "rules", faults), faults);

@@ -11,8 +11,10 @@ mod recruit;
 mod roster;
 mod sides;
 mod stat_line;
+mod typed;
 
 pub use gear::{Armoury, Gear};
 pub(crate) use recruit::Recruit;
 pub use roster::load_warband;
-pub use sides::{declare, load_side};
+pub use sides::{declare, declare_rules, load_side};
+pub use typed::Outfitter;

@@ -138,9 +138,7 @@ impl Muster<'_> {
         let recruit = self.recruit(unit.clone().unwrap_or_else(|| Arc::new(UnitType::plain(""))), table, faults);
         let Some(unit) = unit else { return };
 
-        let gear = recruit.gear.iter().filter(|gear| gear.kind == GearKind::Unsimulated || gear.is(Quality::Mounted));
-        self.not_simulated.extend(gear.map(|gear| gear.name.clone()));
-        self.not_simulated.extend(recruit.abilities().iter().filter(|it| it.not_simulated).map(|it| it.name.clone()));
+        self.not_simulated.extend(recruit.not_simulated());
         self.not_simulated.extend(words(table, "not_simulated", faults));
         if unit.not_simulated {
             self.not_simulated.push(unit.name.clone());

@@ -8,11 +8,16 @@ use super::recruit::Recruit;
 use super::roster::load_warband;
 use crate::{HouseRules, Rank, Stat, StatChanges, Trait, Warband, Warrior};
 
-/// Declares `rules.*`, `gear.NAME.*`, and each side's `warband`, `extra_models` and `bonus.*`.
-pub fn declare(schema: &mut Schema) {
+/// Declares `rules.*` and `gear.NAME.*`: all that a warband or a duel needs.
+pub fn declare_rules(schema: &mut Schema) {
     HouseRules::declare(schema, "rules");
     GearKnobs::declare(schema, "gear.*");
     schema.prelude("gear");
+}
+
+/// Declares `rules.*`, `gear.NAME.*`, and each side's `warband`, `extra_models` and `bonus.*`.
+pub fn declare(schema: &mut Schema) {
+    declare_rules(schema);
     for side in Side::BOTH.map(Side::name) {
         let meaning = "The side's warband: a bundled name or a file.";
         schema.knob(side, "warband", meaning, "reikland".to_owned(), Knob::player().file("warbands"));

@@ -1,4 +1,12 @@
 //! Tests of the crate as the referee and the command line use it.
 
+mod abilities;
 mod bundled;
+mod combat;
+mod coverage;
+mod duels;
+mod files;
+mod gear;
+mod odds;
 mod stage;
+mod units;

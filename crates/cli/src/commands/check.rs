@@ -1,0 +1,78 @@
+//! `watchsim check`
+
+use clap::Args;
+use serde_json::Value;
+use watchsim_report::{aligned, paragraph};
+use watchsim_settings::{Library, Source};
+use watchsim_warriors::{Stat, Warband, Warrior, load_warband};
+
+use super::duel::Rules;
+use crate::failure::Failure;
+use crate::host::Host;
+
+/// Is this file sound, and what is in it?
+#[derive(Args)]
+#[command(after_help = "Examples:\n  watchsim check my-warband.toml\n  watchsim check skaven --json")]
+pub struct Check {
+    /// A warband: a file or a bundled name
+    file: String,
+    #[command(flatten)]
+    rules: Rules,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Show no warnings
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+/// What was found in a file of any kind that can be played.
+struct Verdict {
+    /// An object.
+    facts: Value,
+    text: String,
+    warnings: Vec<String>,
+}
+
+impl Check {
+    pub fn execute(&self, host: &Host) -> Result<(), Failure> {
+        let Verdict { facts, text, warnings } =
+            self.warband(host, &host.library.open("warbands", &self.file, None)?)?;
+        if !self.quiet {
+            warnings.iter().for_each(|warning| host.tell(&format!("warning: {warning}")));
+        }
+        if !self.json {
+            return host.print(&text.replace(|letter: char| letter.is_control() && letter != '\n', " "));
+        }
+        let mut result = serde_json::Map::from_iter([("format".to_owned(), watchsim_report::FORMAT.into())]);
+        result.extend(facts.as_object().cloned().unwrap_or_default());
+        result.insert("warnings".to_owned(), warnings.into());
+        host.print(&format!("{}\n", Value::Object(result)))
+    }
+
+    fn warband(&self, host: &Host, source: &Source) -> Result<Verdict, Failure> {
+        let warband = load_warband(&self.rules.settings(host)?, source)?;
+        let warnings = warband.warnings.iter().map(ToString::to_string).collect();
+        Ok(Verdict { facts: warband.to_json(), text: roster(&warband), warnings })
+    }
+}
+
+fn roster(warband: &Warband) -> String {
+    let cells = |name: &str, stats: [String; 9], cost: String, kit: String| {
+        [vec![name.to_owned()], stats.into(), vec![cost, kit]].concat()
+    };
+    let heading =
+        cells("", Stat::ALL.map(|stat| stat.heading().to_owned()), "Cost".to_owned(), "Gear and rules".to_owned());
+    let row = |warrior: &Warrior| {
+        let kit = [&warrior.labels.gear[..], &warrior.labels.abilities].concat().join(", ");
+        cells(warrior.name(), Stat::ALL.map(|stat| warrior.profile[stat].to_string()), warrior.cost.to_string(), kit)
+    };
+    let table = aligned([heading].into_iter().chain(warband.warriors.iter().map(row)), &[]);
+    let (models, heroes, rating) = (warband.warriors.len(), warband.heroes(), warband.rating());
+    let totals = format!("Models: {models}. Heroes: {heroes}. Cost: {} gold crowns. Rating: {rating}.", warband.cost);
+    let left_out = match warband.not_simulated.is_empty() {
+        true => "Everything on this roster is simulated.".to_owned(),
+        false => format!("Not simulated: {}.", warband.not_simulated.join(", ")),
+    };
+    format!("{} ({})\n\n{table}\n{totals}\n{}", warband.title, warband.list, paragraph(&left_out, 0, 2))
+}
