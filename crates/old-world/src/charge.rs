@@ -77,7 +77,7 @@ pub fn declare(battle: &Battle, unit: UnitRef, target: UnitRef) -> Result<Approa
 
 /// The arc that holds the middle of the charger's front rank.
 pub fn face_struck(battle: &Battle, charger: &Block, target: UnitRef) -> Face {
-    if battle.is_formed(target) && !target.in_tower { target.block.arc_of(charger.front()) } else { Face::Front }
+    if battle.has_flanks(target) { target.block.arc_of(charger.front()) } else { Face::Front }
 }
 
 /// The shortest way found to touch `goal`, with one wheel for a formed unit: where it touches, and how far that is.
@@ -105,7 +105,7 @@ pub fn approach(battle: &Battle, unit: UnitRef, target: UnitRef, face: Face) -> 
         let (touching, inches) = run_up(battle, unit, &target.block)?;
         return Some(close_the_door(battle, unit, touching, target, face, inches));
     }
-    let faces = Face::ALL.into_iter().filter(|&other| other == face || !target.has_arcs());
+    let faces = Face::ALL.into_iter().filter(|&other| other == face || !battle.has_flanks(target));
     let landings = faces.filter_map(|face| aligned(battle, unit, &unit.block, &target.block, face));
     let flight = |end: &Block| (unit.block.distance_to(end.front())).max(unit.block.gap(&target.block));
     let (inches, end) = least(landings.map(|end| (flight(&end), end)))?;
@@ -121,10 +121,10 @@ pub fn close_the_door(
     face: Face,
     inches: f32,
 ) -> Approach {
-    let against = if target.has_arcs() { face } else { target.block.arc_of(touching.front()) };
+    let against = if battle.has_flanks(target) { face } else { target.block.arc_of(touching.front()) };
     let aligns = target.has_arcs() || target.in_tower;
     let flush = aligns.then(|| aligned(battle, unit, &touching, &target.block, against)).flatten();
-    Approach { inches, end: flush.unwrap_or(touching), face, disordered: target.has_arcs() && flush.is_none() }
+    Approach { inches, end: flush.unwrap_or(touching), face, disordered: battle.has_flanks(target) && flush.is_none() }
 }
 
 /// The free place flush against `face` that brings the most models into contact, nearest to `from`.

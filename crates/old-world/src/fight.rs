@@ -20,6 +20,11 @@ impl Battle<'_> {
     pub fn is_formed(&self, unit: UnitRef) -> bool {
         !(unit.skirmishes() || self.rules().skirmish && self.fights_at_tower(unit))
     }
+
+    /// Whether it has flanks and a rear for a charger to strike.
+    pub fn has_flanks(&self, unit: UnitRef) -> bool {
+        self.is_formed(unit) && !unit.in_tower
+    }
 }
 
 /// How a unit stands in a round of combat.
@@ -92,7 +97,7 @@ pub fn lines(unit: UnitRef, footing: Footing, weapon: Option<&Weapon>, contacts:
         return lines_of_a_block(unit, presses, supports, contacts);
     }
     let base = unit.troops().base().x;
-    let frontage = || contacts.iter().map(|contact| (2.0 * contact.half_length / base + TOUCH) as u8 + 2).sum();
+    let frontage = || contacts.iter().map(|contact| (2.0 * contact.half_length / base + TOUCH) as u8 + 2).fold(0, u8::saturating_add);
     let (room, models) = (footing.limit.unwrap_or_else(frontage), unit.models_of(Part::RankAndFile));
     let touching = models.min(room.saturating_sub(unit.models_of(Part::Character)));
     let second_rank = if presses { room.min(models - touching) } else { 0 };

@@ -18,7 +18,7 @@ use crate::unit::{UnitId, UnitSet};
 pub const NOT_SIMULATED: [&str; 4] = [
     "magic, challenges, champions, musicians, the Battle Standard, and psychology other than Panic",
     "terrain other than the Tower",
-    "turns, changes of frontage, Marching Columns, redirected charges, and pursuit off the table",
+    "turns, changes of frontage, Marching Columns, redirected charges, and pursuit off the table or out of the Tower",
     "characters joining or leaving units after deployment",
 ];
 

@@ -50,7 +50,13 @@ impl General {
             () if unit.is_infantry() && unit.missile().is_none() => lane + width / 2.0 + whim.between(0.0, 1.5),
             () => whim.between(10.0, 18.0),
         };
-        let wing = if whim.heads() { 1.0 } else { -1.0 };
+        let is_raider = !unit.is_infantry() && !unit.is_machine();
+        let guns = battle.army(!unit.side()).filter(|enemy| is_raider && enemy.is_machine());
+        let guns_wing: f32 = guns.map(|gun| gun.block.centre.x - centre.x).sum();
+        let (wing, keenness) = match () {
+            () if guns_wing != 0.0 => (guns_wing, 8.0),
+            () => (if whim.heads() { 1.0 } else { -1.0 }, 1.0),
+        };
 
         let spots = gaps.iter().filter(|gap| gap.1 - gap.0 >= width - 1e-3).flat_map(|&(west, east)| {
             let (first, last) = (west + width / 2.0, (east - width / 2.0).max(west + width / 2.0));
@@ -61,7 +67,7 @@ impl General {
             take(&mut gaps, x, width);
             all_fit(gaps, &widths)
         };
-        let regret = |x: f32| ((x - centre.x).abs() - from_centre).abs() + f32::from((x - centre.x) * wing < 0.0);
+        let regret = |x: f32| ((x - centre.x).abs() - from_centre).abs() + keenness * f32::from((x - centre.x) * wing < 0.0);
         let (_, x) = least(spots.filter(leaves_room).map(|x| (regret(x), x))).expect("the army fits its zone in a line");
 
         let spare_depth = centre.y - scenario.from_centre - 2.0 * unit.footprint().y;

@@ -45,7 +45,7 @@ impl General {
     pub(super) fn has_lost_the_race(battle: &Battle, unit: UnitRef) -> bool {
         let rivals = candidates(battle, !unit.side()).filter(|rival| !rival.is_engaged() && rival.turn.declared.is_none());
         let ours = turns_away(battle, unit);
-        battle.round > 1 && ours > 1.0 && rivals.into_iter().any(|rival| turns_away(battle, rival) < ours)
+        ours > 1.0 && rivals.into_iter().any(|rival| turns_away(battle, rival) < ours)
     }
 
     /// The order that takes the unit inside in this move, if it can and should go.

@@ -45,7 +45,8 @@ impl General {
         let left = if unit.is_machine() {
             unit.wounds[0].min(unit.machine_wounds.into())
         } else {
-            unit.wounds[0] + 3 * unit.wounds[Part::Character as usize] / if unit.is_lone_character() { 3 } else { 1 }
+            // A character among rank and file is hard to get at.
+            unit.wounds[0] + unit.wounds[Part::Character as usize] * if unit.is_lone_character() { 1 } else { 3 }
         };
         let share = (wounds / f32::from(left.max(1))).min(1.0);
         let follow_through = (0.25 + 0.15 * f32::from(battle.turns_to_come(!unit.side()))).min(0.85);
@@ -66,10 +67,14 @@ impl Player for General {
         self.choose_reaction(battle, unit, chargers)
     }
 
-    /// The garrison first, so that another may take its place; then from the Tower outwards.
+    /// From the Tower outwards, so that those in front make room; but first of all a unit that can enter it.
     fn order_of_march(&self, battle: &Battle) -> ArrayVec<UnitId, MAX_UNITS> {
         let mut units: ArrayVec<UnitId, MAX_UNITS> = battle.on_table.of(battle.active).collect();
-        let distance = |&id: &UnitId| battle.unit(id).block.centre.distance(battle.tower.centre);
+        let enters = self.claimant(battle, battle.active).filter(|&id| self.can_enter_now(battle, battle.unit(id)));
+        let distance = |&id: &UnitId| match enters == Some(id) {
+            true => 0.0,
+            false => battle.unit(id).block.centre.distance(battle.tower.centre),
+        };
         units.sort_by(|one, other| distance(one).total_cmp(&distance(other)));
         units
     }

@@ -55,7 +55,13 @@ impl General {
             self.aim(battle, unit)?
         };
         let threats = self.threats(battle, unit);
-        let score = |end: &Block| self.merit(battle, unit, end, &aim) - self.tactics.caution * danger(battle, unit, end, &threats);
+        let runner = claimant.filter(|_| !is_claimant).map(|id| battle.unit(id).block);
+        let score = |end: &Block| {
+            let bars_runner = runner.is_some_and(|runner| bars_the_way(&runner, end, &battle.tower));
+            self.merit(battle, unit, end, &aim)
+                - self.tactics.caution * danger(battle, unit, end, &threats)
+                - 0.4 * self.tower_worth(battle) * f32::from(bars_runner)
+        };
         let may_march = may_march && (!shoots || aim.within == 0.0);
         let mut best = (score(&unit.block) + 0.5, None);
         for order in options(battle, unit, &aim, may_march) {
@@ -67,8 +73,15 @@ impl General {
             }
         }
         let (what, end) = best.1?;
-        let retreats = end.gap(&aim.goal) > unit.block.gap(&aim.goal) + 1.0;
-        Some(Order { what, why: if retreats { "keeping out of a bad fight" } else { aim.why } })
+        let is_no_nearer = end.gap(&aim.goal) > unit.block.gap(&aim.goal) - 0.5;
+        let why = match () {
+            () if matches!(what.manoeuvre, Manoeuvre::Reform { .. }) => "turning to face",
+            () if !is_no_nearer => aim.why,
+            () if runner.is_some_and(|runner| bars_the_way(&runner, &unit.block, &battle.tower)) => "clearing the way",
+            () if danger(battle, unit, &end, &threats) < danger(battle, unit, &unit.block, &threats) => "avoiding a bad fight",
+            () => aim.why,
+        };
+        Some(Order { what, why })
     }
 
     /// Shooters look for a target. Others go for the enemy that promises most for the time that it takes to reach.
@@ -90,9 +103,17 @@ impl General {
                 return None;
             }
             let gain = self.gain_by_charging(battle, unit, enemy) * if is_too_quick || enemy.fleeing { 0.25 } else { 1.0 };
-            (gain > 0.0).then_some((gain / (1.0 + turns), (enemy, gain)))
+            (gain > 0.0).then_some((gain / ((1.0 + turns) * (1.0 + turns)), (enemy, gain)))
         });
-        Some(match greatest(prey) {
+        let prey = greatest(prey);
+        // Infantry with no fight in sight go where the fight for the Tower will be.
+        let contests = self.tactics.occupy && battle.rules().enabled && battle.garrison.is_none() && unit.is_infantry();
+        let is_early = turns_left > 1.0 && !unit.block.is_within(unit.speed() + 1.0, &battle.tower);
+        if contests && is_early && prey.is_none_or(|(promise, _)| promise < self.tower_worth(battle) / 6.0) {
+            let (within, why) = (unit.speed(), "closing on the Tower");
+            return Some(Aim { goal: battle.tower, within, urgency: 2.5, prize: 0.0, why });
+        }
+        Some(match prey {
             Some((_, (enemy, prize))) => {
                 let why = match () {
                     () if enemy.in_tower => "closing on the Tower",
@@ -134,6 +155,12 @@ impl General {
         let charge = if can_charge { 0.5 * aim.prize * charge_chance(unit, gap + wheel / 2.0) } else { 0.0 };
         charge - aim.urgency * to_go - masking(battle, unit, end)
     }
+}
+
+/// Whether a unit at `end` stands between a friend and the Tower.
+fn bars_the_way(runner: &Block, end: &Block, tower: &Block) -> bool {
+    let way = runner.towards(tower.centre);
+    runner.slide_to(way, end).zip(runner.slide_to(way, tower)).is_some_and(|(to_unit, to_tower)| to_unit < to_tower)
 }
 
 /// The cost of standing right in front of one's own guns or shooters.

@@ -111,7 +111,7 @@ impl Referee<'_> {
         let roll = charge_roll(unit.has(Special::Swiftstride), &mut dice);
         let range = unit.speed() + f32::from(roll);
         let has_run = quarry.fleeing && !quarry.in_tower || !self.is_on_table(target);
-        let face = if has_run { face_struck(battle, &unit.block, quarry) } else { declared_face };
+        let face = if has_run || quarry.turn.moved { face_struck(battle, &unit.block, quarry) } else { declared_face };
         let way_in = self.is_on_table(target).then(|| approach(battle, unit, quarry, face)).flatten();
         let way_in = way_in.filter(|way| way.inches <= range + TOUCH);
         let (runs_it_down, storms, flies) = (quarry.fleeing, quarry.in_tower, unit.flies());
