@@ -153,7 +153,7 @@ impl Army {
             faults.keep(host.map_or(Ok(()), |host| join(table, joiner, &host, &mut units)));
         }
         for (table, unit) in &units {
-            if unit.models().div_ceil(unit.files) > unit.files  {
+            if unit.models().div_ceil(unit.files) > unit.files {
                 let cause = format!("{} would be deeper than it is wide: a Marching Column, not simulated", unit.name);
                 faults.push(table.fault("files", cause, "give it more files"));
             }

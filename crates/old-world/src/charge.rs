@@ -34,7 +34,8 @@ pub fn charge_roll(swift: bool, dice: &mut impl Roll) -> u8 {
 /// The chance that the Charge roll is `needed` or more.
 pub fn charge_roll_chance(swift: bool, needed: f32) -> f32 {
     let needed = (needed - TOUCH).ceil() as i32;
-    let higher_of_two = |least: i32| 1.0 - ((least - 1).clamp(0, 6) as f32 / 6.0) * ((least - 1).clamp(0, 6) as f32 / 6.0);
+    let higher_of_two =
+        |least: i32| 1.0 - ((least - 1).clamp(0, 6) as f32 / 6.0) * ((least - 1).clamp(0, 6) as f32 / 6.0);
     if swift { (1..=6).map(|extra| higher_of_two(needed - extra)).sum::<f32>() / 6.0 } else { higher_of_two(needed) }
 }
 

@@ -97,7 +97,9 @@ pub fn lines(unit: UnitRef, footing: Footing, weapon: Option<&Weapon>, contacts:
         return lines_of_a_block(unit, presses, supports, contacts);
     }
     let base = unit.troops().base().x;
-    let frontage = || contacts.iter().map(|contact| (2.0 * contact.half_length / base + TOUCH) as u8 + 2).fold(0, u8::saturating_add);
+    let frontage = || {
+        contacts.iter().map(|contact| (2.0 * contact.half_length / base + TOUCH) as u8 + 2).fold(0, u8::saturating_add)
+    };
     let (room, models) = (footing.limit.unwrap_or_else(frontage), unit.models_of(Part::RankAndFile));
     let touching = models.min(room.saturating_sub(unit.models_of(Part::Character)));
     let second_rank = if presses { room.min(models - touching) } else { 0 };
@@ -262,7 +264,8 @@ impl Score {
         }
         for enemy in theirs.iter().map(|&id| battle.unit(id)).filter(|&enemy| battle.is_formed(enemy)) {
             let faces = || enemy.foes.map(|foe| enemy.faces[foe.index()]);
-            score.flank_and_rear += u8::from(faces().any(Face::is_flank)) + 2 * u8::from(faces().any(|f| f == Face::Rear));
+            score.flank_and_rear +=
+                u8::from(faces().any(Face::is_flank)) + 2 * u8::from(faces().any(|f| f == Face::Rear));
         }
         score
     }

@@ -35,7 +35,8 @@ pub fn destination(battle: &Battle, unit: UnitRef, order: Move) -> Result<Block,
     let (end, cost) = match manoeuvre {
         Manoeuvre::Advance { heading, inches, then_face } if !roams(unit) && inches >= 0.0 => {
             let (wheeled, first_wheel) = wheel(battle, unit, &start, heading)?;
-            let advanced = slide(battle, unit, &wheeled.leading_edge(), heading, inches).map(|by| wheeled.shifted(by))?;
+            let advanced =
+                slide(battle, unit, &wheeled.leading_edge(), heading, inches).map(|by| wheeled.shifted(by))?;
             let (end, last_wheel) = then_face.map_or(Ok((advanced, 0.0)), |way| wheel(battle, unit, &advanced, way))?;
             (end, first_wheel + inches + last_wheel)
         }

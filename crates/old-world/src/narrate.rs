@@ -31,7 +31,9 @@ impl Scenario {
             Event::CombatResult { attacker, defender } => {
                 format!("  Combat result: attacker {}, defender {}.", score(*attacker), score(*defender))
             }
-            event => self.deed(event).map_or_else(String::new, |(unit, deed)| format!("  {}: {deed}.", self.name(unit))),
+            event => {
+                self.deed(event).map_or_else(String::new, |(unit, deed)| format!("  {}: {deed}.", self.name(unit)))
+            }
         }
     }
 
@@ -78,7 +80,10 @@ impl Scenario {
                     Test::Panic => "Panic test",
                     Test::Restraint => "Restraint test",
                 };
-                (model, format!("{} a {test}, {roll} on Leadership {leadership}", if passed { "passes" } else { "fails" }))
+                (
+                    model,
+                    format!("{} a {test}, {roll} on Leadership {leadership}", if passed { "passes" } else { "fails" }),
+                )
             }
             Event::DeclareCharge { model, target, distance, reason } => {
                 (model, format!("declares a charge on {}, {distance:.1}\" away ({reason})", self.name(target)))
@@ -94,7 +99,8 @@ impl Scenario {
                 (model, format!("{shots} at {target} needing {needed}+, {} ({reason})", count(hits, "hit")))
             }
             Event::Cannonball { model, target, path: [lands, rests], struck_tower, reason } => {
-                let roll = format!("the ball lands at {}, rolls to {}{}", place(lands), place(rests), strikes(struck_tower));
+                let roll =
+                    format!("the ball lands at {}, rolls to {}{}", place(lands), place(rests), strikes(struck_tower));
                 (model, format!("fires at {} ({reason}); {roll}", self.name(target)))
             }
             Event::Grapeshot { model, target, hits, reason } => {
@@ -115,8 +121,14 @@ impl Scenario {
             Event::Attacks { model, part, target, target_part, weapon, initiative, attacks, needed, hits, wounds } => {
                 let who = self.leader(model, part).map(|leader| format!("the {leader} makes ")).unwrap_or_default();
                 let whom = self.leader(target, target_part).map_or_else(|| self.name(target), |l| format!("the {l}"));
-                let (attacks, hits, wounds) = (count(attacks, "attack"), count(hits, "hit"), count(wounds, "unsaved wound"));
-                (model, format!("{who}{attacks} on {whom} ({weapon}, Initiative {initiative}, {needed}+), {hits}, {wounds}"))
+                let (attacks, hits, wounds) =
+                    (count(attacks, "attack"), count(hits, "hit"), count(wounds, "unsaved wound"));
+                (
+                    model,
+                    format!(
+                        "{who}{attacks} on {whom} ({weapon}, Initiative {initiative}, {needed}+), {hits}, {wounds}"
+                    ),
+                )
             }
             Event::Casualties { model, hits, wounds, pose } => {
                 let (wounds, left) = (count(wounds, "Wound"), count(pose.size, "model"));
@@ -124,7 +136,8 @@ impl Scenario {
             }
             Event::CharacterSlain { model } => (model, format!("the {} is slain", self.character(model))),
             Event::BreakTest { model, leadership, margin, roll, outnumbered, result, steadied_by } => {
-                let test = roll.map_or("is Stubborn".to_owned(), |roll| format!("rolls {roll} on Leadership {leadership}"));
+                let test =
+                    roll.map_or("is Stubborn".to_owned(), |roll| format!("rolls {roll} on Leadership {leadership}"));
                 let result = match (steadied_by, result) {
                     (Some(Steadied::DuckAndCover), _) => "holds the Tower (Duck & Cover)",
                     (Some(Steadied::Shieldwall), _) => "only Gives Ground (Shieldwall)",
@@ -195,7 +208,12 @@ fn sum(parts: &[(&str, u32)]) -> String {
 }
 
 fn points(points: Points) -> String {
-    sum(&[("units", points.units), ("General", points.general), ("standards", points.standards), ("Tower", points.tower)])
+    sum(&[
+        ("units", points.units),
+        ("General", points.general),
+        ("standards", points.standards),
+        ("Tower", points.tower),
+    ])
 }
 
 fn score(score: Score) -> String {

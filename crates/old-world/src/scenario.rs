@@ -44,7 +44,8 @@ impl Scenario {
             faults.keep(Army::read(&source, &lists))
         });
         let [Some(attacker), Some(defender)] = armies else { return Err(faults) };
-        let (Battlefield { rounds, first_turn }, table) = (Battlefield::read(settings, ""), Table::read(settings, "table"));
+        let (Battlefield { rounds, first_turn }, table) =
+            (Battlefield::read(settings, ""), Table::read(settings, "table"));
         let scenario = Self {
             armies: BySide([attacker, defender]),
             rounds,

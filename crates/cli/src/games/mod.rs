@@ -1,5 +1,7 @@
 //! The games, each joined to the lab by an adapter in this folder. A scenario's `game` key chooses one by name.
 
+mod old_world;
+
 use watchsim_lab::Game;
 
-pub static GAMES: &[&dyn Game] = &[];
+pub static GAMES: &[&dyn Game] = &[&old_world::OldWorld];

@@ -38,7 +38,9 @@ impl General {
 
     /// What the target's Stand & Shoot would cost the charger.
     fn toll_of_reaction(&self, battle: &Battle, charger: UnitRef, target: UnitRef) -> f32 {
-        let Some(weapon) = target.missile().filter(|_| may_stand_and_shoot(battle, target, charger)) else { return 0.0 };
+        let Some(weapon) = target.missile().filter(|_| may_stand_and_shoot(battle, target, charger)) else {
+            return 0.0;
+        };
         let each = Blow::of(weapon).mean_wounds(charger.guard(charger.main_part()));
         // It would be shot at in the enemy's turn if it stayed where it is.
         0.5 * self.harm(battle, charger, volley(battle, target, charger, true).mean_hits() * each)
@@ -46,7 +48,8 @@ impl General {
 
     pub(super) fn choose_reaction(&self, battle: &Battle, unit: UnitRef, chargers: UnitSet) -> Order<Reaction> {
         let gap = |charger: UnitRef| charger.block.gap(&unit.block);
-        let threats = battle.each(chargers).map(|c| (charge_chance(c, gap(c)) * self.gain_by_charging(battle, c, unit), c));
+        let threats =
+            battle.each(chargers).map(|c| (charge_chance(c, gap(c)) * self.gain_by_charging(battle, c, unit), c));
         let Some((threat, worst)) = greatest(threats) else { return Order { what: Reaction::Hold, why: "no threat" } };
         if !unit.in_tower && !unit.is_machine() && self.cost_of_fleeing(battle, unit, worst) < threat {
             return Order { what: Reaction::Flee, why: "the fight is hopeless" };
@@ -56,7 +59,9 @@ impl General {
         }
         let marks = battle.each(chargers).filter(|&charger| may_stand_and_shoot(battle, unit, charger));
         match greatest(marks.map(|charger| (self.toll_of_reaction(battle, charger, unit), charger))) {
-            Some((_, charger)) => Order { what: Reaction::StandAndShoot(charger.id), why: "there is time for a volley" },
+            Some((_, charger)) => {
+                Order { what: Reaction::StandAndShoot(charger.id), why: "there is time for a volley" }
+            }
             None => Order { what: Reaction::Hold, why: "better than running" },
         }
     }

@@ -27,7 +27,9 @@ fn take(gaps: &mut Gaps, middle: f32, width: f32) {
 
 /// Whether the units go in, each at the west end of the first gap wide enough.
 fn all_fit(mut gaps: Gaps, widths: &[f32]) -> bool {
-    widths.iter().all(|&width| gaps.iter_mut().find(|gap| gap.1 - gap.0 >= width - 1e-3).map(|gap| gap.0 += width).is_some())
+    widths
+        .iter()
+        .all(|&width| gaps.iter_mut().find(|gap| gap.1 - gap.0 >= width - 1e-3).map(|gap| gap.0 += width).is_some())
 }
 
 impl General {
@@ -41,7 +43,8 @@ impl General {
 
         let army = || battle.each(scenario.units().of(unit.side()));
         let fit = army().filter(|&other| self.tactics.occupy && battle.rules().admits(other) && !other.has_general());
-        let runner = least(fit.map(|other| (-other.speed() - if other.missile().is_some() { 10.0 } else { 0.0 }, other)));
+        let runner =
+            least(fit.map(|other| (-other.speed() - if other.missile().is_some() { 10.0 } else { 0.0 }, other)));
         let lane = runner.map_or(0.0, |(_, runner)| frontage(runner) / 2.0).max(battle.tower.half.x + BERTH / 2.0);
         let width = frontage(unit);
         let from_centre = match () {
@@ -67,8 +70,10 @@ impl General {
             take(&mut gaps, x, width);
             all_fit(gaps, &widths)
         };
-        let regret = |x: f32| ((x - centre.x).abs() - from_centre).abs() + keenness * f32::from((x - centre.x) * wing < 0.0);
-        let (_, x) = least(spots.filter(leaves_room).map(|x| (regret(x), x))).expect("the army fits its zone in a line");
+        let regret =
+            |x: f32| ((x - centre.x).abs() - from_centre).abs() + keenness * f32::from((x - centre.x) * wing < 0.0);
+        let (_, x) =
+            least(spots.filter(leaves_room).map(|x| (regret(x), x))).expect("the army fits its zone in a line");
 
         let spare_depth = centre.y - scenario.from_centre - 2.0 * unit.footprint().y;
         let lobs = unit.missile().is_some_and(|weapon| weapon.kind == WeaponKind::Bombardment);

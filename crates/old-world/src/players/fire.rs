@@ -22,7 +22,10 @@ impl General {
             let (wounds, shot) = match weapon.kind {
                 WeaponKind::Cannon => cannon_shot(battle, unit, weapon, target)?,
                 WeaponKind::Bombardment => (bombardment(battle, unit, weapon, target)?, Shot::Bombard),
-                _ => (volley(battle, unit, target, false).mean_hits() * wounds_from(Blow::of(weapon), target), Shot::Volley),
+                _ => (
+                    volley(battle, unit, target, false).mean_hits() * wounds_from(Blow::of(weapon), target),
+                    Shot::Volley,
+                ),
             };
             let why = match () {
                 () if target.in_tower => "to clear the Tower",

@@ -43,7 +43,8 @@ impl General {
 
     /// Whether an enemy will be inside before the unit can be. Shooters then do better to stand and shoot.
     pub(super) fn has_lost_the_race(battle: &Battle, unit: UnitRef) -> bool {
-        let rivals = candidates(battle, !unit.side()).filter(|rival| !rival.is_engaged() && rival.turn.declared.is_none());
+        let rivals =
+            candidates(battle, !unit.side()).filter(|rival| !rival.is_engaged() && rival.turn.declared.is_none());
         let ours = turns_away(battle, unit);
         ours > 1.0 && rivals.into_iter().any(|rival| turns_away(battle, rival) < ours)
     }
@@ -56,7 +57,9 @@ impl General {
         }
         let paces = [false, true].into_iter().filter(|&march| may_march || !march);
         let mut orders = paces.map(|march| Move { manoeuvre: Manoeuvre::EnterTower, march });
-        orders.find(|&order| unit.block.is_within(2.0 * unit.speed(), &battle.tower) && destination(battle, unit, order).is_ok())
+        orders.find(|&order| {
+            unit.block.is_within(2.0 * unit.speed(), &battle.tower) && destination(battle, unit, order).is_ok()
+        })
     }
 
     pub(super) fn can_enter_now(&self, battle: &Battle, unit: UnitRef) -> bool {
@@ -84,7 +87,8 @@ impl General {
                 && friend.block.is_within(0.7 * friend.speed(), &battle.tower)
                 && friend.block.has_in_front_arc(&battle.tower)
         };
-        let relief = candidates(battle, unit.side()).filter(is_at_the_door).find(|f| f.strength() >= 2 * unit.strength() + 2);
+        let relief =
+            candidates(battle, unit.side()).filter(is_at_the_door).find(|f| f.strength() >= 2 * unit.strength() + 2);
         let own_share = 1.0 - self.tower_worth(battle) / self.stake(battle, unit);
         let is_doomed = peril * own_share > 0.5 * self.stake(battle, unit);
         let why = match () {

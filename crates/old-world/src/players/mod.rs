@@ -99,7 +99,8 @@ impl Player for General {
 
     /// It stays for an empty Tower that it can have, and shooters stay to shoot. Otherwise it presses a beaten foe.
     fn gives_chase(&self, battle: &Battle, unit: UnitRef, loser: Option<UnitRef>) -> bool {
-        let wants_tower = self.claimant(battle, unit.side()) == Some(unit.id) && unit.block.is_within(6.0, &battle.tower);
+        let wants_tower =
+            self.claimant(battle, unit.side()) == Some(unit.id) && unit.block.is_within(6.0, &battle.tower);
         match loser {
             _ if wants_tower => false,
             Some(loser) => unit.missile().is_none() || 2 * loser.strength() < unit.strength(),

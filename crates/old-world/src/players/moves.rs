@@ -41,7 +41,8 @@ impl General {
         let claimant = self.claimant(battle, unit.side());
         let is_claimant = claimant == Some(unit.id);
         // A claimant that has already moved, and is still outside, will not be in this turn.
-        let stands_in = claimant.is_some_and(|id| battle.unit(id).turn.moved || !self.can_enter_now(battle, battle.unit(id)));
+        let stands_in =
+            claimant.is_some_and(|id| battle.unit(id).turn.moved || !self.can_enter_now(battle, battle.unit(id)));
         if let Some(what) = (is_claimant || stands_in).then(|| self.entry(battle, unit, may_march)).flatten() {
             return Some(Order { what, why: "to take the Tower" });
         }
@@ -78,7 +79,9 @@ impl General {
             () if matches!(what.manoeuvre, Manoeuvre::Reform { .. }) => "turning to face",
             () if !is_no_nearer => aim.why,
             () if runner.is_some_and(|runner| bars_the_way(&runner, &unit.block, &battle.tower)) => "clearing the way",
-            () if danger(battle, unit, &end, &threats) < danger(battle, unit, &unit.block, &threats) => "avoiding a bad fight",
+            () if danger(battle, unit, &end, &threats) < danger(battle, unit, &unit.block, &threats) => {
+                "avoiding a bad fight"
+            }
             () => aim.why,
         };
         Some(Order { what, why })
@@ -102,7 +105,8 @@ impl General {
             if turns > turns_left {
                 return None;
             }
-            let gain = self.gain_by_charging(battle, unit, enemy) * if is_too_quick || enemy.fleeing { 0.25 } else { 1.0 };
+            let gain =
+                self.gain_by_charging(battle, unit, enemy) * if is_too_quick || enemy.fleeing { 0.25 } else { 1.0 };
             (gain > 0.0).then_some((gain / ((1.0 + turns) * (1.0 + turns)), (enemy, gain)))
         });
         let prey = greatest(prey);
@@ -125,7 +129,9 @@ impl General {
             None if turns_left == 0.0 => {
                 Aim { goal: nearest.block, within: f32::MAX, urgency: 0.1, prize: 0.0, why: "facing the enemy" }
             }
-            None => Aim { goal: nearest.block, within: unit.speed() + 3.0, urgency: 0.7, prize: 0.0, why: "in support" },
+            None => {
+                Aim { goal: nearest.block, within: unit.speed() + 3.0, urgency: 0.7, prize: 0.0, why: "in support" }
+            }
         })
     }
 

@@ -25,7 +25,14 @@ enum Sequel {
 
 impl Referee<'_> {
     /// `shieldwalls` were charged this turn and fought with shields. `stormers` fought a garrison that has lost.
-    pub(super) fn aftermath(&mut self, combat: UnitSet, winner: Side, margin: u16, shieldwalls: UnitSet, stormers: UnitSet) {
+    pub(super) fn aftermath(
+        &mut self,
+        combat: UnitSet,
+        winner: Side,
+        margin: u16,
+        shieldwalls: UnitSet,
+        stormers: UnitSet,
+    ) {
         let left = |side| combat.of(side).filter(|&id| self.is_on_table(id)).collect::<UnitSet>();
         let (winners, losers) = (left(winner), left(!winner));
         let strength = |units| self.battle.each(units).map(|unit| unit.strength()).sum::<u16>();
@@ -61,7 +68,9 @@ impl Referee<'_> {
             }
             match sequels[id.slot()] {
                 _ if self.battle.unit(id).is_engaged() => {}
-                Some(Sequel::Chase(loser)) if retreats[loser.slot()] != Some(Nerve::GivesGround) => self.pursue(id, Some(loser)),
+                Some(Sequel::Chase(loser)) if retreats[loser.slot()] != Some(Nerve::GivesGround) => {
+                    self.pursue(id, Some(loser))
+                }
                 Some(Sequel::Overrun) => self.pursue(id, None),
                 Some(Sequel::Reform) => self.reform(id),
                 _ => {}
@@ -79,7 +88,8 @@ impl Referee<'_> {
         let declines = may_decline && self.player(model).is_stubborn(battle, unit, margin, outnumbered);
         let (roll, leadership) = ((!declines).then(|| dice.two_d6()), battle.leadership(unit));
         let result = roll.map_or(Nerve::FallsBack, |roll| Nerve::after(roll, leadership, margin, outnumbered));
-        let locks_shields = has_shieldwall && unit.has(Special::Shieldwall) && !unit.spent.shieldwall && battle.is_formed(unit);
+        let locks_shields =
+            has_shieldwall && unit.has(Special::Shieldwall) && !unit.spent.shieldwall && battle.is_formed(unit);
         let steadied_by = match result {
             Nerve::GivesGround | Nerve::FallsBack if in_tower && rules.holds_ground => Some(Steadied::DuckAndCover),
             Nerve::FallsBack if locks_shields => Some(Steadied::Shieldwall),
@@ -110,7 +120,13 @@ impl Referee<'_> {
 
     /// A winner that no enemy still touches must go after a loser unless it passes a test. A garrison stays in without
     /// one, and war machines never pursue.
-    fn choose_sequel(&mut self, id: UnitId, retreats: &[Option<Nerve>], slew_all: bool, stormed: bool) -> Option<Sequel> {
+    fn choose_sequel(
+        &mut self,
+        id: UnitId,
+        retreats: &[Option<Nerve>],
+        slew_all: bool,
+        stormed: bool,
+    ) -> Option<Sequel> {
         let (battle, unit) = (&self.battle, self.battle.unit(id));
         if unit.in_tower || unit.is_machine() || unit.foes.clone().any(|foe| retreats[foe.slot()].is_none()) {
             return None;
@@ -132,7 +148,9 @@ impl Referee<'_> {
         let unit = self.battle.unit(id);
         let push = |foe: UnitId| match unit.has_arcs() {
             true => -unit.block.outward(unit.faces[foe.index()]),
-            false => (unit.block.centre - self.battle.unit(foe).block.nearest_to(unit.block.centre)).normalize_or_zero(),
+            false => {
+                (unit.block.centre - self.battle.unit(foe).block.nearest_to(unit.block.centre)).normalize_or_zero()
+            }
         };
         let away = unit.foes.map(push).sum::<Vec2>().try_normalize()?;
         if unit.in_tower {
@@ -180,8 +198,11 @@ impl Referee<'_> {
         let start = Some(unit.block.turned(way)).filter(|turned| battle.has_room(id, turned)).unwrap_or(unit.block);
         let (room, met) = battle.first_in_the_way(id, &start, way);
         let free = inches.min(battle.room_to_edge(&start, way));
-        let met = met.map(|met| battle.unit(met)).filter(|met| room <= free + TOUCH && met.side() != id.side() && !met.in_tower);
-        let (stop, gait) = (start.shifted(way * room.min(free)), if quarry.is_some() { Gait::Pursue } else { Gait::Overrun });
+        let met = met
+            .map(|met| battle.unit(met))
+            .filter(|met| room <= free + TOUCH && met.side() != id.side() && !met.in_tower);
+        let (stop, gait) =
+            (start.shifted(way * room.min(free)), if quarry.is_some() { Gait::Pursue } else { Gait::Overrun });
         match met {
             Some(enemy) if enemy.fleeing => {
                 let enemy = enemy.id;

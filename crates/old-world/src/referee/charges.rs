@@ -48,7 +48,9 @@ impl Referee<'_> {
         }
         let (battle, unit) = (&self.battle, self.battle.unit(model));
         let is_barred = !battle.rules().may_be_charged_by(unit)
-            && battle.garrison.is_some_and(|id| declare(battle, unit, battle.unit(id)).err() == Some(Illegal::BarredByTower));
+            && battle
+                .garrison
+                .is_some_and(|id| declare(battle, unit, battle.unit(id)).err() == Some(Illegal::BarredByTower));
         self.note_if(is_barred, Clause::ChargeBarred);
         let unit = self.battle.unit(model);
         let Order { what: target, why: reason } = self.player(model).charge(&self.battle, unit)?;

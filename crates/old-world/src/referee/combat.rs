@@ -6,7 +6,9 @@ use watchsim_tabletop::{BySide, Roll, Side};
 use super::{Purpose, Referee};
 use crate::block::Face;
 use crate::event::{Event, Fate};
-use crate::fight::{Arm, Contact, Footing, Impetus, Line, Lines, Score, arms, combat_guard, lines, thin, weapon_in_hand};
+use crate::fight::{
+    Arm, Contact, Footing, Impetus, Line, Lines, Score, arms, combat_guard, lines, thin, weapon_in_hand,
+};
 use crate::orders::Stance;
 use crate::tower::Clause;
 use crate::troops::{Part, Special, Troops, Weapon};
@@ -87,7 +89,8 @@ impl<'s> Referee<'s> {
         let with_shields = |unit: &UnitRef| {
             unit.troops().shield && fighters[unit.id.index()].weapon(*unit, unit.main_part(), unit.troops()).is_none()
         };
-        let shieldwalls = self.battle.each(combat).filter(was_charged).filter(with_shields).map(|unit| unit.id).collect();
+        let shieldwalls =
+            self.battle.each(combat).filter(was_charged).filter(with_shields).map(|unit| unit.id).collect();
         // Nobody who fought can be made to panic by the loss of the friend beside him.
         self.phase.unsettled = combat;
         for id in combat {
@@ -105,7 +108,8 @@ impl<'s> Referee<'s> {
         };
         if let Some(winner) = Side::BOTH.into_iter().find(|&side| wins(side)) {
             let margin = scores[winner].total().saturating_sub(scores[!winner].total());
-            let stormers = at_tower.filter(|id| id.side() != winner).map_or(UnitSet::EMPTY, |id| fighters[id.index()].foes);
+            let stormers =
+                at_tower.filter(|id| id.side() != winner).map_or(UnitSet::EMPTY, |id| fighters[id.index()].foes);
             self.aftermath(combat, winner, margin, shieldwalls, stormers);
         }
         self.phase.unsettled = UnitSet::EMPTY;
@@ -147,7 +151,8 @@ impl<'s> Referee<'s> {
                 let arms = arms(unit, troops, fighter.weapon(unit, part, troops), impetus);
                 for arm in arms.filter(|arm| arm.initiative == initiative) {
                     let at_character = hunters * arm.attacks;
-                    let shares = [(Part::Character, at_character), (foe.main_part(), line.attacks(arm.attacks) - at_character)];
+                    let shares =
+                        [(Part::Character, at_character), (foe.main_part(), line.attacks(arm.attacks) - at_character)];
                     for (target_part, count) in shares.into_iter().filter(|&(_, count)| count > 0) {
                         flurry.push(Attacks { unit: id, part, target: foe.id, target_part, arm, count });
                     }
@@ -164,7 +169,8 @@ impl<'s> Referee<'s> {
         let need = arm.need(troops);
         let bears_grudge = unit.list.part(part).is_some_and(|striker| striker.has(Special::AncestralGrudge));
         let rerolls = bears_grudge && target_part == Part::Character && !unit.has_fought;
-        let hits = (0..count).filter(|_| need.is_met_by(dice.d6()) || rerolls && need.is_met_by(dice.d6())).count() as u8;
+        let hits =
+            (0..count).filter(|_| need.is_met_by(dice.d6()) || rerolls && need.is_met_by(dice.d6())).count() as u8;
         let mut wounds = 0;
         for _ in 0..hits {
             let foe = self.battle.unit(target);
@@ -174,6 +180,17 @@ impl<'s> Referee<'s> {
         victim.hits_taken += u16::from(hits);
         victim.wounds_lost += wounds;
         let (weapon, initiative, needed) = (arm.name, arm.initiative, need.need());
-        self.tell(|_| Event::Attacks { model, part, target, target_part, weapon, initiative, attacks: count, needed, hits, wounds });
+        self.tell(|_| Event::Attacks {
+            model,
+            part,
+            target,
+            target_part,
+            weapon,
+            initiative,
+            attacks: count,
+            needed,
+            hits,
+            wounds,
+        });
     }
 }

@@ -173,7 +173,8 @@ impl<'s> Referee<'s> {
             let in_tower = unit.in_tower;
             let hits: ArrayVec<_, 64> = unit.places().filter_map(|place| Some((place.part, hit(place)?))).collect();
             self.note_if(in_tower && rules.huddled_together, Clause::HuddledTogether);
-            let wounds = hits.iter().map(|&(part, under)| self.hit_model(id, part, blast_blow(weapon, under), dice)).sum();
+            let wounds =
+                hits.iter().map(|&(part, under)| self.hit_model(id, part, blast_blow(weapon, under), dice)).sum();
             toll.push((id, hits.len() as u16, wounds));
         }
         toll

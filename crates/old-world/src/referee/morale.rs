@@ -28,7 +28,8 @@ impl Referee<'_> {
             let crier = self.battle.unit(id);
             if crier.character_has(Special::RallyingCry) && !crier.is_engaged() && !crier.fleeing {
                 let range = if crier.has_general() { 12.0 } else { f32::from(crier.own_leadership()) };
-                let hearers = self.battle.army(id.side()).filter(|u| u.fleeing && u.block.is_within(range, &crier.block));
+                let hearers =
+                    self.battle.army(id.side()).filter(|u| u.fleeing && u.block.is_within(range, &crier.block));
                 if let Some(hearer) = hearers.max_by_key(|unit| unit.list.points()).map(|unit| unit.id) {
                     self.try_to_rally(hearer);
                 }
@@ -80,7 +81,10 @@ impl Referee<'_> {
     /// attacker if it has one, or else from the nearest enemy.
     pub(super) fn panic(&mut self, id: UnitId, attacker: Option<UnitId>) {
         let unit = self.battle.unit(id);
-        let is_exempt = unit.is_engaged() || unit.fleeing || unit.turn.charging || self.phase.tested_for_panic.union(self.phase.unsettled).has(id);
+        let is_exempt = unit.is_engaged()
+            || unit.fleeing
+            || unit.turn.charging
+            || self.phase.tested_for_panic.union(self.phase.unsettled).has(id);
         if !self.is_on_table(id) || is_exempt || unit.character_has(Special::HoldTheLine) {
             return;
         }

@@ -15,7 +15,8 @@ use crate::shooting::volley;
 use crate::{Clause, Event};
 
 fn enters(unit: &str, sets: &[&str]) -> bool {
-    let script = Script { manoeuvre: Some(Move { manoeuvre: Manoeuvre::EnterTower, march: false }), ..Script::default() };
+    let script =
+        Script { manoeuvre: Some(Move { manoeuvre: Manoeuvre::EnterTower, march: false }), ..Script::default() };
     let stage = Stage::new(armies(&[unit], &[CANNON], sets), &[Front(30.0, 18.0), Front(5.0, 40.0)], script);
     stage.turns().next().unwrap().battle.garrison == Some(attacker(0))
 }
@@ -168,12 +169,17 @@ fn a_garrison_that_breaks_is_destroyed() {
 #[test]
 fn the_readings_on_a_storm_do_what_they_say() {
     let falls_back_outnumbered = |sets| {
-        let is_outnumbered = |turn: &Referee| turn.battle.unit(attacker(0)).models() > 2 * turn.battle.unit(defender(0)).models();
-        storm(HALBERDIERS, sets).turns().any(|turn| nerve_of_garrison(&turn) == Some(Nerve::FallsBack) && is_outnumbered(&turn))
+        let is_outnumbered =
+            |turn: &Referee| turn.battle.unit(attacker(0)).models() > 2 * turn.battle.unit(defender(0)).models();
+        storm(HALBERDIERS, sets)
+            .turns()
+            .any(|turn| nerve_of_garrison(&turn) == Some(Nerve::FallsBack) && is_outnumbered(&turn))
     };
     assert!(!falls_back_outnumbered(&[]) && falls_back_outnumbered(&["tower.outnumbered_breaks=false"]));
     let moves_in = |sets| {
-        storm(r#"{ troops = "greatswords", models = 10 }"#, sets).turns().any(|turn| turn.battle.garrison == Some(attacker(0)))
+        storm(r#"{ troops = "greatswords", models = 10 }"#, sets)
+            .turns()
+            .any(|turn| turn.battle.garrison == Some(attacker(0)))
     };
     assert!(!moves_in(&[]) && moves_in(&["tower.victor_enters=true"]));
     let is_higher = |sets| {
@@ -186,7 +192,9 @@ fn the_readings_on_a_storm_do_what_they_say() {
 
 #[test]
 fn a_template_that_grazes_the_tower_may_hit_everyone_in_it() {
-    for (sets, hits) in [(&[][..], 10.0 / 3.0), (&["tower.template_hit=4"], 5.0), (&["tower.huddled_together=false"], 0.0)] {
+    for (sets, hits) in
+        [(&[][..], 10.0 / 3.0), (&["tower.template_hit=4"], 5.0), (&["tower.huddled_together=false"], 0.0)]
+    {
         let stage = Stage::new(armies(&[MORTAR], &[CROSSBOWMEN], sets), &[Front(30.0, 5.0), Tower], Script::default());
         let mortar = stage.scenario.regiment(attacker(0)).rank_and_file.as_ref().unwrap().missile.as_ref().unwrap();
         let land = |game, x| {
@@ -205,7 +213,8 @@ fn a_cannonball_showers_the_garrison_and_stops() {
         let script = Script { shot: Some((defender(0), Shot::Cannonball { aim: 7.0 })), ..Script::default() };
         let places = [Front(30.0, 8.5), Tower, Front(30.0, 25.0)];
         let stage = Stage::new(armies(&[CANNON], &[CROSSBOWMEN, HALBERDIERS], sets), &places, script);
-        let struck = |turn: &Referee| events(turn).any(|event| matches!(event, Event::Cannonball { struck_tower: true, .. }));
+        let struck =
+            |turn: &Referee| events(turn).any(|event| matches!(event, Event::Cannonball { struck_tower: true, .. }));
         let losses = stage.turns().filter(struck).map(|turn| {
             assert_eq!(turn.battle.unit(defender(1)).models(), 20);
             assert_eq!(turn.outcome.clauses[Clause::Incoming as usize], u16::from(wounds > 0.0));

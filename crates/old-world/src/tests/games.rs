@@ -34,7 +34,8 @@ fn every_clause_comes_into_play_with_the_default_armies() {
 fn an_army_against_itself_wins_equally_often_from_either_side() {
     for army in ["empire", "dwarfs"] {
         let scenario = bundled(&[&format!("attacker.army={army}"), &format!("defender.army={army}")]);
-        let lead = |game| scenario.play(1, game).winner.map_or(0.0, |side| if side == Side::Attacker { 1.0 } else { -1.0 });
+        let lead =
+            |game| scenario.play(1, game).winner.map_or(0.0, |side| if side == Side::Attacker { 1.0 } else { -1.0 });
         assert_mean((1..=600).map(lead), 0.0);
     }
 }
@@ -96,7 +97,8 @@ fn every_knob_changes_the_score_of_some_game() {
     for declaration in schema().declarations() {
         let change = changes.iter().find(|change| change.starts_with(&format!("{}=", declaration.key)));
         let changed = bundled(&[change.unwrap_or_else(|| panic!("no change is listed for {}", declaration.key))]);
-        let result = |scenario: &Scenario, game| Some(scenario.play(1, game)).map(|outcome| (outcome.points, outcome.winner));
+        let result =
+            |scenario: &Scenario, game| Some(scenario.play(1, game)).map(|outcome| (outcome.points, outcome.winner));
         assert!((1..=500).any(|game| result(&usual, game) != result(&changed, game)), "{change:?} does nothing");
     }
 }
@@ -116,15 +118,24 @@ fn audit(scenario: &Scenario, game: u64) {
         match entry.event {
             Event::Refused { .. } => panic!("{}", line()),
             Event::OutOfAction { model, .. } | Event::EnterTower { model, .. } => blocks[model.index()] = None,
-            Event::Casualties { model, pose, .. } => blocks[model.index()] = blocks[model.index()].map(|_| block_of(pose, 0.03)),
+            Event::Casualties { model, pose, .. } => {
+                blocks[model.index()] = blocks[model.index()].map(|_| block_of(pose, 0.03))
+            }
             Event::Deploy { model, pose } | Event::Move { model, pose, .. } => {
                 let (before, now) = (blocks[model.index()].take(), block_of(pose, 0.03));
-                let leaves = matches!(entry.event, Event::Move { kind: Gait::Flee | Gait::FallBack | Gait::GiveGround, .. });
+                let leaves =
+                    matches!(entry.event, Event::Move { kind: Gait::Flee | Gait::FallBack | Gait::GiveGround, .. });
                 if battle.is_on_table(&block_of(pose, -0.03)) || !leaves {
                     assert!(battle.is_on_table(&now), "off the table in {}", line());
-                    assert!(!blocks.iter().flatten().chain([&battle.tower]).any(|b| b.overlaps(&now)), "overlap in {}", line());
+                    assert!(
+                        !blocks.iter().flatten().chain([&battle.tower]).any(|b| b.overlaps(&now)),
+                        "overlap in {}",
+                        line()
+                    );
                 }
-                if let (Event::Move { kind: kind @ (Gait::Walk | Gait::March | Gait::Vanguard), .. }, Some(before)) = (&entry.event, before) {
+                if let (Event::Move { kind: kind @ (Gait::Walk | Gait::March | Gait::Vanguard), .. }, Some(before)) =
+                    (&entry.event, before)
+                {
                     let allowed = battle.unit(model).speed() * if *kind == Gait::March { 2.0 } else { 1.0 };
                     assert!(before.front().distance(now.front()) <= allowed + 0.1, "too far in {}", line());
                 }

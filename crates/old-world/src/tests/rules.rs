@@ -68,7 +68,8 @@ fn chargers_strike_first_and_the_slain_do_not_strike_back() {
 fn first_charge_takes_away_ranks_but_not_close_order() {
     let stage = charge(KNIGHTS, HALBERDIERS, 5.0);
     let turn = stage.turns().next().unwrap();
-    let Some(&Event::CombatResult { attacker, defender }) = events(&turn).find(|e| matches!(e, Event::CombatResult { .. }))
+    let Some(&Event::CombatResult { attacker, defender }) =
+        events(&turn).find(|e| matches!(e, Event::CombatResult { .. }))
     else {
         panic!("there was no combat")
     };
@@ -90,7 +91,9 @@ fn a_loser_gives_two_inches_falls_back_and_rallies_or_flees() {
         let loser = turn.battle.unit(defender(0));
         let was_run_down = events(&turn).any(|event| matches!(event, Event::OutOfAction { cause: Fate::RunDown, .. }));
         match nerve {
-            Nerve::GivesGround => assert!(loser.is_engaged() && (moved(&turn, Gait::GiveGround).unwrap() - 2.0).abs() < 0.02),
+            Nerve::GivesGround => {
+                assert!(loser.is_engaged() && (moved(&turn, Gait::GiveGround).unwrap() - 2.0).abs() < 0.02)
+            }
             Nerve::FallsBack => assert!(!loser.fleeing && !was_run_down && moved(&turn, Gait::FallBack).unwrap() < 6.1),
             Nerve::Breaks => assert!(loser.fleeing && !loser.is_engaged()),
         }
@@ -109,7 +112,9 @@ fn shieldwall_and_stubborn_steady_a_unit() {
         tests.collect()
     };
     let dwarfs = break_tests(r#"{ troops = "dwarf-warriors", models = 10, gear = ["shield"] }"#);
-    assert!(dwarfs.contains(&(Nerve::FallsBack, Some(Steadied::Shieldwall))) && !dwarfs.contains(&(Nerve::FallsBack, None)));
+    assert!(
+        dwarfs.contains(&(Nerve::FallsBack, Some(Steadied::Shieldwall))) && !dwarfs.contains(&(Nerve::FallsBack, None))
+    );
     let greatswords = break_tests(r#"{ troops = "greatswords", models = 10 }"#);
     assert!(!greatswords.is_empty() && greatswords.iter().all(|test| *test == (Nerve::FallsBack, None)));
 }
@@ -124,15 +129,22 @@ fn stand_and_shoot_needs_the_chargers_movement_and_counts_in_the_combat() {
     assert_eq!(stage(3.9).turns().next().unwrap().outcome.refused_orders, 1);
     for turn in stage(4.0).turns() {
         assert!(events(&turn).any(|event| matches!(event, Event::Volley { shots: 5, needed: 5, .. })));
-        let lost = u16::from(20 - turn.battle.unit(attacker(0)).models());
-        assert!(events(&turn).any(|event| matches!(event, Event::CombatResult { defender, .. } if defender.wounds == lost)));
+        let losses = events(&turn).filter_map(|event| match *event {
+            Event::Casualties { model, wounds, .. } if model == attacker(0) => Some(wounds),
+            _ => None,
+        });
+        let lost: u16 = losses.sum();
+        assert!(
+            events(&turn).any(|event| matches!(event, Event::CombatResult { defender, .. } if defender.wounds == lost))
+        );
     }
 }
 
 #[test]
 fn range_movement_and_skirmishers_make_shots_harder() {
     let needs = |target, y, has_moved| {
-        let stage = Stage::new(armies(&[CROSSBOWMEN], &[target], &[]), &[Front(12.0, 5.0), Front(12.0, y)], Script::default());
+        let stage =
+            Stage::new(armies(&[CROSSBOWMEN], &[target], &[]), &[Front(12.0, 5.0), Front(12.0, y)], Script::default());
         let mut battle = stage.referee(0).battle;
         battle.state_mut(attacker(0)).turn.moved = has_moved;
         volley(&battle, battle.unit(attacker(0)), battle.unit(defender(0)), false).groups().collect::<Vec<_>>()
@@ -162,8 +174,12 @@ fn a_cannonball_hits_one_model_a_rank_and_losses_over_a_quarter_cause_panic() {
     let battle = stage.referee(0).battle;
     let line = LineOfFire { gun: Vec2::new(12.2, 0.0), direction: Vec2::Y };
     assert_eq!([21.5, 30.0].map(|rests| in_the_path(battle.unit(defender(0)), line, 10.0, rests).count()), [2, 3]);
-    let panics = |turn: &Referee| events(turn).any(|event| matches!(event, Event::LeadershipTest { test: Test::Panic, .. }));
-    assert!(stage.turns().any(|turn| turn.battle.unit(defender(0)).models() == 9) && !stage.turns().any(|turn| panics(&turn)));
+    let panics =
+        |turn: &Referee| events(turn).any(|event| matches!(event, Event::LeadershipTest { test: Test::Panic, .. }));
+    assert!(
+        stage.turns().any(|turn| turn.battle.unit(defender(0)).models() == 9)
+            && !stage.turns().any(|turn| panics(&turn))
+    );
 
     stage.places[1] = Front(12.0, 14.0);
     stage.scripts[Side::Attacker].shot = Some((defender(0), Shot::Grapeshot));

@@ -121,7 +121,8 @@ impl Stage {
                 At::Tower => referee.occupy(id),
                 At::Front(x, y) => {
                     let half = referee.battle.unit(id).footprint();
-                    referee.battle.state_mut(id).block = Block::behind(Vec2::new(x, y), Scenario::forward(id.side()), half);
+                    referee.battle.state_mut(id).block =
+                        Block::behind(Vec2::new(x, y), Scenario::forward(id.side()), half);
                 }
             }
         }

@@ -1,0 +1,163 @@
+//! Joins Warhammer: The Old World to the lab.
+
+use watchsim_lab::{
+    BySide, Cache, Contest, Ending, Event, Game, MeasureId, Outline, Pairing, Plan, Record, Sheet, Side,
+};
+use watchsim_old_world as old_world;
+use watchsim_old_world::{Clause, NOT_SIMULATED, Outcome, Scenario, TACTICS_SHELF, Vacancy};
+use watchsim_settings::{Faults, Schema, Settings};
+
+pub struct OldWorld;
+
+impl Game for OldWorld {
+    fn name(&self) -> &'static str {
+        "old-world"
+    }
+
+    fn schema(&self) -> Schema {
+        old_world::schema()
+    }
+
+    fn prepare(&self, settings: &Settings, _: &Cache) -> Result<Box<dyn Contest>, Faults> {
+        let scenario = Scenario::new(settings)?;
+        let armies = &scenario.armies;
+        let mut outline = Outline {
+            pairings: vec![Pairing { forces: BySide::from_fn(|side| armies[side].name.clone()), warriors: Vec::new() }],
+            endings: old_world::Ending::ALL.map(|ending| Ending::by_rule(ending.name())).to_vec(),
+            layouts: 1,
+            tactics: BySide::from_fn(|side| settings.get(&format!("{side}.tactics.base"))),
+            notes: notes(&scenario),
+            not_simulated: NOT_SIMULATED.map(str::to_owned).to_vec(),
+            ..Outline::default()
+        };
+        for side in Side::BOTH {
+            let army = serde_json::to_value(&armies[side]).expect("an army is plain data");
+            outline.contents.insert(self.force_key(side), army);
+        }
+        let measures = Measures::declare(&mut outline);
+        Ok(Box::new(Battles { scenario, outline, measures }))
+    }
+
+    fn force_key(&self, side: Side) -> String {
+        format!("{side}.army")
+    }
+
+    fn core_tables(&self) -> &'static [&'static str] {
+        &["victory"]
+    }
+
+    fn plans(&self, settings: &Settings, side: Side) -> Vec<Plan> {
+        let plan = |name: String| Plan { changes: vec![(self.tactics_table(side), name.clone())], name };
+        settings.library().names(TACTICS_SHELF).into_iter().map(plan).collect()
+    }
+}
+
+fn notes(scenario: &Scenario) -> Vec<String> {
+    let [attacker, defender] = scenario.armies.0.each_ref().map(|army| army.points());
+    let unequal = (attacker != defender)
+        .then(|| format!("The armies are unequal: the attacker has {attacker} points and the defender {defender}."));
+    let short = Side::BOTH.into_iter().filter(|&side| !scenario.armies[side].meets_minimum()).map(|side| {
+        format!("The {side}'s army lacks the General and three units, war machines apart, that the rulebook requires.")
+    });
+    unequal.into_iter().chain(short).collect()
+}
+
+struct Battles {
+    scenario: Scenario,
+    outline: Outline,
+    measures: Measures,
+}
+
+impl Contest for Battles {
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn play(&self, seed: u64, game: u64, record: &mut Record) {
+        let outcome = self.scenario.play(seed, game);
+        record.winner = outcome.winner;
+        record.ending = outcome.ending as usize;
+        record.turns = self.scenario.rounds.into();
+        record.model_turns = outcome.model_turns.into();
+        self.measures.record(&outcome, record);
+    }
+
+    fn replay(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {
+        for entry in self.scenario.replay(seed, game) {
+            tell(Event::new(&entry, Some(self.scenario.narrate(&entry))));
+        }
+    }
+}
+
+struct Measures {
+    points: BySide<MeasureId>,
+    margin: MeasureId,
+    first_turn: MeasureId,
+    holder: MeasureId,
+    first_occupier: MeasureId,
+    occupied_turn: MeasureId,
+    changed_hands: [MeasureId; Vacancy::ALL.len()],
+    vacated: [MeasureId; Vacancy::ALL.len()],
+    break_turn: BySide<MeasureId>,
+    breaks: BySide<MeasureId>,
+    clauses: [MeasureId; Clause::ALL.len()],
+}
+
+impl Measures {
+    fn declare(outline: &mut Outline) -> Self {
+        const HOLDERS: &[&str] = &["attacker", "defender", "nobody"];
+        let points = Sheet { stem: "victory_points", title: "Victory Points", label_columns: &["score"] };
+        let changes =
+            Sheet { stem: "tower_changes", title: "Changes in the Tower", label_columns: &["change", "cause"] };
+        let breaks = Sheet { stem: "breaks", title: "Units that Broke", label_columns: &["side"] };
+        let clauses = Sheet { stem: "clauses", title: "The Tower's clauses in play", label_columns: &["clause"] };
+        let by_cause = |outline: &mut Outline, change: &str| {
+            Vacancy::ALL
+                .map(|cause| outline.amount(&format!("{change}_{}", cause.name()), changes, &[change, cause.name()]))
+        };
+        Self {
+            points: BySide::from_fn(|side| outline.amount(&format!("{side}_points"), points, &[side.name()])),
+            margin: outline.amount("margin", points, &["attacker_margin"]),
+            first_turn: outline.category("first_turn", "first_turns", "Who had the first turn", &HOLDERS[..2]),
+            holder: outline.category("holder", "tower_holders", "Who holds the Tower at the end", HOLDERS),
+            first_occupier: outline.category(
+                "first_occupier",
+                "first_occupiers",
+                "Who occupied the Tower first",
+                HOLDERS,
+            ),
+            occupied_turn: outline.turn("occupied_turn", "occupied_turns", "Turn the Tower was first occupied"),
+            changed_hands: by_cause(outline, "changed_hands"),
+            vacated: by_cause(outline, "vacated"),
+            break_turn: outline.turn_by_side("break_turn", "break_turns", "Turn a unit first Broke"),
+            breaks: BySide::from_fn(|side| outline.amount(&format!("{side}_breaks"), breaks, &[side.name()])),
+            clauses: Clause::ALL
+                .map(|clause| outline.amount(&format!("clause_{}", clause.name()), clauses, &[clause.name()])),
+        }
+    }
+
+    fn record(&self, outcome: &Outcome, record: &mut Record) {
+        let or_nobody = |side: Option<Side>| side.map_or(2, |side| side as i32);
+        let points = BySide::from_fn(|side| outcome.points[side].total() as i32);
+        record.set(self.margin, points[Side::Attacker] - points[Side::Defender]);
+        record.set(self.first_turn, outcome.first_turn as i32);
+        record.set(self.holder, or_nobody(outcome.holder));
+        record.set(self.first_occupier, or_nobody(outcome.first_occupied.map(|(_, side)| side)));
+        if let Some((round, _)) = outcome.first_occupied {
+            record.set(self.occupied_turn, round);
+        }
+        for side in Side::BOTH {
+            record.set(self.points[side], points[side]);
+            record.set(self.breaks[side], outcome.breaks[side]);
+            if let Some(round) = outcome.first_break[side] {
+                record.set(self.break_turn[side], round);
+            }
+        }
+        let measures = self.changed_hands.iter().chain(&self.vacated).chain(&self.clauses);
+        for (&measure, &count) in
+            measures.zip(outcome.changed_hands.iter().chain(&outcome.vacated).chain(&outcome.clauses))
+        {
+            record.set(measure, count);
+        }
+    }
+}
