@@ -13,7 +13,7 @@ use crate::troops::{Weapon, WeaponKind};
 use crate::unit::{Place, UnitRef};
 
 pub const GRAPESHOT: Blow = Blow::plain(4, -1);
-const GRAPESHOT_RANGE: f32 = 12.0;
+pub const GRAPESHOT_RANGE: f32 = 12.0;
 
 /// The Artillery die: 2, 4, 6, 8, 10, or `None` for a Misfire.
 pub fn artillery_die(dice: &mut impl Roll) -> Option<u8> {

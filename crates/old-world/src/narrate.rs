@@ -73,6 +73,10 @@ impl Scenario {
                 (model, format!("{}{far}{reason}", verb(kind)))
             }
             Event::Refused { model, cause } => (model, format!("order refused, since {cause}")),
+            Event::LeadershipTest { model, test: Test::Rally, leadership: 2, roll, passed } => {
+                let result = if passed { "passes" } else { "fails" };
+                (model, format!("{result} a Rally test, {roll} needing a double 1"))
+            }
             Event::LeadershipTest { model, test, leadership, roll, passed } => {
                 let test = match test {
                     Test::March => "test to march",

@@ -90,7 +90,7 @@ impl General {
         let relief =
             candidates(battle, unit.side()).filter(is_at_the_door).find(|f| f.strength() >= 2 * unit.strength() + 2);
         let own_share = 1.0 - self.tower_worth(battle) / self.stake(battle, unit);
-        let is_doomed = peril * own_share > 0.5 * self.stake(battle, unit);
+        let is_doomed = peril * own_share > 0.35 * self.stake(battle, unit);
         let why = match () {
             () if relief.is_some() => "to make way for a stronger garrison",
             () if is_doomed => "the Tower is not worth dying for",

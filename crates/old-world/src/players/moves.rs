@@ -4,11 +4,13 @@ use arrayvec::ArrayVec;
 use watchsim_tabletop::Vec2;
 
 use super::General;
+use crate::artillery::{GRAPESHOT, GRAPESHOT_RANGE};
 use crate::battle::{Battle, greatest};
 use crate::block::{Block, Face, angle_between, fan};
 use crate::charge::{charge_chance, longest_charge};
 use crate::movement::{destination, roams};
 use crate::orders::{Manoeuvre, Move, Order};
+use crate::troops::WeaponKind;
 use crate::unit::{MAX_UNITS, UnitRef};
 
 /// Where a unit wants to be.
@@ -60,7 +62,7 @@ impl General {
         let score = |end: &Block| {
             let bars_runner = runner.is_some_and(|runner| bars_the_way(&runner, end, &battle.tower));
             self.merit(battle, unit, end, &aim)
-                - self.tactics.caution * danger(battle, unit, end, &threats)
+                - self.tactics.caution * (danger(battle, unit, end, &threats) + self.grapeshot(battle, unit, end))
                 - 0.4 * self.tower_worth(battle) * f32::from(bars_runner)
         };
         let may_march = may_march && (!shoots || aim.within == 0.0);
@@ -149,6 +151,21 @@ impl General {
         able.map(threat).filter(|threat| threat.from_front + threat.from_flank > 0.0).collect()
     }
 
+    /// What it costs to stand where a cannon can fire grapeshot, beyond what a ball would do anyway.
+    fn grapeshot(&self, battle: &Battle, unit: UnitRef, end: &Block) -> f32 {
+        let is_loaded = |gun: &UnitRef| {
+            gun.missile().is_some_and(|weapon| weapon.kind == WeaponKind::Cannon)
+                && !gun.is_engaged()
+                && gun.block.is_within(GRAPESHOT_RANGE, end)
+        };
+        match battle.army(!unit.side()).filter(is_loaded).count() {
+            guns if guns == 0 || battle.turns_to_come(!unit.side()) == 0 => 0.0,
+            guns => {
+                0.6 * guns as f32 * self.harm(battle, unit, 5.0 * GRAPESHOT.mean_wounds(unit.guard(unit.main_part())))
+            }
+        }
+    }
+
     /// How well standing at `end` serves the aim: nearness, facing, a clear way, and the chance of a charge.
     fn merit(&self, battle: &Battle, unit: UnitRef, end: &Block, aim: &Aim) -> f32 {
         let gap = end.gap(&aim.goal);
@@ -202,7 +219,7 @@ fn options(battle: &Battle, unit: UnitRef, aim: &Aim, may_march: bool) -> Moves 
     let mut offer = |manoeuvre, cost: f32| moves.push(Move { manoeuvre, march: cost > speed + 0.01 });
     if roams(unit) {
         for way in fan(direct, 12).step_by(2).chain(fan(direct, 11).skip(3).step_by(4)) {
-            let short_of_goal = (gap - 0.6 * speed).clamp(1.0, most);
+            let short_of_goal = (gap - if unit.flies() { GRAPESHOT_RANGE + 1.0 } else { 0.6 * speed }).clamp(1.0, most);
             for inches in [most, 0.5 * most, short_of_goal] {
                 offer(Manoeuvre::Roam { by: way * inches }, inches);
             }
@@ -213,7 +230,9 @@ fn options(battle: &Battle, unit: UnitRef, aim: &Aim, may_march: bool) -> Moves 
         let (wheeled, wheel) = start.wheeled(heading);
         let room = battle.first_in_the_way(unit.id, &wheeled.leading_edge(), heading).0 - 1.05;
         let farthest = (most - wheel).min(room.max(0.0));
-        for inches in [farthest, 0.5 * farthest].into_iter().filter(|&inches| inches >= 0.0) {
+        let outside_grapeshot = (gap - GRAPESHOT_RANGE - 0.5).min(farthest);
+        let shorter = if unit.is_infantry() || outside_grapeshot < 1.0 { 0.5 * farthest } else { outside_grapeshot };
+        for inches in [farthest, shorter].into_iter().filter(|&inches| inches >= 0.0) {
             offer(Manoeuvre::Advance { heading, inches, then_face: None }, wheel + inches);
             let there = wheeled.shifted(heading * inches);
             let facing = there.towards(aim.goal.centre);

@@ -8,7 +8,7 @@ use watchsim_tabletop::{Side, Vec2};
 use super::stage::{assert_mean, bundled};
 use crate::block::Block;
 use crate::event::{Gait, Pose};
-use crate::{Clause, Event, Scenario, schema};
+use crate::{Clause, Event, Scenario, Vacancy, schema};
 
 #[test]
 fn a_playthrough_reads_as_before() {
@@ -38,6 +38,19 @@ fn an_army_against_itself_wins_equally_often_from_either_side() {
             |game| scenario.play(1, game).winner.map_or(0.0, |side| if side == Side::Attacker { 1.0 } else { -1.0 });
         assert_mean((1..=600).map(lead), 0.0);
     }
+}
+
+#[test]
+fn a_garrison_does_not_wait_to_be_stormed_in_a_tower_that_scores_nothing() {
+    let scenario = bundled(&["tower.victory_points=0"]);
+    assert!((1..=400).any(|game| scenario.play(1, game).vacated[Vacancy::Left as usize] > 0));
+}
+
+#[test]
+fn the_plans_keep_out_of_the_tower_as_they_say() {
+    let scenario = bundled(&["attacker.tactics=ignore", "defender.tactics=late"]);
+    let entries: Vec<_> = (1..=50).filter_map(|game| scenario.play(1, game).first_occupied).collect();
+    assert!(!entries.is_empty() && entries.iter().all(|&(round, side)| round >= 5 && side == Side::Defender));
 }
 
 /// Each knob, with a value other than its default.
