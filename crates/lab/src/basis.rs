@@ -60,6 +60,14 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
             percent(worst)
         ));
     }
+    let mut fouled = cells.iter().filter_map(|(_, tally)| tally.fouled).peekable();
+    if let Some(&(_, example)) = fouled.peek() {
+        let games = counted(fouled.map(|(games, _)| games as usize).sum(), "game");
+        notes.insert(0, format!(
+            "WARNING: a player gave illegal orders in {games}, and lost those moves. This is a bug in watchsim that \
+             may skew these figures; `replay --game {example}` with the same settings shows one."
+        ));
+    }
     notes.into_iter().map(|note| format!("{}: {note}", first.scenario.name)).collect()
 }
 

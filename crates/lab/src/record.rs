@@ -17,6 +17,8 @@ pub struct Record {
     pub turns: u32,
     /// Models on the table and in action, summed over their own side's turns.
     pub model_turns: u64,
+    /// Orders that the referee refused. Any at all is a fault in a player, and every report warns of it.
+    pub illegal_orders: u32,
     pub(crate) measures: Vec<Option<i32>>,
     pub(crate) warriors: Vec<(u32, bool)>,
 }

@@ -179,6 +179,8 @@ pub struct Tally {
     detail: Detail,
     pub(crate) pairings: Vec<PairingTally>,
     model_turns: u64,
+    /// How many games had an order refused, and the first of them.
+    pub(crate) fouled: Option<(u64, u64)>,
     /// With [`Detail::Paired`], the letter of each game's [`Outcome`].
     outcomes: String,
 }
@@ -192,7 +194,7 @@ impl Tally {
             warriors: vec![WarriorTally::default(); if detail == Detail::Full { pairing.warriors.len() } else { 0 }],
             ..PairingTally::default()
         });
-        Self { detail, pairings: pairings.collect(), model_turns: 0, outcomes: String::new() }
+        Self { detail, pairings: pairings.collect(), model_turns: 0, fouled: None, outcomes: String::new() }
     }
 
     /// Counts game number `game`, which must come after those already counted.
@@ -223,6 +225,9 @@ impl Tally {
             }
         }
         self.model_turns += record.model_turns;
+        if record.illegal_orders > 0 {
+            self.fouled.get_or_insert((0, game)).0 += 1;
+        }
     }
 
     /// Adds the same cell's tally of the games that come next.
@@ -237,6 +242,9 @@ impl Tally {
             }
         }
         self.model_turns += later.model_turns;
+        if let Some((games, first)) = later.fouled {
+            self.fouled.get_or_insert((0, first)).0 += games;
+        }
         self.outcomes.push_str(&later.outcomes);
     }
 

@@ -1,0 +1,160 @@
+//! Mordheim, joined to the lab.
+
+mod measures;
+
+use std::convert::Infallible;
+use std::path::Path;
+use std::sync::Arc;
+
+use watchsim_lab::{BySide, Cache, Contest, Ending, Event, Game, Outline, Pairing, Plan, Record, Side, Warrior};
+use watchsim_mordheim::{self as mordheim, Replay, Scenario};
+use watchsim_settings::{Faults, Schema, Settings};
+use watchsim_tabletop::{Terrain, TerrainPlan};
+use watchsim_tactics::{self as tactics, Lineup};
+
+use self::measures::Measures;
+
+pub struct Mordheim;
+
+impl Game for Mordheim {
+    fn name(&self) -> &'static str {
+        "mordheim"
+    }
+
+    fn schema(&self) -> Schema {
+        Lineup::schema()
+    }
+
+    fn prepare(&self, settings: &Settings, cache: &Cache) -> Result<Box<dyn Contest>, Faults> {
+        let lineup = Lineup::read_sharing(settings, |plan| shared_layouts(cache, plan))?;
+        let mut outline = self.outline(settings, &lineup.scenario);
+        let measures = Measures::declare(&mut outline, &lineup.scenario);
+        Ok(Box::new(Battle { lineup, outline, measures }))
+    }
+
+    fn force_key(&self, side: Side) -> String {
+        format!("{side}.warband")
+    }
+
+    fn fixed_roles_key(&self) -> Option<&'static str> {
+        Some("roles.fixed")
+    }
+
+    fn layout_seed_key(&self) -> Option<&'static str> {
+        Some("terrain.seed")
+    }
+
+    fn control_scenario(&self) -> Option<&'static str> {
+        Some("skirmish")
+    }
+
+    fn core_tables(&self) -> &'static [&'static str] {
+        &["rules", "gear"]
+    }
+
+    fn plans(&self, settings: &Settings, side: Side) -> Vec<Plan> {
+        let table = self.tactics_table(side);
+        let plan_key = format!("{table}.plan");
+        let plan = |plan: tactics::Plan| {
+            let name = if plan == tactics::Plan::Auto { "standard" } else { plan.name() };
+            let mut changes = vec![(table.clone(), name.to_owned())];
+            // A plan that the user has set would outrank the file's, and make every choice the same.
+            if settings.is_set(&plan_key) {
+                changes.push((plan_key.clone(), plan.name().to_owned()));
+            }
+            Plan { name: name.to_owned(), changes }
+        };
+        // A scenario that cannot be read is refused, with its faults, when its first cell is prepared.
+        let choices = Scenario::read(settings).map(|scenario| tactics::Plan::choices(&scenario, side));
+        [tactics::Plan::Auto].into_iter().chain(choices.unwrap_or_default()).map(plan).collect()
+    }
+}
+
+fn shared_layouts(cache: &Cache, plan: TerrainPlan) -> Arc<Terrain> {
+    let Ok(terrain) = cache.get_or_try(&format!("{plan:?}"), || Ok::<_, Infallible>(Terrain::new(plan)));
+    terrain
+}
+
+impl Mordheim {
+    fn outline(&self, settings: &Settings, scenario: &Scenario) -> Outline {
+        let ending = |&ending: &mordheim::Ending| match ending {
+            mordheim::Ending::TurnLimit => Ending::cut_off(ending.name()),
+            _ => Ending::by_rule(ending.name()),
+        };
+        let tactics = |side| {
+            let file: String = settings.field(&self.tactics_table(side), "base");
+            Path::new(&file).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        };
+        let mut outline = Outline {
+            pairings: scenario.pairings.iter().map(pairing).collect(),
+            endings: mordheim::Ending::ALL.iter().map(ending).collect(),
+            layouts: scenario.terrain.layouts() as u32,
+            tactics: BySide::from_fn(tactics),
+            notes: scenario.notes.clone(),
+            ..Outline::default()
+        };
+        for side in Side::BOTH {
+            let warband = &scenario.pairings[0].warbands[side];
+            outline.contents.insert(self.force_key(side), warband.to_json());
+            add_new(&mut outline.notes, warband.warnings.iter().map(ToString::to_string));
+            add_new(
+                &mut outline.not_simulated,
+                warband.not_simulated.iter().map(|it| format!("{}: {it}", warband.name)),
+            );
+        }
+        outline
+    }
+}
+
+/// A warband that meets itself is spoken of once.
+fn add_new(list: &mut Vec<String>, texts: impl Iterator<Item = String>) {
+    for text in texts {
+        if !list.contains(&text) {
+            list.push(text);
+        }
+    }
+}
+
+/// The warriors are in the order of their numbers in replays.
+fn pairing(pairing: &mordheim::Pairing) -> Pairing {
+    let warriors = |side: Side| {
+        pairing.warbands[side].warriors.iter().map(move |warrior| Warrior { side, name: warrior.name().to_owned() })
+    };
+    Pairing {
+        forces: BySide::from_fn(|side| pairing.warbands[side].name.clone()),
+        warriors: Side::BOTH.into_iter().flat_map(warriors).collect(),
+    }
+}
+
+struct Battle {
+    lineup: Lineup,
+    outline: Outline,
+    measures: Measures,
+}
+
+impl Contest for Battle {
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    fn play(&self, seed: u64, game: u64, record: &mut Record) {
+        let outcome = self.lineup.play(seed, game, None);
+        record.pairing = outcome.pairing;
+        record.layout = outcome.layout as u32;
+        record.winner = outcome.winner;
+        record.ending = outcome.ending as usize;
+        record.turns = outcome.turns.0.into();
+        record.model_turns = outcome.model_turns.into();
+        record.illegal_orders = outcome.illegal_orders;
+        for (number, model) in self.lineup.scenario.pairings[outcome.pairing].everyone().iter().enumerate() {
+            record.set_warrior(number, outcome.kills[model].into(), !outcome.out_of_action.has(model));
+        }
+        self.measures.record(&outcome, record);
+    }
+
+    fn replay(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {
+        let mut replay = Replay::default();
+        self.lineup.play(seed, game, Some(&mut replay));
+        replay.finish().into_iter().for_each(|told| tell(Event { fields: told.fields, text: told.text }));
+    }
+}

@@ -1,0 +1,49 @@
+//! A game's events in words, for programs and for people.
+//!
+//! A new [`Event`] needs one arm in `fields.rs`, one in `narration.rs`, and a row in the page on replays. A new kind of
+//! move or test needs one arm in `phrases.rs`.
+
+mod blows;
+mod fields;
+mod narration;
+mod phrases;
+mod scene;
+mod script;
+
+use serde_json::{Map, Value};
+
+use self::narration::Narrator;
+use crate::{Event, Game, Observer};
+
+/// One event of a replayed game.
+#[derive(Clone, Debug)]
+pub struct Told {
+    /// `turn`, `side`, `event`, and then the event's own.
+    pub fields: Map<String, Value>,
+    /// The lines of the story that begin with this event. A line also tells the events that follow from it.
+    pub text: Option<String>,
+}
+
+/// Listens to one game.
+#[derive(Default)]
+pub struct Replay {
+    events: Vec<Told>,
+    narrator: Narrator,
+}
+
+impl Observer for Replay {
+    fn see(&mut self, game: &Game, event: Event) {
+        self.narrator.narrate(self.events.len(), game, event);
+        self.events.push(Told { fields: fields::of(game, event), text: None });
+    }
+}
+
+impl Replay {
+    pub fn finish(mut self) -> Vec<Told> {
+        for (event, line) in self.narrator.lines() {
+            let text = &mut self.events[event].text;
+            *text = Some(text.take().map_or(String::new(), |earlier| earlier + "\n") + &line);
+        }
+        self.events
+    }
+}

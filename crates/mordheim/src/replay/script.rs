@@ -1,0 +1,81 @@
+//! The lines of a story, which later events may add to.
+
+/// A line is a plain sentence, or an item that is gathered with the others under its heading until the next section.
+struct Line {
+    /// The event that began it.
+    event: usize,
+    heading: Option<String>,
+    text: String,
+}
+
+/// A line's place in the script.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct LineId(usize);
+
+#[derive(Default)]
+pub(super) struct Script {
+    /// The event being told.
+    pub event: usize,
+    lines: Vec<Line>,
+    /// The first line of each section but the first.
+    sections: Vec<usize>,
+}
+
+impl Script {
+    /// Starts a section with a title that is set off from its lines.
+    pub fn section(&mut self, title: &str) {
+        self.sections.push(self.lines.len());
+        self.push(None, format!("\n{title}"));
+    }
+
+    /// Starts a line, which gets its full stop at the end.
+    pub fn say(&mut self, text: impl AsRef<str>) -> LineId {
+        self.push(None, format!("  {}", text.as_ref()))
+    }
+
+    /// Adds an item to the section's one line with this heading, which stands where its last item would.
+    pub fn list(&mut self, heading: impl Into<String>, item: String) -> LineId {
+        self.push(Some(heading.into()), item)
+    }
+
+    pub fn add(&mut self, line: LineId, text: impl AsRef<str>) {
+        self.lines[line.0].text += text.as_ref();
+    }
+
+    pub fn strike_out(&mut self, line: LineId) {
+        self.lines[line.0].text.clear();
+    }
+
+    pub fn is_last(&self, line: LineId) -> bool {
+        line.0 + 1 == self.lines.len()
+    }
+
+    fn push(&mut self, heading: Option<String>, text: String) -> LineId {
+        self.lines.push(Line { event: self.event, heading, text });
+        LineId(self.lines.len() - 1)
+    }
+
+    /// Each finished line, with the event that it belongs to.
+    pub fn finish(&self) -> Vec<(usize, String)> {
+        let edges: Vec<usize> = [0].into_iter().chain(self.sections.clone()).chain([self.lines.len()]).collect();
+        edges.windows(2).flat_map(|edge| finish_section(&self.lines[edge[0]..edge[1]])).collect()
+    }
+}
+
+fn finish_section(lines: &[Line]) -> Vec<(usize, String)> {
+    let lines: Vec<&Line> = lines.iter().filter(|line| !line.text.is_empty()).collect();
+    let finished = lines.iter().enumerate().filter_map(|(place, line)| {
+        let is_alike = |other: &&&Line| other.heading == line.heading;
+        let text = match &line.heading {
+            None => line.text.clone(),
+            Some(_) if lines[place + 1..].iter().any(|other| is_alike(&other)) => return None,
+            Some(heading) => {
+                let items: Vec<&str> = lines.iter().filter(is_alike).map(|item| item.text.as_str()).collect();
+                format!("  {heading}: {}", items.join(", "))
+            }
+        };
+        let is_finished = text.starts_with('\n') || text.ends_with(['!', ':']);
+        Some((line.event, if is_finished { text } else { text + "." }))
+    });
+    finished.collect()
+}
