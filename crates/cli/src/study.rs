@@ -72,7 +72,9 @@ impl Study<'_> {
             true => format!("{}\n", watchsim_report::json(&findings)),
             false => watchsim_report::terminal(&findings),
         });
-        late_notes.iter().for_each(|note| self.tell(&format!("note: {note}")));
+        for note in late_notes.iter().filter(|note| !self.play.quiet || note.contains(watchsim_lab::WARNING)) {
+            self.host.tell(&format!("note: {note}"));
+        }
         written?;
         let games = watchsim_lab::thousands(findings.performance.games);
         let seconds = findings.performance.seconds;

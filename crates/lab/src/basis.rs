@@ -10,6 +10,8 @@ use crate::outline::Outline;
 use crate::tally::Tally;
 use crate::words::{counted, percent};
 
+/// Marks a note that must be shown even to a user who asked for none.
+pub const WARNING: &str = "WARNING:";
 /// Above this share of games, the turn limit is shaping the result.
 const CUT_OFF_WORTH_A_NOTE: f64 = 0.02;
 /// How many notes that only an experiment's later cells raise are worth reading.
@@ -64,7 +66,7 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
     if let Some(&(_, example)) = fouled.peek() {
         let games = counted(fouled.map(|(games, _)| games as usize).sum(), "game");
         notes.insert(0, format!(
-            "WARNING: a player gave illegal orders in {games}, and lost those moves. This is a bug in watchsim that \
+            "{WARNING} a player gave illegal orders in {games}, and lost those moves. This is a bug in watchsim that \
              may skew these figures; `replay --game {example}` with the same settings shows one."
         ));
     }

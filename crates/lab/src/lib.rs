@@ -28,6 +28,7 @@ mod table;
 mod tally;
 mod words;
 
+pub use basis::WARNING;
 pub use batch::{Batch, RowSink};
 pub use budget::Budget;
 pub use cache::Cache;

@@ -15,7 +15,7 @@ pub(super) struct Attack {
     by: Option<ModelId>,
     /// The victim that the line last named.
     target: ModelId,
-    /// What the last injury roll said, so that it is not said twice.
+    /// The worst of the injury rolls just made, so that it is not said twice.
     injury: Option<State>,
 }
 
@@ -95,9 +95,10 @@ impl Narrator {
                 self.befall(game, model, format!("{left} {} left", either(left == 1, "Wound", "Wounds")));
             }
             CombatEvent::Injury { model, roll, bonus, result } => {
+                let earlier = self.attack.filter(|attack| attack.target == model).and_then(|attack| attack.injury);
                 let bonus = if bonus == 0 { String::new() } else { format!("{bonus:+}") };
                 self.befall(game, model, format!("injury {}{bonus}, {}", roll.face(), state(result))).injury =
-                    Some(result);
+                    earlier.max(Some(result));
             }
             CombatEvent::Net { model, roll, caught } => {
                 let result = either(caught, "caught in the net", "slips the net");

@@ -59,8 +59,9 @@ impl Narrator {
                 self.act(game, model, format!("stays put ({reason})"));
             }
             Event::Decision { model: Some(model), reason, .. } => {
-                self.order =
-                    Some((model, self.script.list("Staying put", format!("{} ({reason})", name(model))), reason));
+                let line = self.script.list("Staying put", name(model));
+                self.script.remark(line, reason);
+                self.order = Some((model, line, reason));
             }
             Event::Decision { side, model: None, reason } => self.say(format!("The {side}'s plan: {reason}")),
             Event::Refused { side, model, why } => {
@@ -87,7 +88,7 @@ impl Narrator {
             Event::Engage { model, target } => self.act(game, model, format!("engages {}", name(target))),
             Event::Hide { model } => {
                 match self.order.filter(|&(who, line, _)| who == model && self.script.is_last(line)) {
-                    Some((_, line, _)) => self.script.add(line, " hiding"),
+                    Some((_, line, reason)) => self.script.remark(line, &format!("hiding, {reason}")),
                     None => self.act(game, model, "hides"),
                 }
             }
@@ -178,7 +179,8 @@ impl Narrator {
         let step = |step: &[Position]| step[0].at.extend(step[0].z).distance(step[1].at.extend(step[1].z));
         let length = inches(Inches(path.windows(2).map(step).sum()));
         let end = path.last().copied().unwrap_or(game.position(model));
-        let why = reason.map_or(String::new(), |reason| format!(" ({reason})"));
+        // A charge gave its reason when it was declared.
+        let why = reason.filter(|_| kind != MoveKind::Charge).map_or(String::new(), |reason| format!(" ({reason})"));
         self.act(game, model, format!("{} {length} to {}{why}", phrases::verb(kind), place(game, end)));
     }
 

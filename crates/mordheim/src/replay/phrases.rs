@@ -10,7 +10,7 @@ pub(super) fn verb(kind: MoveKind) -> &'static str {
     match kind {
         MoveKind::Walk => "walks",
         MoveKind::Run => "runs",
-        MoveKind::Charge => "covers",
+        MoveKind::Charge => "charges",
         MoveKind::FailedCharge => "falls short, and moves",
         MoveKind::Intercept => "steps",
         MoveKind::Sneak => "sneaks",

@@ -6,6 +6,8 @@ struct Line {
     event: usize,
     heading: Option<String>,
     text: String,
+    /// Said once of all the items that share it.
+    remark: String,
 }
 
 /// A line's place in the script.
@@ -42,6 +44,10 @@ impl Script {
         self.lines[line.0].text += text.as_ref();
     }
 
+    pub fn remark(&mut self, item: LineId, remark: &str) {
+        self.lines[item.0].remark = format!(" ({remark})");
+    }
+
     pub fn strike_out(&mut self, line: LineId) {
         self.lines[line.0].text.clear();
     }
@@ -51,7 +57,7 @@ impl Script {
     }
 
     fn push(&mut self, heading: Option<String>, text: String) -> LineId {
-        self.lines.push(Line { event: self.event, heading, text });
+        self.lines.push(Line { event: self.event, heading, text, remark: String::new() });
         LineId(self.lines.len() - 1)
     }
 
@@ -69,13 +75,21 @@ fn finish_section(lines: &[Line]) -> Vec<(usize, String)> {
         let text = match &line.heading {
             None => line.text.clone(),
             Some(_) if lines[place + 1..].iter().any(|other| is_alike(&other)) => return None,
-            Some(heading) => {
-                let items: Vec<&str> = lines.iter().filter(is_alike).map(|item| item.text.as_str()).collect();
-                format!("  {heading}: {}", items.join(", "))
-            }
+            Some(heading) => format!("  {heading}: {}", gather(lines.iter().filter(is_alike).copied())),
         };
         let is_finished = text.starts_with('\n') || text.ends_with(['!', ':']);
         Some((line.event, if is_finished { text } else { text + "." }))
     });
     finished.collect()
+}
+
+fn gather<'a>(items: impl Iterator<Item = &'a Line>) -> String {
+    let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
+    for item in items {
+        match groups.iter_mut().find(|(remark, _)| *remark == item.remark) {
+            Some((_, texts)) => texts.push(&item.text),
+            None => groups.push((&item.remark, vec![&item.text])),
+        }
+    }
+    groups.iter().map(|(remark, texts)| texts.join(", ") + remark).collect::<Vec<_>>().join("; ")
 }

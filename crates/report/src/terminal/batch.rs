@@ -33,8 +33,18 @@ pub(super) fn section(findings: &Findings, summary: Line) -> String {
         let own: Vec<Line> = lines(table).filter(|&line| about(line) == subject).collect();
         let digest = |what: &str, show| {
             let item = |line: &Line| format!("{} {}", line.labels().join(" ").replace('_', " "), line.show(show));
-            let items: Vec<String> = own.iter().map(|line| item(line).trim().to_owned()).collect();
-            paragraph(&format!("{}{what}: {}", table.title, items.join(", ")), 2, 4)
+            let occurred =
+                own.iter().filter(|line| table.shape != Shape::Categories || line.number("games") != Some(0.0));
+            let items: Vec<String> = occurred.map(|line| item(line).trim().to_owned()).collect();
+            paragraph(
+                &format!(
+                    "{}{what}: {}",
+                    table.title,
+                    if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+                ),
+                2,
+                4,
+            )
         };
         match table.shape {
             _ if own.is_empty() => {}
