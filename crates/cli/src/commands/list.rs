@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use watchsim_report::{aligned, paragraph};
-use watchsim_settings::{Faults, Library, Setting, Table, Unit, same_name, suggest};
+use watchsim_settings::{Declaration, Faults, Library, Setting, Table, Unit, same_name, suggest};
 
 use crate::failure::Failure;
 use crate::host::Host;
@@ -41,10 +41,10 @@ enum Format {
 }
 
 /// The first column is a name or key, and the last is prose.
-struct Listing {
-    stem: String,
-    columns: &'static [&'static str],
-    rows: Vec<Vec<String>>,
+pub struct Listing {
+    pub stem: String,
+    pub columns: &'static [&'static str],
+    pub rows: Vec<Vec<String>>,
 }
 
 impl List {
@@ -103,7 +103,12 @@ impl List {
 }
 
 fn knob_row(knob: &Setting) -> Vec<String> {
-    let declared = knob.declaration;
+    let (values, meaning) = values_and_meaning(knob.declaration);
+    let kind = format!("{}{}", knob.declaration.knob.kind, if knob.in_force { "" } else { ", out of force" });
+    vec![knob.key.clone(), knob.value.to_string(), kind, values, meaning]
+}
+
+pub fn values_and_meaning(declared: &Declaration) -> (String, String) {
     let mut values = declared.legal_values();
     if declared.knob.unit != Unit::None {
         values += &format!(" ({})", declared.knob.unit);
@@ -116,8 +121,7 @@ fn knob_row(knob: &Setting) -> Vec<String> {
         let explained = choices.iter().filter(|(_, sense)| !sense.trim().is_empty());
         meaning.extend(explained.map(|(name, sense)| format!(" `{name}`: {}", sense.trim())));
     }
-    let kind = format!("{}{}", declared.knob.kind, if knob.in_force { "" } else { ", out of force" });
-    vec![knob.key.clone(), knob.value.to_string(), kind, values, meaning]
+    (values, meaning)
 }
 
 impl Listing {
@@ -135,7 +139,7 @@ impl Listing {
         })
     }
 
-    fn markdown(&self) -> String {
+    pub fn markdown(&self) -> String {
         let mut page = format!("| {} |\n|{}\n", self.columns.join(" | "), "---|".repeat(self.columns.len()));
         for row in &self.rows {
             let cell = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|");

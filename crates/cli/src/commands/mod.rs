@@ -3,7 +3,7 @@
 mod check;
 mod compare;
 mod duel;
-mod list;
+pub mod list;
 mod matchups;
 mod replay;
 mod run;

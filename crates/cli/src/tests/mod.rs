@@ -3,6 +3,7 @@
 mod experiments;
 mod folder;
 mod input;
+mod knobs_page;
 mod output;
 mod warriors;
 

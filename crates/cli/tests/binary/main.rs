@@ -1,0 +1,66 @@
+//! The built program on the bundled Mordheim scenarios, run as a designer runs it: from a folder that starts empty.
+
+mod batches;
+mod refusals;
+mod replays;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A CSV row, by column.
+type Row = BTreeMap<String, String>;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn attempt(&self, line: &str) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_watchsim")).args(line.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    /// Standard output and standard error of a command that must end with `code`.
+    #[track_caller]
+    fn expect(&self, code: i32, line: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.attempt(line);
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(code), "{line}\n{stderr}");
+        (stdout, stderr)
+    }
+
+    #[track_caller]
+    fn run(&self, line: &str) -> String {
+        self.expect(0, line).0
+    }
+
+    #[track_caller]
+    fn events(&self, what: &str) -> Vec<Value> {
+        let lines = self.run(&format!("replay {what} --format jsonl"));
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_reader(self.read(name).as_bytes()).deserialize().map(Result::unwrap).collect()
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path().join(folder)).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
