@@ -2,17 +2,14 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::{Charge, Charges, Game, Reason, Way};
-use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, Path, Roll};
+use watchsim_tabletop::{ByModel, Crowd, Inches, Level, MAX_MODELS, ModelId, ModelSet, Mover, Path, Roll};
 use watchsim_warriors::{Stat, State};
 
 use crate::commander::Commander;
 use crate::situation::Stance;
 
 /// Each further friend on one enemy adds this share of what the last did.
-const CROWDING: f32 = 0.6;
-
-/// How much longer a charge gets for each friend who will be in contact first.
-const DETOUR: Inches = Inches(0.5);
+const CROWDING: f32 = 0.35;
 
 /// How many targets a model weighs up in earnest.
 const TRIES: usize = 3;
@@ -21,9 +18,8 @@ const TRIES: usize = 3;
 struct Declared {
     on: ByModel<u8>,
     targets: ModelSet,
-    /// How many are going up a ladder, and whether one of them will stay at its top.
-    climbers: u8,
-    is_ladder_taken: bool,
+    /// The table as it will be once they are made, so that each charger reckons with the places that others take.
+    crowd: Crowd,
 }
 
 /// The chance of 2D6 being no more than `leadership`.
@@ -41,16 +37,19 @@ impl Commander<'_> {
 
     pub(crate) fn pick_charges(&mut self, game: &Game, able: ModelSet, charges: &mut Charges) {
         let error = self.tactics.range_error;
-        let has_fallen_enemies = (game.on_table() - game.standing()).of(!self.side).any();
-        let mut near =
-            able.such_that(|model| has_fallen_enemies || self.now.bearing(model).gap <= game.full_speed(model) + error);
+        let fallen = (game.on_table() - game.standing()).of(!self.side);
+        let mut near = able.such_that(|model| {
+            let reach = game.full_speed(model) + error;
+            self.now.bearing(model).gap <= reach
+                || fallen.any() && game.crowd().within(game.stand(model), reach, fallen).any()
+        });
         if near.is_empty() {
             return;
         }
-        let mut declared =
-            Declared { on: ByModel::filled(0), targets: ModelSet::EMPTY, climbers: 0, is_ladder_taken: false };
+        let mut declared = Declared { on: ByModel::filled(0), targets: ModelSet::EMPTY, crowd: game.crowd().clone() };
         let helpers = near;
-        while let Some(model) = near.best_by(|model| -self.now.bearing(model).gap.0) {
+        // The furthest choose first, as they can reach only the near side of an enemy.
+        while let Some(model) = near.best_by(|model| self.now.bearing(model).gap.0) {
             near -= model;
             if let Some(charge) = self.pick_charge(game, model, helpers, &mut declared) {
                 declared.on[charge.target] += 1;
@@ -110,10 +109,14 @@ impl Commander<'_> {
         path: &mut Path,
     ) -> Option<Way> {
         let (reach, level) = (game.full_speed(model), game.position(target).level);
-        let Some(cost) = game.charge_route(model, target, reach + self.tactics.range_error, path) else {
+        if matches!(level, Level::Ladder(_)) && usize::from(declared.on[target]) + game.foes(target).len() >= 2 {
+            return None;
+        }
+        let mover = Mover { crowd: &declared.crowd, ..game.dry_mover(model) };
+        let Some(cost) = mover.close_with(target, reach + self.tactics.range_error, path) else {
             return self.way_by_the_wall(game, model, target, path);
         };
-        if !self.guesses_in_reach(cost + DETOUR * f32::from(declared.on[target]), reach) {
+        if !self.guesses_in_reach(cost, reach) {
             return None;
         }
         // An enemy who can step in will do so when it suits him, so he must be no worse a prospect.
@@ -122,18 +125,7 @@ impl Commander<'_> {
         if self.now.stance != Stance::Press && free.iter().any(is_daunting) {
             return None;
         }
-        match (level, path[path.len() - 1].level) {
-            (Level::Ladder(_), _) if usize::from(declared.on[target]) + game.foes(target).len() >= 2 => return None,
-            (Level::Floor(floor), end) if game.position(model).level != level => {
-                let aloft = game.crowd().on_level(level, game.on_table()).len() + usize::from(declared.climbers);
-                if end == level && aloft < usize::from(game.layout().piece(floor).capacity) {
-                    declared.climbers += 1;
-                } else if std::mem::replace(&mut declared.is_ladder_taken, true) {
-                    return None;
-                }
-            }
-            _ => {}
-        }
+        declared.crowd.put(model, mover.standing_at(path[path.len() - 1]));
         Some(Way::OnFoot)
     }
 
@@ -159,12 +151,25 @@ impl Commander<'_> {
         matchup.wins * self.worth(game, enemy) - matchup.loses * self.worth(game, model)
     }
 
-    /// The shot that a charge would cost; or the kill, for one who stands over a fallen enemy.
+    /// The shot that a charge would cost, less the charge that the model cannot otherwise avoid; or the kill, for one
+    /// who stands over a fallen enemy.
     fn value_of_not_charging(&self, game: &Game, model: ModelId) -> f32 {
         let finishing =
             game.foes(model).iter().map(|foe| self.chance_to_finish(game, model, foe) * self.worth(game, foe));
-        let shot = if self.shooters.has(model) { 1.5 * self.merits(game, model).fire } else { 0.0 };
-        finishing.reduce(f32::max).map_or(shot, |kill| kill + self.tactics.aggression)
+        let shot = if self.shooters.has(model) { 3.0 * self.merits(game, model).fire } else { 0.0 };
+        let bearing = self.now.bearing(model);
+
+        let threat = bearing
+            .threat
+            .filter(|_| self.is_trapped(game, model))
+            .map_or(0.0, |enemy| 0.7 * self.duel_gain(game, enemy, model).max(0.0));
+        finishing.reduce(f32::max).map_or(shot - threat, |kill| kill + self.tactics.aggression)
+    }
+
+    /// Whether the enemy can charge `model` next turn whatever it does now.
+    fn is_trapped(&self, game: &Game, model: ModelId) -> bool {
+        let slack = self.now.bearing(model).slack;
+        slack < -game.movement(model) || slack < Inches::ZERO && game.engaged().any()
     }
 
     pub(crate) fn chance_to_finish(&self, game: &Game, model: ModelId, enemy: ModelId) -> f32 {
@@ -193,7 +198,7 @@ impl Commander<'_> {
         } else {
             // Charging him also stops his shooting, his own charge, and his work at the beacon.
             let his_charge = self.now.threats.has(target) && game.gap(model, target) <= game.full_speed(target);
-            let forestalled = if his_charge { 0.7 * self.duel_gain(game, target, model).max(0.0) } else { 0.0 };
+            let forestalled = if his_charge { 0.4 * self.duel_gain(game, target, model).max(0.0) } else { 0.0 };
             let silenced = 1.5 * self.merits(game, target).fire + self.value_of_harrying(game, target);
             let reason = match () {
                 () if game.lighters().has(target) => "to stop the lighter",
@@ -209,6 +214,9 @@ impl Commander<'_> {
         let exposure =
             if answering.any() { self.punch(game, answering) - self.punch(game, around(helpers - model)) } else { 0.0 };
         let nerve = if game.fears(model, target) { leadership_chance(game.leadership(model)) } else { 1.0 };
-        (gain * nerve - self.tactics.caution * exposure.clamp(0.0, 1.5), reason)
+        // Holding back spares him less if he can be charged where he is.
+        let caution = self.tactics.caution * if self.is_trapped(game, model) { 0.8 } else { 1.0 };
+
+        (gain * nerve - caution * exposure.clamp(0.0, 1.5), reason)
     }
 }

@@ -69,6 +69,10 @@ impl Commander<'_> {
         let floors = layout.pieces_near(Rect::around(middle, Vec2::splat(24.0))).filter(|(_, piece)| piece.has_floor());
         let perch = floors.filter_map(|(floor, _)| place_aloft(game, model, floor, enemy)).find(is_free);
         let cover = || shelter_near(layout, wing, Inches(3.0), enemy, game.base(model), true).filter(is_free);
-        perch.filter(|_| !self.is_naive()).or_else(cover).unwrap_or(layout.ground(wing))
+        let sight = self.merits(game, model).range.0 + if self.aims.must_come(game) { -4.0 } else { 8.0 };
+        perch
+            .filter(|place| !self.is_naive() && place.at.distance(enemy) < sight)
+            .or_else(cover)
+            .unwrap_or(layout.ground(wing))
     }
 }

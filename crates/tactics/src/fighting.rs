@@ -6,14 +6,17 @@ use watchsim_warriors::Stat;
 
 use crate::commander::Commander;
 use crate::shelter::shelter_near;
-use crate::situation::{Stance, remoteness};
+use crate::situation::{Stance, centre_of, remoteness};
 use crate::stride::{Goal, Intent};
 
 /// From centre to centre, two small bases in contact.
 const CONTACT: Inches = Inches(1.0);
 
-/// Fighters who are holding keep this near to the shooters that they guard.
-const ESCORT: f32 = 6.0;
+/// Those who do not charge keep this far from an enemy, or they would take up the places that chargers need.
+const ELBOW_ROOM: Inches = Inches(1.2);
+
+/// Fighters who are holding keep within this of the place before the shooters.
+const ESCORT: f32 = 3.5;
 
 impl Commander<'_> {
     pub(crate) fn intent(&mut self, game: &Game, model: ModelId) -> Intent {
@@ -92,6 +95,7 @@ impl Commander<'_> {
     /// A walk straight back that takes him out of every enemy's charge, if there is one.
     fn step_out_of_reach(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
         let needed = self.margin() - self.now.bearing(model).slack;
+
         let is_worth_it = needed > self.margin() && needed <= game.allowance(model, Pace::Walk)?;
         let back = away_from(game, model, nearest);
         let has_room =
@@ -107,17 +111,37 @@ impl Commander<'_> {
 
     fn hold(&self, game: &Game, model: ModelId, nearest: ModelId) -> Intent {
         let (now, position) = (&self.now, game.position(model));
-        if let Some(intruder) = now.intruder.filter(|&enemy| game.on_table().has(enemy)) {
+
+        if let Some(intruder) = now.intruder.filter(|&enemy| game.on_table().has(enemy) && game.engaged().any()) {
             return self.go_in(game, model, if now.bearing(model).gap < Inches(10.0) { nearest } else { intruder });
         }
         if let Some(step_back) = self.step_out_of_reach(game, model, nearest) {
             return step_back.hiding(now.is_under_fire);
         }
+        if self.merits(game, model).range >= Inches(12.0) && self.has_a_shot(game, model) {
+            return Intent::stay("to shoot");
+        }
+        // The screen stands just before the foremost shooter, so that all can charge whoever comes for him.
         let room = now.bearing(model).slack - self.margin();
-        if position.at.distance(now.battery) > ESCORT + 2.0 && position.level == Level::Ground {
+        let shooters = (self.shooters & game.on_table()).of(self.side);
+        let towards = game.position(now.focus.unwrap_or(nearest)).at;
+        let foremost = shooters.best_by(|shooter| -game.position(shooter).at.distance_squared(towards));
+        let screen = foremost.map_or(now.centre, |shooter| {
+            game.position(shooter)
+                .at
+                .midpoint(centre_of(game, shooters).unwrap_or(now.centre))
+                .move_towards(towards, 1.5)
+        });
+        let is_imminent = room < Inches(10.0);
+        let leeway = if is_imminent { ESCORT } else { ESCORT + 2.5 };
+        if position.at.distance(screen) > leeway && position.level == Level::Ground {
             let escort =
-                Intent::to(game.layout().ground(now.battery), "to guard the shooters").short_by(Inches(ESCORT - 2.0));
-            return escort.at_most(room.max(game.movement(model))).hiding(now.is_under_fire);
+                Intent::to(game.layout().ground(screen), "to guard the shooters").short_by(Inches(ESCORT - 1.5));
+            let is_forward = screen.distance(towards) < position.at.distance(towards);
+            return escort.at_most(if is_forward { room } else { Inches::ENDLESS }).hiding(now.is_under_fire);
+        }
+        if is_imminent {
+            return Intent::stay("ready to charge whoever comes").hiding(now.is_under_fire);
         }
         self.take_cover(game, model, nearest, "waiting for the enemy to come")
     }
@@ -126,7 +150,7 @@ impl Commander<'_> {
     pub(crate) fn take_cover(&self, game: &Game, model: ModelId, from: ModelId, reason: &'static str) -> Intent {
         let stand = game.stand(model);
         let is_exposed = self.now.is_under_fire && !game.hidden().has(model) && stand.position.level == Level::Ground;
-        let reach = game.movement(model).min(self.now.bearing(model).slack.max(Inches(1.0)));
+        let reach = Inches(2.5).min(self.now.bearing(model).slack.max(Inches(1.0)));
         let shelter = is_exposed
             .then(|| shelter_near(game.layout(), stand.position.at, reach, game.position(from).at, stand.base, false));
         let intent = shelter.flatten().map_or(Intent::stay(reason), |place| Intent::to(place, "into cover").walking());
@@ -136,10 +160,12 @@ impl Commander<'_> {
     fn approach(&self, game: &Game, model: ModelId, nearest: ModelId) -> Intent {
         let (now, bearing) = (&self.now, self.now.bearing(model));
         if bearing.slack < Inches::ZERO {
-            return self.step_out_of_reach(game, model, nearest).unwrap_or_else(|| self.go_in(game, model, nearest));
+            return self.step_out_of_reach(game, model, nearest).unwrap_or(Intent::stay("standing his ground"));
         }
         let lead = now.mean_gap - bearing.gap;
-        let with_the_rest = (now.pace + self.tactics.cohesion - lead).max(Inches::ZERO);
+        // Under a fire that the side cannot answer, nobody dawdles for the slow.
+        let hurry = if now.is_enemy_coming { Inches::ZERO } else { Inches(10.0 * now.outgunned_by.max(0.0)) };
+        let with_the_rest = (now.pace + self.tactics.cohesion + hurry - lead).max(Inches::ZERO);
         let advance = (bearing.slack - self.margin()).min(with_the_rest);
         if advance < Inches(1.0) {
             return self.take_cover(game, model, nearest, "waiting just out of the enemy's reach");
@@ -168,15 +194,20 @@ impl Commander<'_> {
         let safe_advance = bearing.slack - self.margin();
         let can_outreach =
             gap - safe_advance < game.full_speed(model) - CONTACT - self.margin() && safe_advance > Inches::ZERO;
-        if self.now.stance == Stance::Press {
-            Intent::to(target, "forcing a fight").short_by(CONTACT * 1.5)
+        if gap < ELBOW_ROOM - Inches(0.1) && !game.hidden().has(enemy) {
+            Intent::new(Goal::Towards(away_from(game, model, enemy)), "making room for a charge")
+                .at_most(ELBOW_ROOM + Inches(0.4) - gap)
+                .walking()
+        } else if self.now.stance == Stance::Press {
+            Intent::to(target, "forcing a fight").short_by(CONTACT + ELBOW_ROOM)
         } else if can_outreach && gap > game.full_speed(model) - CONTACT {
             Intent::to(target, "to where he can charge and not be charged")
                 .short_by(CONTACT * 2.0)
                 .at_most(safe_advance)
         } else {
             // One who is already that near, and has not charged, could not: he needs a better line.
-            let short = if gap > self.tactics.close_to + CONTACT { self.tactics.close_to } else { CONTACT };
+            let close_to = if game.engaged().any() { self.tactics.close_to / 2.0 } else { self.tactics.close_to };
+            let short = if gap > close_to + CONTACT { close_to.max(ELBOW_ROOM) } else { ELBOW_ROOM };
             Intent::to(target, "closing in").short_by(short + CONTACT).hiding(self.now.is_under_fire)
         }
     }

@@ -107,15 +107,15 @@ knobs! {
         /// The share of the warband lost at which the player routs by choice. The rules allow it from a quarter.
         concede_at: Option<f32> = None => Knob::harness().unit(Unit::Share).explore(0.25, 0.75).step(0.25),
         /// Added to the gain of every charge.
-        aggression: f32 = 0.05 => weight(-0.3, 0.5, 0.05),
+        aggression: f32 = 0.15 => weight(-0.3, 0.5, 0.05),
         /// How much a charge is put off by the enemies who could charge back.
-        caution: f32 = 0.15 => weight(0.0, 0.6, 0.05),
+        caution: f32 = 0.6 => weight(0.0, 1.5, 0.1),
         /// How much more a blow is worth against an enemy who is already fighting a friend.
-        ganging: f32 = 1.2 => weight(0.4, 2.0, 0.2),
+        ganging: f32 = 1.5 => weight(0.5, 3.0, 0.25),
         /// How much more than his fighting worth a leader counts for, on either side.
-        leader_worth: f32 = 0.3 => weight(0.0, 1.5, 0.25),
+        leader_worth: f32 = 0.6 => weight(0.0, 1.5, 0.25),
         /// A warrior hangs back to shoot if his shot is worth at least this share of his blows.
-        shooter_share: f32 = 0.22 => weight(0.1, 0.6, 0.05),
+        shooter_share: f32 = 0.15 => weight(0.05, 0.6, 0.05),
         /// The fighters wait for the enemy if the side's shooting is at least this many times his.
         hold_ratio: f32 = 1.0 => weight(0.5, 4.0, 0.25),
         /// How many turns the player lets pass with nothing gained before it forces a fight.
@@ -123,9 +123,9 @@ knobs! {
         /// The share of the fighters that must be ready before they go in together.
         muster: f32 = 0.6 => judged().unit(Unit::Share).explore(0.2, 1.0).step(0.1),
         /// How far a fighter may get ahead of the rest on the way.
-        cohesion: Inches = Inches(4.0) => distance(0.0, 12.0),
+        cohesion: Inches = Inches(1.0) => distance(0.0, 12.0),
         /// How near the fighters come when they go in and cannot yet charge.
-        close_to: Inches = Inches(4.0) => distance(1.0, 7.0),
+        close_to: Inches = Inches(6.0) => distance(1.0, 7.0),
         /// Raiders break cover when most of them are this near to where they would be spotted.
         gather: Inches = Inches(2.0) => distance(0.0, 14.0).only_if("/sneak.enabled", &["true"]),
         /// How much more a hit on the beacon's lighter is worth for each try that he has made.
@@ -134,9 +134,9 @@ knobs! {
         /// those who would stop him.
         haste: f32 = 0.5 => weight(0.0, 1.5, 0.1).only_if("/attacker.escape.enabled", &["true"]),
         /// How many guards an escaper would face to save a turn, in choosing where to cross.
-        directness: f32 = 0.5 => weight(0.0, 3.0, 0.25).only_if("/river.enabled", &["true"]),
+        directness: f32 = 5.0 => weight(0.0, 8.0, 0.5).only_if("/river.enabled", &["true"]),
         /// How far from the middle, as a share of the way to the table's sides, guards against escapers spread out.
-        spread: f32 = 0.7 => judged().unit(Unit::Share).explore(0.1, 1.0).step(0.1).only_if("/attacker.escape.enabled", &["true"]),
+        spread: f32 = 0.5 => judged().unit(Unit::Share).explore(0.1, 1.0).step(0.1).only_if("/attacker.escape.enabled", &["true"]),
         /// How many copies of the game an expert plays out for each plan that it weighs.
         playouts: u16 = 32 => Knob::harness().unit(Unit::Count).range(4.0, 10_000.0).only_if("skill", &["expert"]),
     }

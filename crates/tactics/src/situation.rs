@@ -28,15 +28,21 @@ pub(crate) struct Bearing {
     pub gap: Inches,
     /// How far it is outside the charge reach of every enemy who is free to charge; negative if inside.
     pub slack: Inches,
+    /// The enemy whose reach that is.
+    pub threat: Option<ModelId>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Situation {
     pub stance: Stance,
     bearings: [Bearing; MAX_MODELS],
-    /// The enemies who could charge next turn, and the longest reach among them.
+    /// The enemies who could charge next turn, how far each, and the longest reach among them.
     pub threats: ModelSet,
-    pub longest_reach: Inches,
+    reaches: [Inches; MAX_MODELS],
+    longest_reach: Inches,
+    /// Where the enemy's fighters were last turn, and whether they have come nearer since.
+    enemy_centre: Option<Vec2>,
+    pub is_enemy_coming: bool,
     /// The middle of the side's fighters, and their mean distance from the enemy.
     pub centre: Vec2,
     pub mean_gap: Inches,
@@ -46,14 +52,16 @@ pub(crate) struct Situation {
     pub focus: Option<ModelId>,
     /// The enemy nearest to any of the side, if he is near enough to be about to attack.
     pub intruder: Option<ModelId>,
-    /// The middle of the side's shooters.
-    pub battery: Vec2,
+
     /// Turns in a row in which nobody fought or fell and the sides drew no nearer.
     pub quiet_turns: u8,
     closest_yet: Inches,
     casualties: usize,
     /// Whether the enemy has anyone who can shoot.
     pub is_under_fire: bool,
+    /// The side's shooting, and by how much the enemy's is the better.
+    fire: f32,
+    pub outgunned_by: f32,
     /// The models that have been set up or brought on so far in this step.
     pub placed: u8,
     told: Option<Stance>,
@@ -65,17 +73,22 @@ impl Default for Situation {
             stance: Stance::default(),
             bearings: [Bearing::default(); MAX_MODELS],
             threats: ModelSet::EMPTY,
+            reaches: [Inches::ZERO; MAX_MODELS],
             longest_reach: Inches::ZERO,
+            enemy_centre: None,
+            is_enemy_coming: false,
             centre: Vec2::ZERO,
             mean_gap: Inches::ZERO,
             pace: Inches::ZERO,
             focus: None,
             intruder: None,
-            battery: Vec2::ZERO,
+
             quiet_turns: 0,
             closest_yet: Inches::ENDLESS,
             casualties: 0,
             is_under_fire: false,
+            fire: 0.0,
+            outgunned_by: 0.0,
             placed: 0,
             told: None,
         }
@@ -91,6 +104,9 @@ impl Situation {
 
 /// A side that is shooting to no effect gives it this many turns more than one that is not shooting at all.
 const SHOOTERS_PATIENCE: u8 = 2;
+
+/// With less shooting than this, about two bows' worth, a side gains nothing by waiting.
+const WORTH_HOLDING_FOR: f32 = 0.2;
 
 const TOO_CLOSE: Inches = Inches(8.0);
 
@@ -124,8 +140,12 @@ impl Commander<'_> {
         let (own, enemies) = (game.on_table().of(self.side), game.on_table().of(!self.side));
         self.now.placed = 0;
         self.now.threats = (game.steady() - game.engaged() - game.swimming()).of(!self.side);
-        self.now.longest_reach =
-            self.now.threats.iter().fold(Inches::ZERO, |most, enemy| most.max(game.full_speed(enemy)));
+        self.now.longest_reach = Inches::ZERO;
+        for enemy in self.now.threats {
+            let reach = game.full_speed(enemy) - remoteness(game, enemy);
+            self.now.reaches[enemy.slot()] = reach;
+            self.now.longest_reach = self.now.longest_reach.max(reach);
+        }
         for model in own {
             self.take_bearing(game, model);
         }
@@ -145,7 +165,6 @@ impl Commander<'_> {
         self.now.is_under_fire = (self.shooters & enemies).any();
         let nearest = own.best_by(|model| -self.now.bearing(model).gap.0).map(|model| *self.now.bearing(model));
         self.now.intruder = nearest.filter(|bearing| bearing.gap < TOO_CLOSE).and_then(|bearing| bearing.enemy);
-        self.now.battery = centre_of(game, own & self.shooters).unwrap_or(centre);
     }
 
     fn take_stance(&mut self, game: &Game) -> Option<Reason> {
@@ -153,6 +172,8 @@ impl Commander<'_> {
             return None;
         }
         self.update_aims(game);
+        self.now.fire = self.firepower(game, self.side);
+        self.now.outgunned_by = self.firepower(game, !self.side) - self.now.fire;
         let (stance, reason) = self.pick_stance(game, (game.steady() - game.engaged() - self.shooters).of(self.side));
         self.now.stance = stance;
         Some(reason)
@@ -163,17 +184,26 @@ impl Commander<'_> {
         let upright = enemies & game.standing();
         let enemy = gaps.nearest(if upright.any() { upright } else { enemies });
         let gap = enemy.map_or(Inches(99.0), |enemy| gaps.to(enemy));
-        let slack = if gap > self.now.longest_reach * 2.0 {
-            gap - self.now.longest_reach
-        } else {
-            let room = |enemy| gaps.to(enemy) + remoteness(game, enemy) - game.full_speed(enemy);
-            self.now.threats.iter().fold(Inches(99.0), |least, enemy| least.min(room(enemy)))
-        };
-        self.now.bearings[model.slot()] = Bearing { enemy, gap, slack };
+        let (mut slack, mut threat) = (gap - self.now.longest_reach, None);
+        if slack < Inches(12.0) {
+            slack = Inches(99.0);
+            for enemy in self.now.threats {
+                let room = gaps.to(enemy) - self.now.reaches[enemy.slot()];
+                if room < slack {
+                    (slack, threat) = (room, Some(enemy));
+                }
+            }
+        }
+        self.now.bearings[model.slot()] = Bearing { enemy, gap, slack, threat };
     }
 
     fn count_quiet_turns(&mut self, game: &Game) {
         let now = &mut self.now;
+        let before = std::mem::replace(&mut now.enemy_centre, centre_of(game, now.threats - self.shooters));
+        let closed = before
+            .zip(now.enemy_centre)
+            .map_or(0.0, |(before, after)| before.distance(now.centre) - after.distance(now.centre));
+        now.is_enemy_coming = closed > 2.5;
         let casualties = game.lost().len() + game.escaped().len();
         let has_closed = now.mean_gap < now.closest_yet - Inches(1.5);
         let is_quiet = casualties == now.casualties && !has_closed && game.engaged().is_empty() && !game.is_unaware();
@@ -185,7 +215,7 @@ impl Commander<'_> {
     }
 
     fn firepower(&self, game: &Game, side: Side) -> f32 {
-        let shooters = (self.shooters & game.on_table()).of(side) - game.engaged();
+        let shooters = game.on_table().of(side) - game.engaged();
         shooters.iter().map(|model| self.merits(game, model).fire).sum()
     }
 
@@ -202,22 +232,27 @@ impl Commander<'_> {
         if spare <= 0.0 && enemy_spare > 0.0 {
             return (Stance::Commit, "we must test for rout and the enemy need not: going in");
         }
-        let (fire, enemy_fire) = (self.firepower(game, self.side), self.firepower(game, !self.side));
+        let (fire, enemy_fire) = (now.fire, now.fire + now.outgunned_by);
         let holds = match self.plan {
             Plan::Advance | Plan::Rush | Plan::Sneak | Plan::Sally => false,
             Plan::StandAndShoot | Plan::Snipe | Plan::HoldTower | Plan::FallBack => true,
-            _ => fire > 0.05 && fire >= tactics.hold_ratio * enemy_fire - 1e-4 || self.aims.prefers_to_hold(game),
+            _ if self.aims.prefers_to_hold() => true,
+            _ => {
+                let needed = tactics.hold_ratio * if now.is_enemy_coming { 0.5 } else { 1.0 };
+                fire > WORTH_HOLDING_FOR && fire >= needed * enemy_fire - 1e-4
+            }
         };
         if holds {
             return (Stance::Hold, "letting the enemy come to our shooters");
         }
+
         let is_ready = |model: ModelId| {
             let (bearing, speed) = (now.bearing(model), game.full_speed(model));
             bearing.slack < Inches(2.0) || bearing.gap <= speed + tactics.close_to
         };
         let are_mustered =
             self.punch(game, fighters.such_that(is_ready)) >= tactics.muster * self.punch(game, fighters);
-        let can_wait = enemy_fire <= fire + 0.05 && now.quiet_turns < tactics.patience;
+        let can_wait = now.is_enemy_coming || enemy_fire <= fire + 0.05 && now.quiet_turns < tactics.patience;
         if game.engaged().any() || are_mustered && !can_wait {
             (Stance::Commit, "going in together")
         } else {

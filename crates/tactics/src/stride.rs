@@ -4,6 +4,7 @@ use watchsim_mordheim::{Action, Game, Move, Pace, Reason, Way};
 use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Mover, Path, Position, Side, Vec2};
 
 use crate::commander::Commander;
+use crate::situation::Stance;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Goal {
@@ -113,9 +114,12 @@ fn route_to<'g>(game: &'g Game, mut mover: Mover<'g>, goal: Goal, route: &mut Pa
 }
 
 impl Commander<'_> {
-    /// Those in front go first, to make room for those behind. Sneaks who may give the game away go last.
+    /// Those in front go first, to make room for those behind; but shooters go before the fighters who guard them.
     pub(crate) fn pick_mover(&self, game: &Game, waiting: ModelSet) -> ModelId {
         let first = waiting.first().expect("a player is asked only while models are waiting");
+        if let Some(shooter) = (waiting & self.shooters).first().filter(|_| self.now.stance == Stance::Hold) {
+            return shooter;
+        }
         if self.now.bearing(first).gap > Inches(20.0) || game.is_unaware() {
             return first;
         }
@@ -136,7 +140,11 @@ impl Commander<'_> {
         let wanted = (length + spare - intent.short).min(intent.most);
         let Some(walk) = game.allowance(model, Pace::Walk).filter(|_| wanted >= SHUFFLE) else { return stay };
         let sneak = game.allowance(model, Pace::Sneak);
-        let run = if intent.may_run && wanted > walk + SHUFFLE + spare * f32::from(u8::from(!leaves)) {
+        // A run gives up the turn's shot, so it must gain more than a step.
+        let can_shoot =
+            || self.merits(game, model).range > self.now.bearing(model).gap && !self.merits(game, model).is_rooted;
+        let worth_running = if !leaves && !game.is_unaware() && can_shoot() { Inches(2.0) } else { SHUFFLE };
+        let run = if intent.may_run && wanted > walk + worth_running + spare * f32::from(u8::from(!leaves)) {
             game.allowance(model, Pace::Run)
         } else {
             None

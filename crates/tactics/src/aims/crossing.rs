@@ -84,6 +84,7 @@ impl Commander<'_> {
             .zip(bridge)
             .filter(|_| by_bridge)
             .map(|(river, x)| Lane { landing: river.ashore(x, 0.1), swims: false });
+        let pace = own.iter().map(|model| game.full_speed(model).0).sum::<f32>() / own.len().max(1) as f32;
         let cost = |lane: &Lane| {
             let exit = edge.foot(table, lane.landing);
             let guards = game.standing().of(!self.side).iter().map(|guard| {
@@ -93,7 +94,7 @@ impl Commander<'_> {
             let swim = barrier.zip(game.scenario().river.as_ref()).filter(|_| lane.swims);
             let extra = swim.map_or(0.0, |(river, rule)| river.water.size().y * (rule.swim_cost - 1.0));
             guards.sum::<f32>()
-                + self.tactics.directness * (extra + from.map_or(0.0, |from| from.distance(lane.landing))) / 8.0
+                + self.tactics.directness * (extra + from.map_or(0.0, |from| from.distance(lane.landing))) / pace
         };
         self.aims.lane = dry
             .into_iter()
@@ -111,6 +112,16 @@ impl Commander<'_> {
                     .map_or(own, ModelSet::from);
             }
         }
+    }
+
+    /// Those who storm a bridge wait unseen for the rest, though not for stragglers.
+    pub(super) fn should_gather(&self, game: &Game) -> bool {
+        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane) else { return false };
+        let own = game.standing().of(self.side);
+        let is_up = |model| game.position(model).at.distance(lane.landing) < river.water.size().y + 4.0;
+        let are_up = own.such_that(is_up).len() as f32 >= self.tactics.muster * own.len() as f32;
+
+        !lane.swims && game.turn().0 < 6 && !are_up
     }
 
     pub(super) fn place_in_lane(&self, game: &Game, model: ModelId) -> Option<Position> {
@@ -146,6 +157,10 @@ impl Commander<'_> {
         if game.swimming().has(model) {
             return Some(Intent::new(Goal::Across(game.position(model), beyond(at.x)), "swimming across"));
         }
+        let can_be_spared = (game.standing().of(self.side) - self.shooters).len() > game.escapers_wanted(self.side)?;
+        if self.shooters.has(model) && can_be_spared && !game.is_unaware() && self.has_a_shot(game, model) {
+            return Some(Intent::stay("covering the crossing"));
+        }
         let is_blocked = self.now.quiet_turns > self.tactics.patience;
         let swims = game.may_enter_water(model) && (lane.swims && !self.aims.decoys.has(model) || is_blocked);
         if swims && river.is_short_of(at) {
@@ -176,7 +191,7 @@ impl Commander<'_> {
         let (edge, at) = (game.escape_edge(self.side)?, game.position(model).at);
         let offset = game.position(target).at - at;
         let is_in_the_way = offset.dot(edge.outward()) > 0.0 && offset.dot(edge.outward().perp()).abs() < 5.0;
-        if game.is_unaware() && !is_in_the_way {
+        if game.is_unaware() && (!is_in_the_way || self.aims.is_gathering) {
             return None;
         }
         if !self.aims.is_runner(game, model) {
@@ -186,7 +201,15 @@ impl Commander<'_> {
         if Inches(edge.inset(game.layout().table(), at)) <= stride || game.position(target).level != Level::Ground {
             return None;
         }
-        Some(self.tactics.haste * (0.3 + progress(game, model)) * if is_in_the_way { 0.2 } else { 1.0 })
+        if is_in_the_way && self.is_in_a_defile(game, model) && !self.shooters.has(model) {
+            return Some(-0.5);
+        }
+        Some(self.tactics.haste * (0.3 + progress(game, model)) * if is_in_the_way { 0.1 } else { 0.6 })
+    }
+
+    /// On or before a bridge there is no way round an enemy.
+    fn is_in_a_defile(&self, game: &Game, model: ModelId) -> bool {
+        Barrier::before(game, self.side).is_some_and(|river| river.past(game.position(model).at) < 1.0)
     }
 
     /// The attacker walks a sentry down from any height and away from where he means to pass.

@@ -27,6 +27,8 @@ pub(crate) struct Aims {
     lane: Option<Lane>,
     /// Those who make for the bridge while the others swim.
     decoys: ModelSet,
+    /// They are still coming up to the bridge, and will not yet show themselves.
+    is_gathering: bool,
     /// The enemy wins by escaping, and enough are left for that.
     watches: bool,
     /// The enemy's escapers who are furthest on: as many as he still needs.
@@ -61,8 +63,13 @@ impl Aims {
         if self.keep.is_some() || self.watches { 3 } else { 0 }
     }
 
-    pub(crate) fn prefers_to_hold(&self, game: &Game) -> bool {
-        self.keep.is_some() && game.in_reserve().of(Side::Defender).any()
+    pub(crate) fn prefers_to_hold(&self) -> bool {
+        self.keep.is_some()
+    }
+
+    /// Whether the enemy has a place to guard, and so no reason to come to the side.
+    pub(crate) fn must_come(&self, game: &Game) -> bool {
+        self.raids || self.escapes || self.keep.is_none() && game.scenario().beacon.is_some()
     }
 
     /// The enemies most worth a shot.
@@ -76,7 +83,10 @@ impl Aims {
 
     /// Whether an attacker's move, or a move of a sentry that he controls, should stop short of raising the alarm.
     pub(crate) fn values_stealth(&self, game: &Game, model: ModelId) -> bool {
-        model.side() == Side::Defender || !self.is_runner(game, model) || self.decoys.has(model) && game.turn().0 < 4
+        model.side() == Side::Defender
+            || !self.is_runner(game, model)
+            || self.is_gathering
+            || self.decoys.has(model) && game.turn().0 < 4
     }
 }
 
@@ -105,6 +115,7 @@ impl Commander<'_> {
         if self.aims.escapes && self.aims.lane.is_none() {
             self.pick_lane(game, game.on_table().of(self.side));
         }
+        self.aims.is_gathering = self.aims.escapes && game.is_unaware() && self.should_gather(game);
         self.aims.foremost = if self.aims.watches { watch::foremost(game, !self.side) } else { ModelSet::EMPTY };
     }
 
@@ -141,10 +152,10 @@ impl Commander<'_> {
         }
     }
 
-    /// What a model is worth to the scenario, beyond its worth in a fight.
+    /// What stopping an enemy is worth to the scenario, beyond his worth in a fight.
     #[inline]
     pub(crate) fn importance(&self, game: &Game, model: ModelId) -> f32 {
-        let is_escaping = if model.side() == self.side { self.aims.escapes } else { self.aims.watches };
+        let is_escaping = model.side() != self.side && self.aims.watches;
         if is_escaping { self.tactics.haste * crossing::progress(game, model) } else { 0.0 }
     }
 

@@ -8,7 +8,7 @@ use super::runners;
 use crate::Plan;
 use crate::commander::Commander;
 use crate::deployment::file_of;
-use crate::shelter::place_aloft;
+use crate::shelter::{place_aloft, shelter_near};
 use crate::situation::centre_of;
 use crate::stride::Intent;
 
@@ -83,6 +83,21 @@ impl Commander<'_> {
                 return Some(Intent::stay("to shoot"));
             }
         }
+        let bearing = self.now.bearing(model);
+        if let Some(prowler) =
+            bearing.enemy.filter(|_| game.is_unaware() && bearing.gap < game.spotting_distance(model) + Inches(14.0))
+        {
+            let at = game.position(prowler).at;
+            let is_by_a_bridge =
+                Barrier::bridge(game, at.x).is_some_and(|x| (x - at.x).abs() < 4.0) && !game.swimming().has(prowler);
+            let river = Barrier::before(game, !self.side).filter(|river| river.past(at) < 0.0 && !is_by_a_bridge);
+            return Some(match river {
+                Some(river) => Intent::to(layout.ground(river.ashore(at.x, 0.1)), "to look into a splash"),
+                None => {
+                    Intent::to(game.position(prowler), "to look into a noise").short_by(game.spotting_distance(model))
+                }
+            });
+        }
         let loose = self.aims.foremost & game.on_table();
         let free = if (loose - game.engaged()).any() { loose - game.engaged() } else { loose };
         let runner =
@@ -114,7 +129,12 @@ impl Commander<'_> {
                 (at + edge.outward() * lead + aside * 0.5, "to head off a runner")
             }
         };
-        Some(Intent::to(layout.ground(goal), reason))
+        let is_waiting =
+            self.now.is_under_fire && !game.is_unaware() && river.is_some_and(|river| river.past(at) < 0.0);
+        let cover = is_waiting
+            .then(|| shelter_near(layout, goal, Inches(3.0), at, game.base(model), self.shooters.has(model)))
+            .flatten();
+        Some(Intent::to(cover.unwrap_or(layout.ground(goal)), reason).hiding(is_waiting))
     }
 
     /// Holding up one of the foremost runners is worth more than the fight itself, and leaving the bank is a risk.
