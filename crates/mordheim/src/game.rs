@@ -65,6 +65,8 @@ pub struct Game<'s> {
     pub(crate) escaped: ModelSet,
     pub(crate) relics_spent: ModelSet,
     pub(crate) rout: BySide<RoutRecord>,
+    /// The first of a side's own turns in which its reserve had been called.
+    pub(crate) reserve_called: BySide<Option<Turn>>,
 
     pub(crate) spotted: Option<(Turn, Cause)>,
     pub(crate) sneak_roll: Option<D6>,
@@ -106,6 +108,7 @@ impl<'s> Game<'s> {
             escaped: ModelSet::EMPTY,
             relics_spent: ModelSet::EMPTY,
             rout: BySide::default(),
+            reserve_called: BySide::default(),
             spotted: None,
             sneak_roll: None,
             beacon_lit: None,

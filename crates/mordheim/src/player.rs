@@ -115,7 +115,7 @@ pub trait Player {
     /// Hands out one more weapon from the arsenal, by its place in `stock`; `None` leaves the rest.
     fn arm(&mut self, game: &Game, stock: &[u8]) -> Option<(ModelId, usize)>;
 
-    /// Sets up one of `waiting`. With `None` the player has found no room, and the referee packs the zones.
+    /// Sets up one of `waiting`. With `None` the player has found no room, and the referee packs its zone.
     fn deploy(&mut self, game: &Game, waiting: ModelSet) -> Option<(ModelId, Position)>;
 
     /// Asked at the start of a turn, once the side's losses allow a voluntary rout.

@@ -5,17 +5,21 @@ use watchsim_settings::{Knob, Unit, knobs};
 
 use crate::{Dice, Fixture, Kind, Piece, Rect, Roll, StreamId};
 
+fn if_scattered(knob: Knob) -> Knob {
+    knob.unless("density", &["0"])
+}
+
 fn weight() -> Knob {
-    Knob::reading().unit(Unit::Count).range(0.0, 100.0).explore(0.0, 6.0).step(1.0)
+    if_scattered(Knob::reading()).unit(Unit::Count).range(0.0, 100.0).explore(0.0, 6.0).step(1.0)
 }
 
 knobs! {
     /// The pool of random layouts.
     pub struct Scenery {
         /// Picks the pool. It is part of the scenario, so `--seed` does not change it.
-        seed: u32 = 1 => Knob::harness(),
+        seed: u32 = 1 => if_scattered(Knob::harness()),
         /// How many layouts the pool has. Each game draws one.
-        layouts: u16 = 256 => Knob::harness().unit(Unit::Count).range(1.0, 4096.0),
+        layouts: u16 = 256 => if_scattered(Knob::harness()).unit(Unit::Count).range(1.0, 4096.0),
         /// Random pieces to each square foot that is not kept clear. With 0, only the pieces placed by hand stand.
         density: f32 = 1.0 => Knob::reading().range(0.0, 3.0).explore(0.0, 2.0).step(0.25),
         /// How often a random piece is a wood, against the other kinds' numbers.
@@ -29,7 +33,8 @@ knobs! {
         /// How often it is a small shut building.
         buildings: u8 = 2 => weight(),
         /// The share of random ruins that have an upper floor, 3" up a ladder.
-        floors: f32 = 0.0 => Knob::reading().unit(Unit::Share).range(0.0, 1.0).explore(0.0, 1.0).step(0.25),
+        floors: f32 = 0.0 => if_scattered(Knob::reading()).unit(Unit::Share).explore(0.0, 1.0).step(0.25)
+            .unless("ruins", &["0"]),
     }
 }
 

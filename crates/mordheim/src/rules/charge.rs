@@ -139,6 +139,10 @@ impl Referee<'_, '_> {
         }
         match self.game.charge_route(model, target, reach.max(Inches::ZERO), &mut path) {
             Some(cost) => {
+                // Before the move, or the alarm would be put down to the charger's coming near.
+                if model.side() == Side::Attacker {
+                    self.raise_alarm(Cause::Charge, Some(model));
+                }
                 if !self.offer_interception(model, target, &path, reach) {
                     self.shift(model, MoveKind::Charge, &path, [cost, reach.max(cost)], Some(reason));
                     self.strike_home(model, target);

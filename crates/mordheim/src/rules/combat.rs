@@ -1,6 +1,6 @@
 //! The Combat phase, and what the table makes of the blows and wounds that the warriors' rules deal.
 
-use watchsim_tabletop::{Inches, Kind, ModelId, ModelSet, Side, Stream};
+use watchsim_tabletop::{Inches, Kind, Level, ModelId, ModelSet, Side, Stream};
 use watchsim_warriors::{
     Arena, Body, CombatEvent, DiceFor, Harm, Hit, HouseRules, Mark, State, Trait, Warrior, fight_phase,
 };
@@ -102,9 +102,10 @@ impl<'s> Arena<'s> for Referee<'s, '_> {
         if state == State::Stunned {
             self.reveal(model);
         }
-        if was_standing {
-            self.teeter(model, by);
+        if was_standing && self.game.position(model).level == Level::Ground {
             self.teeter_on_bridge(model);
+        } else if was_standing {
+            self.teeter(model, by);
         }
         self.flounder(model, by);
     }

@@ -140,14 +140,24 @@ impl Game<'_> {
         }
         Ok(())
     }
+
+    fn repack(&mut self, models: ModelSet) -> Result<(), Side> {
+        models.iter().for_each(|model| self.take_off(model));
+        self.pack(models)
+    }
 }
 
 impl Referee<'_, '_> {
     pub(crate) fn deploy(&mut self, first: Side) {
         let starters = self.game.pairing.everyone() - self.game.in_reserve;
-        if [first, !first].into_iter().try_for_each(|side| self.deploy_side(side, starters.of(side))).is_none() {
-            starters.iter().for_each(|model| self.game.take_off(model));
-            self.game.pack(starters).expect("a scenario is refused unless its zones can be packed on every layout");
+        for side in [first, !first] {
+            // One side's failure undoes the other's set-up only if there is no other way to fit them both.
+            if self.deploy_side(side, starters.of(side)).is_none() && self.game.repack(starters.of(side)).is_err() {
+                self.game
+                    .repack(starters)
+                    .expect("a scenario is refused unless its zones can be packed on every layout");
+                break;
+            }
         }
         for side in [first, !first] {
             self.game.active = side;

@@ -149,14 +149,20 @@ impl Referee<'_, '_> {
             Pace::Run => MoveKind::Run,
             Pace::Sneak => MoveKind::Sneak,
         };
-        match way {
+        let start = self.game.position(model);
+        let result = match way {
             _ if order.action == Action::Leave(pace) => return self.escape(model, kind, path, allowed, order.reason),
             Way::OnFoot => {
                 let cost = check_path(&self.game.mover(model), path, allowed)?;
                 self.shift(model, kind, path, [cost, allowed], Some(order.reason));
+                Ok(())
             }
-            Way::Climb => self.climb(model, kind, path, allowed, order.reason)?,
-            Way::Jump => self.jump(model, kind, path, allowed, order.reason)?,
+            Way::Climb => self.climb(model, kind, path, allowed, order.reason),
+            Way::Jump => self.jump(model, kind, path, allowed, order.reason),
+        };
+        // A climb or jump stands even if the rest of its path is refused, and so does its price.
+        if result.is_err() && self.game.position(model) == start {
+            return result;
         }
         if pace == Pace::Run {
             self.game.deeds.may_not_shoot |= model;
@@ -165,7 +171,7 @@ impl Referee<'_, '_> {
         if self.game.on_table().has(model) {
             self.hide_or_show(model, order.hide);
         }
-        Ok(())
+        result
     }
 
     /// Every change of place comes through here, whoever or whatever caused it.

@@ -29,7 +29,8 @@ knobs! {
         /// What that is a share of.
         counts: Counts = Counts::Whole => Knob::reading().only_if("../reserve.enabled", &["true"]),
         /// Added to the Leadership that the test is taken on.
-        leadership_bonus: i8 = 0 => Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).explore(-2.0, 2.0).step(1.0),
+        leadership_bonus: i8 = 0 => Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).explore(-2.0, 2.0).step(1.0)
+            .unless("automatic", &["true"]),
         /// Whether the side routs without a test on reaching its share.
         automatic: bool = false => Knob::rule(),
     }

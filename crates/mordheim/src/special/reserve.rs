@@ -67,7 +67,7 @@ impl Game<'_> {
             Summons::Alarm if self.scenario.has_alarm() => self.spotted?.0,
             Summons::Alarm | Summons::Start => Turn(1),
         };
-        Some(Turn(called.0.saturating_add(reserve.delay)))
+        Some(Turn(self.reserve_called[side].unwrap_or(called).0.saturating_add(reserve.delay)))
     }
 
     /// Whether the side has a reserve that is sure to come.
@@ -116,9 +116,13 @@ impl Referee<'_, '_> {
 
     /// Each model enters where its player likes, counts as having moved, and may then charge, run or shoot.
     pub(crate) fn bring_on_reserve(&mut self) {
-        let (game, side) = (&self.game, self.game.active);
-        let waiting = game.in_reserve.of(side);
-        if waiting.is_empty() || game.reserve_due(side).is_none_or(|due| game.turn < due) {
+        let side = self.game.active;
+        let (waiting, game) = (self.game.in_reserve.of(side), &mut self.game);
+        if !game.expects_reserve(side) {
+            return;
+        }
+        game.reserve_called[side].get_or_insert(game.turn);
+        if game.reserve_due(side).is_none_or(|due| game.turn < due) {
             return;
         }
         for model in waiting {
