@@ -1,5 +1,17 @@
 //! Whole and staged games, through the referee.
 
+mod bundle;
+mod charging;
+mod foresight;
+mod heights;
+mod morale;
 mod moving;
+mod orders;
+mod properties;
+mod river_watch;
+mod shooting;
 #[allow(dead_code, unused_imports)]
 mod stage;
+mod swimming;
+mod umpire;
+mod watchtower;

@@ -92,6 +92,11 @@ impl Actor {
         self.listing("rules", rules)
     }
 
+    /// One who all but surely puts a plain man out of action in a round, and cannot be hurt.
+    pub fn deadly(self) -> Self {
+        self.profile("WS10 S10 T10 A10").gear("axe")
+    }
+
     pub fn hero(self) -> Self {
         self.with("hero = true")
     }

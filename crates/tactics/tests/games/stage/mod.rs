@@ -13,7 +13,7 @@ pub use record::Record;
 pub use script::Order;
 use script::{Cue, Script};
 use watchsim_data::Bundled;
-use watchsim_mordheim::play;
+use watchsim_mordheim::{Observer, Outcome, play};
 use watchsim_settings::{Faults, Memory, Settings};
 use watchsim_tabletop::{BySide, Dice, ModelId, Side};
 use watchsim_tactics::Lineup;
@@ -119,15 +119,17 @@ impl Stage {
         self.lineup.get_or_init(|| self.try_lineup().unwrap_or_else(|faults| panic!("{faults}")))
     }
 
-    /// Game number `game`, in which orders may be refused.
-    pub fn attempt(&self, game: u64) -> Record {
+    pub fn watch(&self, game: u64, observer: &mut dyn Observer) -> Outcome {
         let lineup = self.lineup();
         let [mut attacker, mut defender] = Side::BOTH.map(|side| {
             Script::new(side, &self.cast[side], &self.cues, self.improvises[side].then(|| lineup.player(side)))
         });
-        Record::of(|recorder| {
-            play(&lineup.scenario, Dice::for_game(1, game), BySide([&mut attacker, &mut defender]), Some(recorder))
-        })
+        play(&lineup.scenario, Dice::for_game(1, game), BySide([&mut attacker, &mut defender]), Some(observer))
+    }
+
+    /// Game number `game`, in which orders may be refused.
+    pub fn attempt(&self, game: u64) -> Record {
+        Record::of(|recorder| self.watch(game, recorder))
     }
 
     /// Game number `game`, in which no order may be refused.

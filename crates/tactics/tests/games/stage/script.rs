@@ -1,7 +1,7 @@
 //! A player that gives a test's orders, legal or not, and otherwise does nothing.
 
 use watchsim_mordheim::{Action, Charge, Charges, Game, Move, Pace, Player, Reason, Volley, Way};
-use watchsim_tabletop::{Inches, ModelId, ModelSet, Path, Position, Side, Stream};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Path, Position, Roll, Side, Stream};
 
 use super::{Actor, Spot};
 
@@ -35,6 +35,8 @@ pub enum Order {
     /// For its whole side.
     BreakCover,
     Concede,
+    /// Gives a die rolled from its hunches as the reason for its plan.
+    Guess,
 }
 
 impl Order {
@@ -157,6 +159,9 @@ impl<P: Player> Player for Script<'_, P> {
     }
 
     fn plan_turn(&mut self, game: &Game, hunches: Stream) -> Option<Reason> {
+        if self.told(game, |order| matches!(order, Order::Guess)).any() {
+            return Some(["1", "2", "3", "4", "5", "6"][hunches.clone().below(6) as usize]);
+        }
         self.understudy.as_mut()?.plan_turn(game, hunches)
     }
 
