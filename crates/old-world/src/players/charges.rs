@@ -20,7 +20,10 @@ impl General {
             if chance < self.tactics.min_charge_chance && !is_last_turn {
                 return None;
             }
-            let gain = self.gain_on_face(battle, unit, target, way_in.face);
+            // A single model leaves little room for a second charger, and little for it to do.
+            let is_taken = |friend: UnitRef| friend.turn.declared == Some(target.id);
+            let is_crowded = target.models() == 1 && battle.army(unit.side()).any(is_taken);
+            let gain = self.gain_on_face(battle, unit, target, way_in.face) * if is_crowded { 0.03 } else { 1.0 };
             Some((chance * gain - self.toll_of_reaction(battle, unit, target), target))
         });
         let (gain, target) = greatest(charges)?;
