@@ -134,9 +134,10 @@ knobs! {
         /// those who would stop him.
         haste: f32 = 0.5 => weight(0.0, 1.5, 0.1).only_if("/attacker.escape.enabled", &["true"]),
         /// How many guards an escaper would face to save a turn, in choosing where to cross.
-        directness: f32 = 5.0 => weight(0.0, 8.0, 0.5).only_if("/river.enabled", &["true"]),
+        directness: f32 = 5.0 => weight(0.0, 8.0, 0.5).only_if("/river.enabled", &["true"])
+            .only_if("../escape.enabled", &["true"]),
         /// How far from the middle, as a share of the way to the table's sides, guards against escapers spread out.
-        spread: f32 = 0.5 => judged().unit(Unit::Share).explore(0.1, 1.0).step(0.1).only_if("/attacker.escape.enabled", &["true"]),
+        spread: f32 = 0.5 => judged().unit(Unit::Share).explore(0.1, 1.0).step(0.1),
         /// How many copies of the game an expert plays out for each plan that it weighs.
         playouts: u16 = 32 => Knob::harness().unit(Unit::Count).range(4.0, 10_000.0).only_if("skill", &["expert"]),
     }

@@ -28,6 +28,15 @@ impl Lineup {
             schema.base(&table, "tactics", "standard");
             Tactics::declare(&mut schema, &table);
         }
+        let mut restrict = |key: &str, on: &str, values: &[&str]| {
+            schema.amend(key, |it| it.knob = it.knob.clone().only_if(on, values));
+        };
+        restrict("attacker.tactics.spread", "/defender.escape.enabled", &["true"]);
+        restrict("defender.tactics.spread", "/attacker.escape.enabled", &["true"]);
+        // Only raiders gather and harry, and the defender is refused their plans.
+        for key in ["defender.tactics.gather", "defender.tactics.harrying"] {
+            restrict(key, "plan", &["sneak", "rush", "snipe"]);
+        }
         schema
     }
 

@@ -4,6 +4,7 @@ mod bundle;
 mod charging;
 mod foresight;
 mod heights;
+mod knobs;
 mod morale;
 mod moving;
 mod orders;

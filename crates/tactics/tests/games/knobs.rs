@@ -1,0 +1,137 @@
+//! No knob is for show: each changes what happens in some game.
+
+use std::cell::OnceCell;
+
+use watchsim_mordheim::Event;
+use watchsim_settings::{Declaration, Schema, Section, Settings};
+use watchsim_tactics::Lineup;
+use watchsim_warriors::HouseRules;
+
+use crate::bundle::{SCENARIOS, SCHEMA, scenario, values};
+use crate::stage::Record;
+
+/// How many games a change is given to show itself.
+const GAMES: usize = 30;
+
+/// The two sides share the declarations of their tactics, so these exist. They are never in force.
+const RAIDERS_ONLY: [&str; 2] = ["defender.tactics.gather", "defender.tactics.harrying"];
+
+/// Nobody can be hurt, so the smugglers get through.
+const A_SURE_ESCAPE: &str = "attacker.warband=witch-hunters attacker.bonus.t=7 defender.bonus.t=7 attacker.bonus.m=4";
+const DEFENDERS_PICK_A_WAY: &str = "defender.escape.enabled=true attacker.escape.enabled=false sentry.enabled=false \
+    deploys_first=attacker attacker.deploy.depth=24";
+const ATTACKERS_WAIT: &str = "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.delay=3";
+const DEFENDERS_BOLT: &str = "defender.escape.enabled=true defender.warband=undead sentry.enabled=false";
+const ATTACKERS_SURROUND: &str = "attacker.deploy.zone=piece attacker.deploy.range=20 deploys_first=attacker";
+
+/// For the knobs whose keys start so, a scenario and the changes that give them something to act on. The first that
+/// fits is taken, and any other knob is tried in the bundled scenarios as they stand.
+const ENABLING: &[(&str, &str, &str)] = &[
+    ("roles.rule", "skirmish", "roles.fixed=false defender.warband=undead"),
+    ("at_turn_limit", "skirmish", "turn_limit=1"),
+    ("attacker.tactics.playouts", "skirmish", "attacker.tactics.skill=expert attacker.tactics.playouts=4"),
+    ("defender.tactics.playouts", "skirmish", "defender.tactics.skill=expert defender.tactics.playouts=4"),
+    ("attacker.reserve.", "skirmish", ATTACKERS_WAIT),
+    ("attacker.rout.counts", "skirmish", "attacker.reserve.enabled=true"),
+    ("attacker.reward.", "skirmish", "attacker.reward.enabled=true"),
+    ("attacker.deploy.piece", "watchtower", ATTACKERS_SURROUND),
+    ("attacker.deploy.range", "watchtower", ATTACKERS_SURROUND),
+    ("attacker.deploy.aloft", "skirmish", "attacker.deploy.depth=20 terrain.floors=1"),
+    ("attacker.escape.", "river-watch", A_SURE_ESCAPE),
+    ("experience.escapes", "river-watch", A_SURE_ESCAPE),
+    ("experience.lights_beacon", "watchtower", "defender.extra_models=-6"),
+    ("experience.underdog", "watchtower", "attacker.extra_models=12"),
+    ("sneak.leash", "watchtower", "attacker.tactics.plan=sneak sentry.enabled=true"),
+    ("arsenal.halberd", "watchtower", "defender.warband=skaven-slingers"),
+    ("arsenal.spear", "watchtower", "defender.warband=skaven-slingers"),
+    ("arsenal.per_model", "watchtower", "defender.warband=skaven-slingers"),
+    ("river.deep", "river-watch", "attacker.warband=witch-hunters attacker.tactics.plan=swim-flank"),
+    ("defender.escape.", "river-watch", DEFENDERS_BOLT),
+    ("defender.tactics.directness", "river-watch", DEFENDERS_PICK_A_WAY),
+    ("attacker.tactics.spread", "river-watch", DEFENDERS_BOLT),
+];
+
+/// What happens in a game, without the reasons given, which are only words.
+fn events(lineup: &Lineup, game: usize) -> Vec<Event<'static>> {
+    let record = Record::of(|recorder| lineup.play(1, game as u64, Some(recorder)));
+    record.events().filter(|event| !matches!(event, Event::Decision { .. })).collect()
+}
+
+/// Settings to change one knob of, and how their games go unchanged.
+struct Baseline {
+    settings: Settings,
+    /// The keys in force, each with that of its declaration.
+    keys: Vec<(String, String)>,
+    lineup: Lineup,
+    games: [OnceCell<Vec<Event<'static>>>; GAMES],
+}
+
+impl Baseline {
+    fn new(settings: Settings) -> Self {
+        let in_force = settings.knobs().into_iter().filter(|knob| knob.in_force);
+        let keys = in_force.map(|knob| (knob.key, knob.declaration.key.clone())).collect();
+        let lineup = Lineup::read(&settings).unwrap_or_else(|faults| panic!("{faults}"));
+        Self { settings, keys, lineup, games: Default::default() }
+    }
+
+    fn is_changed_by(&self, declaration: &Declaration, games: usize) -> bool {
+        // Thousands of play-outs or layouts would only be slow.
+        let few = declaration.knob.range.map(|(low, high)| (low, high.min(low + 16.0)));
+        let tries = values(declaration, declaration.knob.explore.or(few));
+        let keys = self.keys.iter().filter(|(_, declared)| *declared == declaration.key);
+        keys.flat_map(|(key, _)| tries.iter().map(move |value| (key, value))).any(|(key, value)| {
+            let changed = self.settings.with_set(key, value).ok();
+            let changed = changed.filter(|changed| changed.value(key) != self.settings.value(key));
+            changed.and_then(|changed| Lineup::read(&changed).ok()).is_some_and(|lineup| {
+                (0..games)
+                    .any(|game| events(&lineup, game) != *self.games[game].get_or_init(|| events(&self.lineup, game)))
+            })
+        })
+    }
+}
+
+#[test]
+fn every_knob_changes_some_game() {
+    let bundled: Vec<Baseline> = SCENARIOS.iter().cloned().map(Baseline::new).collect();
+    // Gear and the combat rules are tested with the warriors.
+    let mut combat = Schema::new();
+    HouseRules::declare(&mut combat, "rules");
+    let is_ours = |it: &&Declaration| {
+        !RAIDERS_ONLY.contains(&it.key.as_str())
+            && !it.key.starts_with("gear.")
+            && combat.declaration(&it.key).is_none()
+    };
+    let acts = |it: &Declaration| match ENABLING.iter().find(|(start, ..)| it.key.starts_with(start)) {
+        Some((_, name, sets)) => {
+            let settings = scenario(name).with_sets(&sets.split(' ').collect::<Vec<_>>()).unwrap();
+            Baseline::new(settings).is_changed_by(it, GAMES)
+        }
+        None => {
+            [3, GAMES].into_iter().any(|games| bundled.iter().rev().any(|baseline| baseline.is_changed_by(it, games)))
+        }
+    };
+    let idle: Vec<&str> =
+        SCHEMA.declarations().iter().filter(is_ours).filter(|it| !acts(it)).map(|it| it.key.as_str()).collect();
+    assert!(idle.is_empty(), "these change nothing; mend them, or add to ENABLING what they need: {idle:#?}");
+}
+
+#[test]
+fn the_schema_is_sound() {
+    SCHEMA.check().unwrap();
+}
+
+#[test]
+fn a_knob_that_cannot_act_is_out_of_force() {
+    for key in RAIDERS_ONLY.into_iter().chain(["attacker.tactics.spread", "defender.tactics.directness"]) {
+        assert!(!scenario("watchtower").in_force(key) && !scenario("river-watch").in_force(key), "{key}");
+    }
+    for (switch, key) in [
+        ("attacker.rout.automatic=true", "attacker.rout.leadership_bonus"),
+        ("terrain.density=0", "terrain.woods"),
+        ("terrain.density=0", "terrain.seed"),
+        ("terrain.ruins=0", "terrain.floors"),
+    ] {
+        let settings = scenario("skirmish");
+        assert!(settings.in_force(key) && !settings.with_sets(&[switch]).unwrap().in_force(key), "{key}");
+    }
+}
