@@ -48,7 +48,7 @@ impl Study<'_> {
             let lab = Lab::new(self.play.seed, &meter);
             let experiment = check(&lab)?;
             let mut files = experiment.files();
-            files.extend(streamed.iter().map(|&name| name.to_owned()));
+            files.extend(streamed.iter().chain([&watchsim_report::REPORT]).map(|&name| name.to_owned()));
             let mut folder = Folder::claim(&self.play.out.clone().unwrap_or_else(|| self.default_folder()), &files)?;
             self.loaded.notes.iter().for_each(|note| self.tell(&format!("note: {note}")));
             Ok::<_, Failure>((run(&experiment, &lab, &mut folder)?, folder))
@@ -103,7 +103,7 @@ impl Study<'_> {
     }
 
     fn command_line(&self) -> String {
-        self.deciding_arguments().iter().fold("watchsim".to_owned(), |line, word| format!("{line} {}", quoted(word)))
+        command_line(self.deciding_arguments())
     }
 
     /// The command and the scenarios, with a checksum of any other arguments and of the user's own files.
@@ -118,6 +118,11 @@ impl Study<'_> {
         }
         self.host.reports.join(name)
     }
+}
+
+/// The program's name and these arguments, as they would be typed.
+pub fn command_line(arguments: impl IntoIterator<Item = String>) -> String {
+    arguments.into_iter().fold("watchsim".to_owned(), |line, word| format!("{line} {}", quoted(&word)))
 }
 
 /// A word as a POSIX shell must be given it.

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::survey::Survey;
 use crate::table::{Shape, Table};
 
 /// What a command found, and all that it rests on.
@@ -13,6 +14,8 @@ pub struct Findings {
     pub tables: Vec<Table>,
     /// Files that are not tables, such as `tuned.toml`, by name.
     pub attachments: Vec<(&'static str, String)>,
+    /// A batch's maps and games to watch, for each row of its summary.
+    pub surveys: Vec<Survey>,
     /// One for each scenario played.
     pub bases: Vec<Basis>,
     /// Warnings, as whole sentences.

@@ -3,12 +3,14 @@
 //! Internal to watchsim: its API may change in any release.
 
 mod csv_file;
+mod html;
 mod json;
 mod terminal;
 
 use watchsim_lab::Findings;
 
 pub use csv_file::CsvWriter;
+pub use html::{MOST_REPLAYS, REPORT, replay_page};
 pub use json::{FORMAT, json, manifest};
 pub use terminal::{Alignment, aligned, paragraph, terminal};
 
@@ -16,5 +18,5 @@ pub use terminal::{Alignment, aligned, paragraph, terminal};
 pub fn files(findings: &Findings) -> Vec<(String, Vec<u8>)> {
     let tables = findings.tables.iter().map(|table| (format!("{}.csv", table.stem), csv_file::whole(table)));
     let attachments = findings.attachments.iter().map(|(name, text)| ((*name).to_owned(), text.clone().into_bytes()));
-    tables.chain(attachments).collect()
+    tables.chain(attachments).chain([(REPORT.to_owned(), html::report_page(findings).into_bytes())]).collect()
 }

@@ -4,17 +4,21 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
-use watchsim_lab::Event;
+use watchsim_lab::{Contest, Event, Film};
+use watchsim_report::{MOST_REPLAYS, replay_page};
 
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::{Setup, game_count};
+use crate::study::command_line;
 
 /// What happened in that game?
 ///
 /// With the same settings and seed, game K is row K of the games.csv that `run --per-game` writes.
 #[derive(Args)]
-#[command(after_help = "Example:\n  watchsim replay watchtower --game 17")]
+#[command(
+    after_help = "Example:\n  watchsim replay watchtower --game 17\n  watchsim replay watchtower --game 17 --format html > game.html"
+)]
 pub struct Replay {
     /// A bundled name or a file
     scenario: String,
@@ -40,6 +44,8 @@ enum Format {
     Text,
     /// One JSON object for each event
     Jsonl,
+    /// A page that plays it on the table
+    Html,
 }
 
 fn games(text: &str) -> Result<RangeInclusive<u64>, String> {
@@ -60,6 +66,9 @@ impl Replay {
                 host.tell(&format!("note: not simulated: {}", outline.not_simulated.join("; ")));
             }
         }
+        if let Format::Html = self.format {
+            return host.print(&self.page(host, &scenario.name, &*contest)?);
+        }
         for game in self.game.clone() {
             let mut told = String::new();
             if let Format::Text = self.format {
@@ -72,10 +81,20 @@ impl Replay {
         Ok(())
     }
 
+    fn page(&self, host: &Host, scenario: &str, contest: &dyn Contest) -> Result<String, Failure> {
+        if self.game.end() - self.game.start() >= MOST_REPLAYS {
+            let cause = format!("a page holds at most {MOST_REPLAYS} games");
+            return Err(Failure::of_flag("--game", cause, "name a shorter range, or use --format jsonl"));
+        }
+        let films: Vec<Film> = self.game.clone().map(|game| Film::of(contest, self.seed, game)).collect();
+        let command = command_line(host.arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
+        Ok(replay_page(scenario, contest.outline(), &films, self.seed, &command))
+    }
+
     fn line(&self, game: u64, event: Event) -> Option<String> {
         let line = match self.format {
             Format::Text => event.text?.replace(|c: char| c.is_control() && c != '\n', " "),
-            Format::Jsonl => {
+            Format::Jsonl | Format::Html => {
                 [("game".to_owned(), json!(game))].into_iter().chain(event.fields).collect::<Value>().to_string()
             }
         };

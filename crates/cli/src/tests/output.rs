@@ -15,7 +15,7 @@ fn a_batch_reads_well_and_its_tables_have_their_promised_columns() {
              decided_high,mean_turns,verdict",
         ),
         ("endings", "winner,ending,games,share,ci_low,ci_high,example_game"),
-        ("signal_turns", "turn,games,share,cumulative_share,attacker_win_rate"),
+        ("signal_turns", "turn,games,share,cumulative_share,attacker_win_rate,win_rate_low,win_rate_high"),
         ("rout_turns", "side,turn,games,share,cumulative_share"),
         ("layouts", "layout,games,attacker_win_rate,ci_low,ci_high"),
         ("games", "game,winner,ending,turns,layout,signal_turn,attacker_rout_turn,defender_rout_turn,weather,loot"),

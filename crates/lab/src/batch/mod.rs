@@ -56,7 +56,11 @@ impl<'a> Batch<'a> {
                 report_pairing(&mut findings, cell, pairing, tally);
             }
         }
-        lab.sign(findings, cells.into_iter().zip(&tallies))
+        let mut findings = lab.sign(findings, cells.iter().copied().zip(&tallies))?;
+        for (cell, tally) in cells.iter().zip(&tallies) {
+            findings.surveys.extend(lab.survey(cell, tally)?);
+        }
+        Ok(findings)
     }
 }
 

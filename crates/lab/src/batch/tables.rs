@@ -8,6 +8,7 @@ use crate::table::{Datum, Row, Shape};
 use crate::tally::{Histogram, PairingTally, Score, WINNERS};
 
 const SHARE: [&str; 3] = ["share", "ci_low", "ci_high"];
+const WIN_RATE_BY_TURN: [&str; 3] = ["attacker_win_rate", "win_rate_low", "win_rate_high"];
 
 /// Adds one pairing's rows to the findings.
 pub(super) struct Tabulator<'a> {
@@ -85,7 +86,7 @@ impl Tabulator<'_> {
         };
         let last = (never, self.turn_row(start, "never".into(), never, self.games()));
         let turns = self.by_turn(start, histogram).into_iter().map(|(_, score, row)| (score, row));
-        turns.chain([last]).map(|(score, row)| with_win_rate(row, score)).collect()
+        turns.chain([last]).map(|(score, row)| row.estimate(WIN_RATE_BY_TURN, score.win_rate())).collect()
     }
 
     fn categories(&self, start: &Row, column: &str, names: &[String], histogram: &Histogram) -> Vec<Row> {

@@ -6,14 +6,14 @@ use super::layout::{Alignment, aligned};
 
 /// One row of a table.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub table: &'a Table,
     pub row: &'a [Datum],
 }
 
 /// How to show a column, or the three columns of a figure and its interval.
 #[derive(Clone, Copy)]
-pub(super) enum Show {
+pub(crate) enum Show {
     Text(&'static str),
     /// A name from the program's own vocabulary, with its underscores as spaces.
     Words(&'static str),
@@ -26,10 +26,10 @@ pub(super) enum Show {
     Mark(&'static str),
 }
 
-pub(super) const WIN_RATE: Show = Show::Share(["attacker_win_rate", "ci_low", "ci_high"]);
-pub(super) const DECIDED: Show = Show::Share(["decided_share", "decided_low", "decided_high"]);
+pub(crate) const WIN_RATE: Show = Show::Share(["attacker_win_rate", "ci_low", "ci_high"]);
+pub(crate) const DECIDED: Show = Show::Share(["decided_share", "decided_low", "decided_high"]);
 
-pub(super) fn lines(table: &Table) -> impl Iterator<Item = Line<'_>> {
+pub(crate) fn lines(table: &Table) -> impl Iterator<Item = Line<'_>> {
     table.rows.iter().map(move |row| Line { table, row })
 }
 

@@ -1,7 +1,7 @@
 //! The findings as plain text.
 
 mod batch;
-mod cells;
+pub(crate) mod cells;
 mod experiment;
 mod layout;
 

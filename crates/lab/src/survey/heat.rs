@@ -1,0 +1,198 @@
+//! Where models walk, cross and fall, counted on a grid from the events that every game has.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+use watchsim_tabletop::Side;
+
+use crate::game::Contest;
+
+/// A table wider than this many inches gets larger squares.
+const MOST_SQUARES: f64 = 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Deed {
+    /// A model entered the square while moving.
+    Walk,
+    /// A model passed the middle of a river there.
+    Cross,
+    /// A model was put out of action there.
+    Fall,
+}
+
+/// Counts over a sample of games.
+#[derive(Clone, Debug)]
+pub struct Heat {
+    pub games: u64,
+    /// A `start` event with only the terrain, zones and tokens that were the same in all the games.
+    pub start: Map<String, Value>,
+    /// Those with anything in them.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub deed: Deed,
+    pub side: Side,
+    /// The side of a square, in inches.
+    pub square: f64,
+    /// By column from the west and row from the south, how many times it happened in all the games.
+    pub counts: BTreeMap<[u16; 2], u32>,
+}
+
+type Place = [f64; 2];
+
+/// What one game adds to the heat.
+#[derive(Default)]
+pub(super) struct Trace {
+    start: Map<String, Value>,
+    table: Place,
+    /// How far north the middle of each river is.
+    rivers: Vec<f64>,
+    /// Each model's side, and its place once it has one.
+    models: BTreeMap<u64, (Side, Option<Place>)>,
+    marks: Vec<(Deed, Side, [u16; 2])>,
+}
+
+impl Trace {
+    pub fn of(contest: &dyn Contest, seed: u64, game: u64) -> Self {
+        let mut trace = Self::default();
+        contest.replay(seed, game, &mut |event| _ = trace.see(event.fields));
+        trace
+    }
+
+    /// `None` if the event lacks what its name promises, or is about no model.
+    fn see(&mut self, event: Map<String, Value>) -> Option<()> {
+        let name = event.get("event")?.as_str()?;
+        if name == "start" {
+            return self.begin(event);
+        }
+        let (side, at) = self.models.get_mut(&event.get("model")?.as_u64()?)?;
+        let side = *side;
+        match name {
+            "deploy" | "arrive" | "enter_tower" => *at = place(event.get("at")?),
+            "out_of_action" => {
+                let at = (*at)?;
+                self.mark(Deed::Fall, side, at);
+            }
+            "move" => {
+                let path: Vec<Place> = event.get("path")?.as_array()?.iter().filter_map(place).collect();
+                *at = path.last().copied();
+                path.windows(2).for_each(|leg| self.walk(side, leg[0], leg[1]));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn begin(&mut self, mut start: Map<String, Value>) -> Option<()> {
+        let table = start.get("table")?;
+        self.table = [table["width"].as_f64()?, table["depth"].as_f64()?];
+        let rivers = list(&start, "terrain").iter().filter(|piece| piece["kind"] == "river");
+        self.rivers = rivers.filter_map(|river| river["y"].as_f64()).collect();
+        let model = |model: &Value| {
+            let side = Side::BOTH.into_iter().find(|side| model["side"] == side.name())?;
+            Some((model["id"].as_u64()?, (side, None)))
+        };
+        self.models = list(&start, "models").iter().filter_map(model).collect();
+        start.remove("models");
+        self.start = start;
+        Some(())
+    }
+
+    /// Walking is common enough for fine squares, and the rest is not.
+    fn square(&self, deed: Deed) -> f64 {
+        (self.table[0].max(self.table[1]) / MOST_SQUARES).max(1.0) * if deed == Deed::Walk { 1.0 } else { 2.0 }
+    }
+
+    /// A place off the table counts as the nearest square on it.
+    fn square_at(&self, deed: Deed, at: Place) -> [u16; 2] {
+        [0, 1].map(|axis| (at[axis].min(self.table[axis] - 1e-6) / self.square(deed)) as u16)
+    }
+
+    fn mark(&mut self, deed: Deed, side: Side, at: Place) {
+        self.marks.push((deed, side, self.square_at(deed, at)));
+    }
+
+    fn walk(&mut self, side: Side, from: Place, to: Place) {
+        let along = |share: f64| [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
+        let longer = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
+        let strides = (2.0 * longer / self.square(Deed::Walk)).ceil() as u32;
+        let mut last = self.square_at(Deed::Walk, from);
+        for stride in 1..=strides {
+            let square = self.square_at(Deed::Walk, along(f64::from(stride) / f64::from(strides)));
+            if std::mem::replace(&mut last, square) != square {
+                self.marks.push((Deed::Walk, side, square));
+            }
+        }
+        if let Some(&middle) = self.rivers.iter().find(|&&middle| (from[1] < middle) != (to[1] < middle)) {
+            self.mark(Deed::Cross, side, [along((middle - from[1]) / (to[1] - from[1]))[0], middle]);
+        }
+    }
+}
+
+fn place(point: &Value) -> Option<Place> {
+    Some([point.get(0)?.as_f64()?, point.get(1)?.as_f64()?])
+}
+
+fn list<'a>(start: &'a Map<String, Value>, key: &str) -> &'a [Value] {
+    start.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+impl Heat {
+    pub(super) fn of(traces: &[&Trace]) -> Option<Self> {
+        let first = traces.first().filter(|trace| !trace.start.is_empty())?;
+        let mut start = first.start.clone();
+        for key in ["terrain", "zones", "tokens"] {
+            let is_fixed = |thing: &&Value| traces.iter().all(|trace| list(&trace.start, key).contains(thing));
+            start.insert(key.to_owned(), list(&first.start, key).iter().filter(is_fixed).cloned().collect());
+        }
+        let mut layers: BTreeMap<(Deed, Side), BTreeMap<[u16; 2], u32>> = BTreeMap::new();
+        for &(deed, side, square) in traces.iter().flat_map(|trace| &trace.marks) {
+            *layers.entry((deed, side)).or_default().entry(square).or_default() += 1;
+        }
+        let layer = |((deed, side), counts)| Layer { deed, side, square: first.square(deed), counts };
+        Some(Self { games: traces.len() as u64, start, layers: layers.into_iter().map(layer).collect() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// A model walks 3" north from (4.5, 2.5), over a river at 4", and falls. A wood stands at `wood`.
+    fn trace(wood: f64) -> Trace {
+        let terrain = json!([{ "kind": "river", "y": 4.0 }, { "kind": "wood", "y": wood }]);
+        let models = json!([{ "id": 7, "side": "defender" }]);
+        let mut trace = Trace::default();
+        for event in [
+            json!({ "event": "start", "table": { "width": 12, "depth": 12 }, "terrain": terrain, "models": models }),
+            json!({ "event": "deploy", "model": 7, "at": [4.5, 2.5, 0] }),
+            json!({ "event": "move", "model": 7, "path": [[4.5, 2.5, 0], [4.5, 3.7, 0], [4.5, 5.5, 0]] }),
+            json!({ "event": "unheard_of", "model": 7, "at": [0, 0, 0] }),
+            json!({ "event": "out_of_action", "model": 7 }),
+        ] {
+            trace.see(event.as_object().unwrap().clone());
+        }
+        trace
+    }
+
+    #[test]
+    fn a_model_marks_each_square_that_it_enters_and_where_it_crosses_and_falls() {
+        let heat = Heat::of(&[&trace(1.0), &trace(1.0)]).unwrap();
+        let layers: Vec<_> =
+            heat.layers.iter().map(|it| (it.deed, it.square, Vec::from_iter(it.counts.clone()))).collect();
+        let walk = vec![([4, 3], 2), ([4, 4], 2), ([4, 5], 2)];
+        let rest = vec![([2, 2], 2)];
+        assert_eq!(layers, [(Deed::Walk, 1.0, walk), (Deed::Cross, 2.0, rest.clone()), (Deed::Fall, 2.0, rest)]);
+        assert!(heat.layers.iter().all(|layer| layer.side == Side::Defender));
+    }
+
+    #[test]
+    fn terrain_that_moves_between_games_is_left_off() {
+        let heat = Heat::of(&[&trace(1.0), &trace(9.0)]).unwrap();
+        assert_eq!(heat.start["terrain"], json!([{ "kind": "river", "y": 4.0 }]));
+    }
+}

@@ -1,0 +1,232 @@
+//! A batch: one section for each scenario and pairing.
+
+use watchsim_lab::{Findings, Shape, Subject, Table, percent};
+
+use super::chart::{Axis, Plot, Point, Row, Rows, Tone, Unit};
+use super::figure::{Columns, Figure, SHARE, WIN_RATE, capital, grouped};
+use super::viewer::Allowance;
+use super::{Answer, Page, Section, maps};
+use crate::terminal::cells::{Line, Show, lines};
+
+const RATE_BY_TURN: Columns = ["attacker_win_rate", "win_rate_low", "win_rate_high"];
+const MEAN: Columns = ["mean", "ci_low", "ci_high"];
+const KILLS: Columns = ["mean_kills", "kills_low", "kills_high"];
+const SURVIVAL: Columns = ["survival_rate", "survival_low", "survival_high"];
+/// A turn with fewer games has an interval so long that it hides the rest.
+const FEWEST_GAMES: f64 = 10.0;
+/// The order of a section's figures.
+const ORDER: [&[Shape]; 6] = [
+    &[Shape::Endings],
+    &[Shape::Turns],
+    &[Shape::TurnsBySide, Shape::Lengths],
+    &[Shape::Layouts],
+    &[Shape::Categories, Shape::Amounts],
+    &[Shape::Warriors],
+];
+
+pub(super) fn page(findings: &Findings, summary: &Table) -> Page {
+    let mut page = Page { kicker: "Who wins, how and when?".to_owned(), ..Page::default() };
+    let allowance = Allowance::shared_by(summary.rows.len());
+    for line in lines(summary) {
+        let subject = subject_of(line);
+        let Subject { scenario, attacker, defender } = &subject;
+        let about = findings.conclusions.iter().filter(|it| it.subject.as_ref() == Some(&subject));
+        let mut remarks = about.map(|conclusion| conclusion.text.clone());
+        page.answers.push(Answer {
+            about: format!("{scenario}: {attacker} attacks {defender}"),
+            text: remarks.next().unwrap_or_default(),
+            tone: Tone::named(&line.text("verdict")),
+        });
+        let mut figures = evidence(findings, line);
+        if let Some(survey) = findings.surveys.iter().find(|survey| survey.subject == subject) {
+            figures.extend(survey.heat.as_ref().and_then(maps::figure));
+            figures.extend(allowance.figure(&survey.films));
+        }
+        page.sections.push(Section {
+            heading: scenario.clone(),
+            detail: format!("{attacker} attacks {defender}, {} games", line.show(Show::Count("games"))),
+            remarks: remarks.collect(),
+            figures,
+        });
+    }
+    page
+}
+
+fn subject_of(line: Line) -> Subject {
+    let [scenario, attacker, defender] = ["scenario", "attacker", "defender"].map(|column| line.text(column));
+    Subject { scenario, attacker, defender }
+}
+
+fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
+    let subject = subject_of(summary);
+    let band = findings.bases.iter().find(|it| it.scenario == subject.scenario).expect("a scenario has a basis").band;
+    let mut figures = vec![who_wins(summary, band)];
+    for shapes in ORDER {
+        for table in findings.tables.iter().filter(|table| shapes.contains(&table.shape)) {
+            let own: Vec<Line> = lines(table).filter(|&line| subject_of(line) == subject).collect();
+            match table.shape {
+                _ if own.is_empty() => {}
+                Shape::Endings => figures.push(endings(&own)),
+                Shape::Turns => figures.extend([turns(table.title, &own, "Turn"), rate_by_turn(table.title, &own)]),
+                Shape::TurnsBySide => figures.push(turns_by_side(table.title, &own)),
+                Shape::Lengths => {
+                    let mean = summary.show(Show::Decimal("mean_turns"));
+                    figures.push(turns("Game length", &own, "Turns").note(format!("{mean} turns on average.")));
+                }
+                Shape::Layouts => figures.extend((own.len() > 1).then(|| layouts(&own))),
+                Shape::Categories => figures.push(categories(table.title, &own)),
+                Shape::Amounts => figures.push(amounts(table.title, &own)),
+                _ => figures.push(warriors(&own)),
+            }
+        }
+    }
+    figures
+}
+
+fn who_wins(summary: Line, band: [f64; 2]) -> Figure {
+    let [attacker, defender, draws] =
+        ["attacker_wins", "defender_wins", "draws"].map(|column| summary.show(Show::Count(column)));
+    let mut rows = vec![summary.judged("Decided games")];
+    if summary.number("draws") > Some(0.0) {
+        let mark = summary.dot(Tone::PLAIN, WIN_RATE).map(|mark| mark.hollow(true));
+        let row = summary.charted("All games", mark, WIN_RATE, percent);
+        rows.push(Row { detail: "with the draws".to_owned(), ..row });
+    }
+    let chart = Rows::shares("Share won by the attacker", Some(band), rows);
+    let note = format!("Attacker {attacker}, defender {defender}, drawn {draws}.");
+    Figure { note, ..Figure::new("Who wins", &chart).key_band(band).key_interval() }
+}
+
+fn endings(lines: &[Line]) -> Figure {
+    let row = |line: &Line| {
+        let (winner, ending) = (line.text("winner"), capital(&line.show(Show::Words("ending"))));
+        let row = line.charted(&ending, line.bar(Tone::named(&winner), SHARE), SHARE, percent);
+        let detail = if winner == "none" { "a draw".to_owned() } else { format!("{winner} wins") };
+        Row { detail, tip: line.exact(&row.tip, &["example_game"]), ..row }
+    };
+    Figure::new("How games end", &Rows::fitted("Share of games", Unit::Share, lines.iter().map(row).collect()))
+}
+
+/// An axis for the lines' turns, and the place on it of each line, "never" included.
+fn turn_axis(title: &str, lines: &[Line]) -> (Axis, Vec<f64>) {
+    let turns = || lines.iter().map(|line| line.number("turn"));
+    let mut axis = Axis::around(title, Unit::Whole, turns().flatten(), 0.5);
+    let never = turns().any(|turn| turn.is_none()).then(|| axis.append("never"));
+    (axis, turns().filter_map(|turn| turn.or(never)).collect())
+}
+
+fn turn_name(line: Line) -> String {
+    line.number("turn").map_or("Never".to_owned(), |turn| format!("Turn {turn}"))
+}
+
+fn columns(lines: &[Line], unit: &str, shape: impl Fn(Line, Point) -> Point) -> Plot {
+    let (x, places) = turn_axis(unit, lines);
+    let column = |(&line, x): (&Line, f64)| {
+        let tone = if line.number("turn").is_some() { Tone::PLAIN } else { Tone::NEITHER };
+        let tip = line.exact(&turn_name(line), &["side", "games", "share", "cumulative_share"]);
+        shape(line, Point { tone, x, y: line.number("share").unwrap_or(0.0), width: 0.8, interval: None, tip })
+    };
+    let columns: Vec<Point> = lines.iter().zip(places).map(column).collect();
+    let y = Axis::holding("Share of games", Unit::Share, columns.iter().map(|column| column.y));
+    Plot { columns, ..Plot::new(x, y) }
+}
+
+fn turns(title: &str, lines: &[Line], unit: &str) -> Figure {
+    let never = lines.iter().find(|line| line.number("turn").is_none());
+    let note = never.map(|line| format!("Never, in {} of games.", line.show(Show::Percent("share"))));
+    Figure::new(title, &columns(lines, unit, |_, column| column)).note(note.unwrap_or_default())
+}
+
+fn turns_by_side(title: &str, lines: &[Line]) -> Figure {
+    let beside = |line: Line, column: Point| {
+        let tone = Tone::named(&line.text("side"));
+        Point { tone, x: column.x + if tone == Tone::ATTACKER { -0.2 } else { 0.2 }, width: 0.4, ..column }
+    };
+    let key = |figure: Figure, (side, own): (String, Vec<Line>)| {
+        let ever = own.last().and_then(|line| line.number("cumulative_share")).unwrap_or(0.0);
+        figure.key(Tone::named(&side), format!("{side}: {} of games, never in {}", percent(ever), percent(1.0 - ever)))
+    };
+    let figure = Figure::new(title, &columns(lines, "Turn", beside));
+    grouped(lines, |line| line.text("side")).into_iter().fold(figure, key)
+}
+
+fn rate_by_turn(title: &str, lines: &[Line]) -> Figure {
+    let (x, places) = turn_axis(title, lines);
+    let dot = |(line, x): (&Line, f64)| {
+        let y = line.number(RATE_BY_TURN[0]).filter(|_| line.number("games") >= Some(FEWEST_GAMES))?;
+        let tip = line.exact(&turn_name(*line), &[&RATE_BY_TURN[..], &["games"]].concat());
+        Some(Point { tone: Tone::ATTACKER, x, y, width: 0.0, interval: line.interval(RATE_BY_TURN), tip })
+    };
+    let dots = lines.iter().zip(places).filter_map(dot).collect();
+    let note = format!("What goes with a win, not what causes it. Turns with under {FEWEST_GAMES} games are left out.");
+    let chart = Plot { dots, ..Plot::new(x, Axis::share("Attacker's win rate")) };
+    Figure::new(&format!("Win rate by: {}", title.to_lowercase()), &chart).note(note).key_interval()
+}
+
+fn layouts(lines: &[Line]) -> Figure {
+    let dot = |line: &Line| {
+        let (x, y) = (line.number("layout")?, line.number(WIN_RATE[0])?);
+        let tip = line.exact(&format!("Layout {x}"), &[&WIN_RATE[..], &["games"]].concat());
+        Some(Point { tone: Tone::ATTACKER, x, y, width: 0.0, interval: line.interval(WIN_RATE), tip })
+    };
+    let dots: Vec<Point> = lines.iter().filter_map(dot).take(Plot::MOST_POINTS).collect();
+    let note = match dots.len() < lines.len() {
+        true => format!("The first {} layouts; layouts.csv has them all.", dots.len()),
+        false => "Each game is played on one of a pool of terrain layouts.".to_owned(),
+    };
+    let x = Axis::around("Layout", Unit::Whole, dots.iter().map(|dot| dot.x), 0.5);
+    let chart = Plot { dots, ..Plot::new(x, Axis::share("Attacker's win rate")) };
+    Figure::new("Win rate on each layout", &chart).note(note).key_interval()
+}
+
+fn named(line: Line) -> String {
+    let labels: Vec<String> = line.labels().into_iter().filter(|label| !label.is_empty()).collect();
+    capital(&labels.join(", ").replace('_', " "))
+}
+
+fn categories(title: &str, lines: &[Line]) -> Figure {
+    let row = |line: &Line| {
+        let label = named(*line);
+        let row = line.charted(&label, line.bar(Tone::named(&label.to_lowercase()), SHARE), SHARE, percent);
+        let wins = line.number("attacker_win_rate").map(|rate| format!("attacker wins {}", percent(rate)));
+        Row { detail: wins.unwrap_or_default(), ..row }
+    };
+    Figure::new(title, &Rows::fitted("Share of games", Unit::Share, lines.iter().map(row).collect()))
+}
+
+fn decimal(number: f64) -> String {
+    format!("{number:.*}", if number.abs() < 100.0 { 2 } else { 0 })
+}
+
+fn amounts(title: &str, lines: &[Line]) -> Figure {
+    let row = |line: &Line| {
+        let label = capital(&line.show(Show::Words("measure")));
+        let row = line.charted(&label, line.bar(Tone::named(&line.text("side")), MEAN), MEAN, decimal);
+        Row { tip: line.exact(&row.tip, &["min", "max", "share_above_zero"]), ..row }
+    };
+    let axis = "Mean, in the games where it applies";
+    Figure::new(title, &Rows::fitted(axis, Unit::Number, lines.iter().map(row).collect()))
+}
+
+fn warriors(lines: &[Line]) -> Figure {
+    let chart = |columns: Columns, word| {
+        let row = |line: &Line| {
+            let mark = line.bar(Tone::named(&line.text("side")), columns);
+            Row { remark: String::new(), ..line.charted(&line.text("warrior"), mark, columns, word) }
+        };
+        lines.iter().map(row).collect()
+    };
+    let records = Records {
+        kills: Rows::fitted("Enemies put out of action, per game", Unit::Number, chart(KILLS, decimal)),
+        survival: Rows::shares("Share of games survived", None, chart(SURVIVAL, percent)),
+    };
+    let figure = Figure::new("Each warrior's record", &records).wide();
+    figure.key(Tone::ATTACKER, "attacker").key(Tone::DEFENDER, "defender").key_interval()
+}
+
+#[derive(askama::Template)]
+#[template(path = "records.html")]
+struct Records {
+    kills: Rows,
+    survival: Rows,
+}

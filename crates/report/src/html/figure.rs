@@ -1,0 +1,132 @@
+//! A chart with its heading and legend, and the ways of drawing a table's line that several charts share.
+
+use askama::Template;
+use watchsim_lab::percent;
+
+use super::chart::{Mark, Row, Rows, Tone};
+use crate::terminal::cells::{Line, Show};
+
+/// The columns of a figure and of the two ends of its interval.
+pub(super) type Columns = [&'static str; 3];
+
+pub(super) const DECIDED: Columns = ["decided_share", "decided_low", "decided_high"];
+pub(super) const WIN_RATE: Columns = ["attacker_win_rate", "ci_low", "ci_high"];
+pub(super) const SHARE: Columns = ["share", "ci_low", "ci_high"];
+pub(super) const DECIDED_AXIS: &str = "Attacker's share of decided games";
+
+pub(super) struct Figure {
+    pub title: String,
+    pub note: String,
+    pub chart: String,
+    /// A swatch's classes, and what it stands for.
+    pub legend: Vec<(String, String)>,
+    /// Whether it takes the page's whole width.
+    pub wide: bool,
+}
+
+impl Figure {
+    pub fn new(title: &str, chart: &impl Template) -> Self {
+        Self { title: capital(title), note: String::new(), chart: markup(chart), legend: Vec::new(), wide: false }
+    }
+
+    pub fn wide(self) -> Self {
+        Self { wide: true, ..self }
+    }
+
+    pub fn note(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    pub fn key(mut self, swatch: impl ToString, meaning: impl Into<String>) -> Self {
+        self.legend.push((swatch.to_string(), meaning.into()));
+        self
+    }
+
+    pub fn key_interval(self) -> Self {
+        self.key("interval", "95% interval")
+    }
+
+    pub fn key_band(self, band: [f64; 2]) -> Self {
+        self.key("band", balanced(band))
+    }
+
+    pub fn key_shades(self, band: [f64; 2]) -> Self {
+        let figure = self.key(Tone::DEFENDER, "favours the defender").key("neither faint", balanced(band));
+        figure.key(Tone::ATTACKER, "favours the attacker")
+    }
+}
+
+fn balanced(band: [f64; 2]) -> String {
+    format!("balanced: {} to {}", percent(band[0]), percent(band[1])).replace(".0%", "%")
+}
+
+pub(super) fn markup(template: &impl Template) -> String {
+    template.render().expect("no value fails to display")
+}
+
+pub(super) fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// In order of first appearance.
+pub(super) fn grouped<T: Copy, K: PartialEq>(items: &[T], key: impl Fn(T) -> K) -> Vec<(K, Vec<T>)> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for &item in items {
+        let own = key(item);
+        match groups.iter_mut().rfind(|(other, _)| *other == own) {
+            Some((_, group)) => group.push(item),
+            None => groups.push((own, vec![item])),
+        }
+    }
+    groups
+}
+
+impl Line<'_> {
+    pub(super) fn interval(self, [_, low, high]: Columns) -> Option<[f64; 2]> {
+        Some([self.number(low)?, self.number(high)?])
+    }
+
+    pub(super) fn dot(self, tone: Tone, columns: Columns) -> Option<Mark> {
+        Some(Mark::dot(tone, self.number(columns[0])?, self.interval(columns)))
+    }
+
+    pub(super) fn bar(self, tone: Tone, columns: Columns) -> Option<Mark> {
+        Some(Mark::bar(tone, self.number(columns[0])?, self.interval(columns)))
+    }
+
+    pub(super) fn is(self, column: &'static str) -> bool {
+        !self.show(Show::Mark(column)).is_empty()
+    }
+
+    /// The named columns, exactly as the CSV has them.
+    pub(super) fn exact(self, heading: &str, columns: &[&str]) -> String {
+        let cells = columns.iter().map(|column| (column.replace('_', " "), self.text(column)));
+        let filled = cells.filter(|(_, cell)| !cell.is_empty());
+        filled.fold(heading.to_owned(), |tip, (column, cell)| format!("{tip}\n{column}: {cell}"))
+    }
+
+    /// A line of a chart for one estimate, which `word` puts in words.
+    pub(super) fn charted(self, label: &str, mark: Option<Mark>, columns: Columns, word: fn(f64) -> String) -> Row {
+        Row {
+            label: label.to_owned(),
+            detail: String::new(),
+            marks: mark.into_iter().collect(),
+            value: self.number(columns[0]).map_or("no games".to_owned(), word),
+            remark: self.interval(columns).map_or(String::new(), |ends| ends.map(word).join(" to ")),
+            tip: self.exact(label, &[&columns[..], &["games"]].concat()),
+        }
+    }
+
+    /// The attacker's share of decided games, in the colour of its verdict.
+    pub(super) fn judged(self, label: &str) -> Row {
+        let row = self.charted(label, self.dot(Tone::named(&self.text("verdict")), DECIDED), DECIDED, percent);
+        let tip = self.exact(label, &[&DECIDED[..], &["attacker_wins", "defender_wins", "draws"]].concat());
+        Row { detail: self.show(Show::Words("verdict")).replace("favours", "favours the"), tip, ..row }
+    }
+}
+
+/// Shares of decided games against the band.
+pub(super) fn balance(title: &str, band: [f64; 2], rows: Vec<Row>) -> Figure {
+    Figure::new(title, &Rows::shares(DECIDED_AXIS, Some(band), rows)).key_band(band).key_interval()
+}

@@ -1,0 +1,95 @@
+//! The findings, or some games, as one self-contained page.
+//!
+//! Only a template makes markup, and it escapes every value that is not itself a template's work.
+
+mod batch;
+mod board;
+mod chart;
+mod experiment;
+mod figure;
+mod maps;
+mod sweep;
+mod viewer;
+
+use askama::Template;
+use watchsim_lab::{Film, Findings, Outline, Shape};
+
+use self::chart::Tone;
+use self::figure::{Figure, markup};
+
+pub const REPORT: &str = "report.html";
+/// How many games one replay page can hold and still open quickly.
+pub const MOST_REPLAYS: u64 = 100;
+
+const STYLES: [&str; 3] =
+    [include_str!("assets/page.css"), include_str!("assets/charts.css"), include_str!("assets/board.css")];
+const SCRIPTS: [&str; 4] = [
+    include_str!("assets/tips.js"),
+    include_str!("assets/game.js"),
+    include_str!("assets/drawing.js"),
+    include_str!("assets/viewer.js"),
+];
+
+#[derive(Template, Default)]
+#[template(path = "page.html")]
+struct Page {
+    /// Small words above the title.
+    kicker: String,
+    title: String,
+    answers: Vec<Answer>,
+    notes: Vec<String>,
+    sections: Vec<Section>,
+    footer: String,
+}
+
+struct Answer {
+    /// The section of the same number, if it speaks of that alone.
+    about: String,
+    text: String,
+    tone: Tone,
+}
+
+#[derive(Default)]
+struct Section {
+    heading: String,
+    detail: String,
+    remarks: Vec<String>,
+    figures: Vec<Figure>,
+}
+
+#[derive(Template)]
+#[template(path = "basis.html")]
+struct Grounds<'a> {
+    findings: &'a Findings,
+}
+
+#[derive(Template)]
+#[template(path = "provenance.html")]
+struct Provenance<'a> {
+    command: &'a str,
+    seed: u64,
+    outline: &'a Outline,
+}
+
+pub(crate) fn report_page(findings: &Findings) -> String {
+    let page = match findings.tables.iter().find(|table| table.shape == Shape::Summary) {
+        Some(summary) => batch::page(findings, summary),
+        None => experiment::page(findings),
+    };
+    let scenarios: Vec<&str> = findings.bases.iter().map(|basis| basis.scenario.as_str()).collect();
+    let footer = markup(&Grounds { findings });
+    markup(&Page { title: scenarios.join(", "), notes: findings.notes.clone(), footer, ..page })
+}
+
+/// A viewer for games of one scenario, which `command` tells again.
+pub fn replay_page(scenario: &str, outline: &Outline, films: &[Film], seed: u64, command: &str) -> String {
+    let figures = vec![viewer::figure("", films.iter().map(viewer::Reel::of).collect())];
+    markup(&Page {
+        kicker: "What happened in that game?".to_owned(),
+        title: scenario.to_owned(),
+        notes: outline.notes.clone(),
+        sections: vec![Section { figures, ..Section::default() }],
+        footer: markup(&Provenance { command, seed, outline }),
+        ..Page::default()
+    })
+}

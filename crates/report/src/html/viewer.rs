@@ -1,0 +1,106 @@
+//! Games cut down to what the viewer's script draws and tells.
+
+use askama::Template;
+use serde_json::{Map, Value, json};
+use watchsim_lab::Film;
+
+use super::board::{Board, tidy};
+use super::figure::{Figure, capital, markup};
+
+/// The bytes of games in a report, which keep the whole of a default one under 2 MB.
+const MOST_BYTES: usize = 1_400_000;
+/// The fields of an event that the script reads. Its text tells the rest.
+const DRAWN: [&str; 20] = [
+    "event", "model", "target", "token", "at", "path", "kind", "facing", "width", "depth", "size", "radius", "hit",
+    "state", "fleeing", "test", "passed", "roll", "needed", "winner",
+];
+
+#[derive(Template)]
+#[template(path = "viewer.html")]
+struct Viewer {
+    reels: Vec<Reel>,
+    /// The kinds of terrain on any of their tables.
+    kinds: Vec<&'static str>,
+}
+
+/// One game, ready to embed.
+pub(super) struct Reel {
+    name: String,
+    board: Option<Board>,
+    /// JSON: the `start` event, and the steps.
+    data: String,
+}
+
+impl Reel {
+    pub fn of(film: &Film) -> Self {
+        let named = |name: &str| film.events.iter().find(|it| it.fields.get("event").is_some_and(|it| it == name));
+        let start = named("start").map(|start| start.fields.clone()).unwrap_or_default();
+        let result = named("end").and_then(|end| end.fields.get("winner")?.as_str()).map(|winner| match winner {
+            "none" => "a draw".to_owned(),
+            side => format!("the {side} wins"),
+        });
+        let name = match &film.why[..] {
+            [] => format!("Game {}: {}", film.game, result.unwrap_or_default()),
+            why => format!("{} (game {})", capital(&why.join(", ")), film.game),
+        };
+        // With no `<` in it, no text can end the script element that holds it.
+        let data = json!({ "start": start, "steps": steps(film) }).to_string().replace('<', "\\u003c");
+        Self { name, board: Board::of(&start), data }
+    }
+}
+
+/// A step is `[turn, side, text, events]`: an event with text, and those without that follow from it.
+fn steps(film: &Film) -> Vec<(Value, Value, &str, Vec<Value>)> {
+    let mut steps: Vec<(Value, Value, &str, Vec<Value>)> = Vec::new();
+    for event in &film.events {
+        let field = |key| event.fields.get(key).cloned().unwrap_or_default();
+        let text = event.text.as_deref().unwrap_or_default().trim_matches('\n');
+        if !text.is_empty() || steps.is_empty() {
+            steps.push((field("turn"), field("side"), text, Vec::new()));
+        }
+        let known = DRAWN.iter().filter_map(|&key| Some((key.to_owned(), rounded(event.fields.get(key)?))));
+        let drawn: Map<String, Value> = known.filter(|(_, value)| !value.is_null()).collect();
+        steps.last_mut().expect("a step has begun").3.push(drawn.into());
+    }
+    steps
+}
+
+fn rounded(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(rounded).collect(),
+        Value::Number(number) if number.is_f64() => json!(number.as_f64().map(tidy)),
+        other => other.clone(),
+    }
+}
+
+pub(super) fn figure(title: &str, reels: Vec<Reel>) -> Figure {
+    let mut kinds: Vec<_> = reels.iter().flat_map(|reel| &reel.board).flat_map(Board::kinds).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    Figure::new(title, &Viewer { reels, kinds }).wide()
+}
+
+/// The bytes that one section of a report may spend on games.
+pub(super) struct Allowance(usize);
+
+impl Allowance {
+    pub fn shared_by(sections: usize) -> Self {
+        Self(MOST_BYTES / sections.max(1))
+    }
+
+    /// A viewer for the films that fit, with the others named.
+    pub fn figure(&self, films: &[Film]) -> Option<Figure> {
+        let mut left = self.0;
+        let fits = |reel: &Reel| {
+            let bytes = reel.data.len() + reel.board.as_ref().map_or(0, |board| markup(board).len());
+            left.checked_sub(bytes).map(|rest| left = rest).is_some()
+        };
+        let (reels, too_long): (Vec<Reel>, Vec<Reel>) = films.iter().map(Reel::of).partition(fits);
+        let names: Vec<&str> = too_long.iter().map(|reel| reel.name.as_str()).collect();
+        let note = match names.join("; ") {
+            none if none.is_empty() => none,
+            names => format!("Too long for this page, but shown by watchsim replay --format html: {names}."),
+        };
+        (!films.is_empty()).then(|| figure("Games to watch", reels).note(note))
+    }
+}
