@@ -1,6 +1,6 @@
 use super::*;
 
-const LINES: [&str; 7] = [
+pub const LINES: [&str; 7] = [
     "compare crossing --variant ford.depth=4 --variant flag.height=4 --readings --games 2000",
     "sweep crossing --vary ford.depth=3..7:2 --vary attacker.force=even,weak --games 2000",
     "matchups crossing --set ford.depth=4 --games 2000",

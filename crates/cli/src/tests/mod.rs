@@ -5,6 +5,7 @@ mod folder;
 mod input;
 mod knobs_page;
 mod output;
+mod pages;
 mod warriors;
 
 use std::io::{self, Write};

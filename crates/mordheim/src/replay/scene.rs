@@ -18,6 +18,7 @@ pub(super) fn fields(game: &Game) -> Value {
         "defender": warbands[Side::Defender],
         "layout": game.layout_number() + 1,
         "night": scenario.night.is_some(),
+        "light_radius": scenario.night.as_ref().map(|night| rounded(night.rule.lantern_radius.0)),
         "table": { "width": rounded(size.x), "depth": rounded(size.y) },
         "terrain": game.layout().pieces().map(|(id, it)| piece(game, id, it)).collect::<Value>(),
         "zones": Side::BOTH.map(|side| zone(game, side)),
