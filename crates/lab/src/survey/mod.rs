@@ -16,7 +16,7 @@ use crate::record::Record;
 use crate::tally::Tally;
 
 /// A replay costs as much as many games, so one game in this many is replayed, within the bounds below.
-const GAMES_PER_REPLAY: u64 = 200;
+const GAMES_PER_REPLAY: u64 = 250;
 const FEWEST_REPLAYS: u64 = 24;
 const MOST_REPLAYS: u64 = 2000;
 

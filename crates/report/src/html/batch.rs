@@ -2,7 +2,7 @@
 
 use watchsim_lab::{Findings, Shape, Subject, Table, percent};
 
-use super::chart::{Axis, Plot, Point, Row, Rows, Tone, Unit};
+use super::chart::{Axis, Mark, Plot, Point, Row, Rows, Tone, Unit};
 use super::figure::{Columns, Figure, SHARE, WIN_RATE, capital, grouped};
 use super::viewer::Allowance;
 use super::{Answer, Page, Section, maps};
@@ -15,11 +15,10 @@ const SURVIVAL: Columns = ["survival_rate", "survival_low", "survival_high"];
 /// A turn with fewer games has an interval so long that it hides the rest.
 const FEWEST_GAMES: f64 = 10.0;
 /// The order of a section's figures.
-const ORDER: [&[Shape]; 6] = [
+const ORDER: [&[Shape]; 5] = [
     &[Shape::Endings],
     &[Shape::Turns],
     &[Shape::TurnsBySide, Shape::Lengths],
-    &[Shape::Layouts],
     &[Shape::Categories, Shape::Amounts],
     &[Shape::Warriors],
 ];
@@ -73,9 +72,8 @@ fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
                     let mean = summary.show(Show::Decimal("mean_turns"));
                     figures.push(turns("Game length", &own, "Turns").note(format!("{mean} turns on average.")));
                 }
-                Shape::Layouts => figures.extend((own.len() > 1).then(|| layouts(&own))),
-                Shape::Categories => figures.push(categories(table.title, &own)),
-                Shape::Amounts => figures.push(amounts(table.title, &own)),
+                Shape::Categories => figures.push(categories(&own)),
+                Shape::Amounts => figures.push(amounts(&own)),
                 _ => figures.push(warriors(&own)),
             }
         }
@@ -133,7 +131,7 @@ fn columns(lines: &[Line], unit: &str, shape: impl Fn(Line, Point) -> Point) -> 
 
 fn turns(title: &str, lines: &[Line], unit: &str) -> Figure {
     let never = lines.iter().find(|line| line.number("turn").is_none());
-    let note = never.map(|line| format!("Never, in {} of games.", line.show(Show::Percent("share"))));
+    let note = never.map(|line| format!("It never happens in {} of games.", line.show(Show::Percent("share"))));
     Figure::new(title, &columns(lines, unit, |_, column| column)).note(note.unwrap_or_default())
 }
 
@@ -144,7 +142,10 @@ fn turns_by_side(title: &str, lines: &[Line]) -> Figure {
     };
     let key = |figure: Figure, (side, own): (String, Vec<Line>)| {
         let ever = own.last().and_then(|line| line.number("cumulative_share")).unwrap_or(0.0);
-        figure.key(Tone::named(&side), format!("{side}: {} of games, never in {}", percent(ever), percent(1.0 - ever)))
+        figure.key(
+            Tone::named(&side),
+            format!("the {side}, in {} of games (never in {})", percent(ever), percent(1.0 - ever)),
+        )
     };
     let figure = Figure::new(title, &columns(lines, "Turn", beside));
     grouped(lines, |line| line.text("side")).into_iter().fold(figure, key)
@@ -158,60 +159,62 @@ fn rate_by_turn(title: &str, lines: &[Line]) -> Figure {
         Some(Point { tone: Tone::ATTACKER, x, y, width: 0.0, interval: line.interval(RATE_BY_TURN), tip })
     };
     let dots = lines.iter().zip(places).filter_map(dot).collect();
-    let note = format!("What goes with a win, not what causes it. Turns with under {FEWEST_GAMES} games are left out.");
+    let note = format!("A link, not proof of a cause. Turns with fewer than {FEWEST_GAMES} games are left out.");
     let chart = Plot { dots, ..Plot::new(x, Axis::share("Attacker's win rate")) };
-    Figure::new(&format!("Win rate by: {}", title.to_lowercase()), &chart).note(note).key_interval()
-}
-
-fn layouts(lines: &[Line]) -> Figure {
-    let dot = |line: &Line| {
-        let (x, y) = (line.number("layout")?, line.number(WIN_RATE[0])?);
-        let tip = line.exact(&format!("Layout {x}"), &[&WIN_RATE[..], &["games"]].concat());
-        Some(Point { tone: Tone::ATTACKER, x, y, width: 0.0, interval: line.interval(WIN_RATE), tip })
-    };
-    let dots: Vec<Point> = lines.iter().filter_map(dot).take(Plot::MOST_POINTS).collect();
-    let note = match dots.len() < lines.len() {
-        true => format!("The first {} layouts; layouts.csv has them all.", dots.len()),
-        false => "Each game is played on one of a pool of terrain layouts.".to_owned(),
-    };
-    let x = Axis::around("Layout", Unit::Whole, dots.iter().map(|dot| dot.x), 0.5);
-    let chart = Plot { dots, ..Plot::new(x, Axis::share("Attacker's win rate")) };
-    Figure::new("Win rate on each layout", &chart).note(note).key_interval()
+    Figure::new(&format!("Win rate by the {}", title.to_lowercase()), &chart).note(note).key_interval()
 }
 
 fn named(line: Line) -> String {
     let labels: Vec<String> = line.labels().into_iter().filter(|label| !label.is_empty()).collect();
-    capital(&labels.join(", ").replace('_', " "))
+    let name = if labels.is_empty() { line.text("measure") } else { labels.join(": ") };
+    name.replace('_', " ")
 }
 
-fn categories(title: &str, lines: &[Line]) -> Figure {
+/// Bars for the lines that are not `is_absent`. Those are only named.
+fn bars(lines: &[Line], is_absent: fn(&Line) -> bool, axis: (&str, Unit), row: impl Fn(&Line) -> Row) -> Figure {
+    let (absent, present): (Vec<Line>, Vec<Line>) = lines.iter().partition(|line| is_absent(line));
+    let shown = if present.is_empty() { &absent } else { &present };
+    let figure = Figure::new(lines[0].table.title, &Rows::fitted(axis.0, axis.1, shown.iter().map(row).collect()));
+    if present.is_empty() || absent.is_empty() {
+        return figure;
+    }
+    figure.note(format!("In no game: {}.", absent.into_iter().map(named).collect::<Vec<_>>().join("; ")))
+}
+
+fn categories(lines: &[Line]) -> Figure {
     let row = |line: &Line| {
-        let label = named(*line);
-        let row = line.charted(&label, line.bar(Tone::named(&label.to_lowercase()), SHARE), SHARE, percent);
+        let name = named(*line);
+        let row = line.charted(&capital(&name), line.bar(Tone::named(&name), SHARE), SHARE, percent);
         let wins = line.number("attacker_win_rate").map(|rate| format!("attacker wins {}", percent(rate)));
         Row { detail: wins.unwrap_or_default(), ..row }
     };
-    Figure::new(title, &Rows::fitted("Share of games", Unit::Share, lines.iter().map(row).collect()))
+    bars(lines, |line| line.number("games") == Some(0.0), ("Share of games", Unit::Share), row)
 }
 
 fn decimal(number: f64) -> String {
-    format!("{number:.*}", if number.abs() < 100.0 { 2 } else { 0 })
+    format!("{:.*}", if number.abs() < 100.0 { 2 } else { 0 }, (number * 100.0).round() / 100.0 + 0.0)
 }
 
-fn amounts(title: &str, lines: &[Line]) -> Figure {
-    let row = |line: &Line| {
-        let label = capital(&line.show(Show::Words("measure")));
-        let row = line.charted(&label, line.bar(Tone::named(&line.text("side")), MEAN), MEAN, decimal);
+/// A mean in its side's colour. The interval of a rare count can reach below zero, where the axis does not follow it.
+fn mean_bar(line: Line, columns: Columns) -> Option<Mark> {
+    let mark = line.bar(Tone::named(&line.text("side")), columns)?;
+    let floor = if line.number("min").is_some_and(|min| min < 0.0) { f64::MIN } else { 0.0 };
+    Some(Mark { interval: mark.interval.map(|[low, high]| [low.max(floor), high]), ..mark })
+}
+
+fn amounts(lines: &[Line]) -> Figure {
+    let row = |&line: &Line| {
+        let row = line.charted(&capital(&named(line)), mean_bar(line, MEAN), MEAN, decimal);
         Row { tip: line.exact(&row.tip, &["min", "max", "share_above_zero"]), ..row }
     };
-    let axis = "Mean, in the games where it applies";
-    Figure::new(title, &Rows::fitted(axis, Unit::Number, lines.iter().map(row).collect()))
+    let is_nothing = |line: &Line| ["min", "max"].iter().all(|end| line.number(end).is_none_or(|it| it == 0.0));
+    bars(lines, is_nothing, ("Mean per game in which it applies", Unit::Number), row)
 }
 
 fn warriors(lines: &[Line]) -> Figure {
     let chart = |columns: Columns, word| {
         let row = |line: &Line| {
-            let mark = line.bar(Tone::named(&line.text("side")), columns);
+            let mark = mean_bar(*line, columns);
             Row { remark: String::new(), ..line.charted(&line.text("warrior"), mark, columns, word) }
         };
         lines.iter().map(row).collect()

@@ -51,8 +51,8 @@ impl Figure {
     }
 
     pub fn key_shades(self, band: [f64; 2]) -> Self {
-        let figure = self.key(Tone::DEFENDER, "favours the defender").key("neither faint", balanced(band));
-        figure.key(Tone::ATTACKER, "favours the attacker")
+        let figure = self.key(Tone::DEFENDER, "leans to the defender").key("neither faint", balanced(band));
+        figure.key(Tone::ATTACKER, "leans to the attacker").note("Point at a square for its interval.")
     }
 }
 

@@ -68,7 +68,7 @@ fn map(layer: &Layer, games: u64) -> Map {
         })
     };
     Map {
-        title: capital(&format!("where {}s {verb}", layer.side)),
+        title: capital(&format!("{}s {verb}", layer.side)),
         tone: Tone::of(layer.side),
         square: layer.square,
         shades: OPACITIES.into_iter().enumerate().filter_map(shade).collect(),

@@ -28,7 +28,8 @@ pub(super) fn figures(lines: &[Line], band: [f64; 2]) -> Vec<Figure> {
                 let titles = [down.as_str(), across];
                 let chart = grid(&own, titles, DECIDED, band, |line, axis| line.text(titles[axis]));
                 let figure = Figure::new(&format!("{DECIDED_AXIS}, in percent"), &chart).key_shades(band);
-                Figure { wide: others.is_empty() || chart.across.len() > 10, ..figure.note(given) }
+                let figure = if given.is_empty() { figure } else { figure.note(format!("With {given}.")) };
+                Figure { wide: others.is_empty() || chart.across.len() > 10, ..figure }
             };
             figures.extend(grouped(lines, |line| spelt(line, others.iter())).into_iter().map(heat_map));
         }

@@ -21,6 +21,7 @@ struct Viewer {
     reels: Vec<Reel>,
     /// The kinds of terrain on any of their tables.
     kinds: Vec<&'static str>,
+    has_zones: bool,
 }
 
 /// One game, ready to embed.
@@ -77,7 +78,8 @@ pub(super) fn figure(title: &str, reels: Vec<Reel>) -> Figure {
     let mut kinds: Vec<_> = reels.iter().flat_map(|reel| &reel.board).flat_map(Board::kinds).collect();
     kinds.sort_unstable();
     kinds.dedup();
-    Figure::new(title, &Viewer { reels, kinds }).wide()
+    let has_zones = reels.iter().flat_map(|reel| &reel.board).any(Board::has_zones);
+    Figure::new(title, &Viewer { reels, kinds, has_zones }).wide()
 }
 
 /// The bytes that one section of a report may spend on games.

@@ -10,7 +10,7 @@ const PHONE: u32 = 360;
 
 /// Draws every tenth step of every game on the page, and the last. Gives how many games there were.
 const SCRUB_THROUGH_ALL: &str = "[...document.querySelectorAll('.choice option')].map((game) => {
-    const slider = game.closest('.viewer').querySelector('input');
+    const slider = game.closest('.viewer').querySelector('.scrub');
     game.selected = true;
     game.parentNode.dispatchEvent(new Event('change'));
     for (let step = 0; step < +slider.max + 10; step += 10) {
@@ -40,7 +40,7 @@ fn text(browser: &mut Browser, selector: &str) -> String {
 }
 
 fn step(browser: &mut Browser) -> u64 {
-    browser.ask("document.querySelector('input').valueAsNumber").as_u64().unwrap()
+    browser.ask("document.querySelector('.scrub').valueAsNumber").as_u64().unwrap()
 }
 
 fn a_report_shows_names_as_text_and_fits_a_phone(browser: &mut Browser, desk: &Desk) {
@@ -75,7 +75,7 @@ fn a_game_is_stepped_through_by_keys_and_mouse(browser: &mut Browser, desk: &Des
     browser.press("Home");
     browser.click("[data-act=play]");
     browser.ask(
-        "new Promise((done) => setInterval(() => document.querySelector('input').valueAsNumber >= 2 && done(), 20))",
+        "new Promise((done) => setInterval(() => document.querySelector('.scrub').valueAsNumber >= 2 && done(), 20))",
     );
     browser.press("Home");
     assert_eq!((step(browser), text(browser, "[data-act=play]")), (0, "Play".to_owned()));

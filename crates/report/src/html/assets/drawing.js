@@ -45,6 +45,21 @@ function drawStep(layer, { start, steps }, place, glideMilliseconds) {
   drawDeeds(shape(layer, "g", { class: "deeds" }), step, flip);
 }
 
+/** Shows the whole table, or the part around whoever acted last. A close view stays put while he is well inside it. */
+function frameBoard(board, { start, steps }, place, isClose) {
+  const whole = [start.table.width + 2, start.table.depth + 2];
+  const size = whole.map((length) => (isClose ? length * 0.45 : length));
+  const actorOf = ({ events, scene }) => events.map((event) => scene.models.get(event.model)?.at).find(Boolean);
+  const [x, y] = steps.slice(0, place + 1).map(actorOf).findLast(Boolean) ?? [0, 0];
+  const view = board.viewBox.baseVal;
+  const corner = [x, start.table.depth - y].map((at, axis) => {
+    const now = [view.x, view.y][axis];
+    const wanted = Math.abs(at - now - size[axis] / 2) < size[axis] * 0.35 ? now : at - size[axis] / 2;
+    return Math.max(-1, Math.min(wanted, whole[axis] - size[axis] - 1));
+  });
+  board.setAttribute("viewBox", [...corner, ...size].join(" "));
+}
+
 const isSameTurn = (one, other) => one.turn === other.turn && (one.side === other.side || one.turn === 0);
 
 function drawToken(group) {
@@ -116,9 +131,13 @@ function drawLine(layer, classes, points) {
   const from = points.findLast((point) => Math.hypot(point[0] - x, point[1] - y) > 0.05);
   if (!from) return;
   const group = shape(layer, "g", { class: `deed ${classes}` });
-  shape(group, "polyline", { points: points.join(" ") });
-  const turn = (Math.atan2(y - from[1], x - from[0]) * 180) / Math.PI;
-  shape(group, "path", { d: "M-.45 0l-.7 -.36v.72z", transform: `translate(${x} ${y}) rotate(${turn})` });
+  const turn = Math.atan2(y - from[1], x - from[0]);
+  // The arrow stops short, at the edge of the base that it points to.
+  const short = Math.min(0.9, Math.hypot(x - from[0], y - from[1]));
+  const neck = [x - short * Math.cos(turn), y - short * Math.sin(turn)];
+  shape(group, "polyline", { points: [...points.slice(0, points.lastIndexOf(from) + 1), neck].join(" ") });
+  const transform = `translate(${x} ${y}) rotate(${(turn * 180) / Math.PI})`;
+  shape(group, "path", { d: "M-.4 0l-.62 -.34v.68z", transform });
 }
 
 /** A key to the marks that this game uses, drawn by the code that draws them on the table. */

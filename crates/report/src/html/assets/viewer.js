@@ -18,7 +18,8 @@ class Viewer {
   constructor(root) {
     this.part = (selector) => root.querySelector(selector);
     this.reels = [...root.querySelectorAll(".reel")];
-    this.slider = this.part("input");
+    this.slider = this.part(".scrub");
+    this.part(".close").addEventListener("change", () => this.show(this.place));
     this.part(".choice").addEventListener("change", () => this.load());
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber));
     root.addEventListener("click", ({ target }) => {
@@ -32,7 +33,7 @@ class Viewer {
 
   /** Keys that a focused control has its own use for are left to it. */
   press(key) {
-    const isTaken = key.target.matches("select") || (key.key === " " && key.target.matches("button"));
+    const isTaken = key.target.matches("select") || (key.key === " " && key.target.matches("button, .close"));
     if (isTaken || key.altKey || key.ctrlKey || key.metaKey || !Object.hasOwn(KEYS, key.key)) return;
     key.preventDefault();
     this[KEYS[key.key]]();
@@ -92,7 +93,10 @@ class Viewer {
     const glides = place === this.place + 1 && !matchMedia("(prefers-reduced-motion)").matches;
     this.slider.value = this.place = place;
     const layer = this.reel.querySelector(".actors");
-    if (layer) drawStep(layer, this.game, place, glides ? Math.min(this.pace * 0.8, 500) : 0);
+    if (layer) {
+      drawStep(layer, this.game, place, glides ? Math.min(this.pace * 0.8, 500) : 0);
+      frameBoard(layer.parentNode, this.game, place, this.part(".close").checked);
+    }
     this.tell(this.game.steps[place]);
   }
 

@@ -28,9 +28,6 @@ pub struct Point {
 }
 
 impl Plot {
-    /// More could not be told apart.
-    pub const MOST_POINTS: usize = 400;
-
     pub fn new(x: Axis, y: Axis) -> Self {
         Self { x, y, band: None, columns: Vec::new(), curves: Vec::new(), dots: Vec::new() }
     }
