@@ -28,6 +28,12 @@ pub(crate) enum Purpose {
     Shot,
     Survival,
     Reward,
+    /// Which spells a caster knows.
+    Lore,
+    Casting,
+    /// What a spell does, and how long it lasts.
+    Spell,
+    Quirk,
 }
 
 const PURPOSES: usize = 32;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use watchsim_tabletop::{D6, Inches, ModelId, Position, Side, Target};
 use watchsim_warriors::{CombatEvent, State};
 
-use crate::{Cause, Ending, Game, Illegal, Merit, Reason};
+use crate::{Cause, Ending, Game, Illegal, Merit, Quirk, Reason};
 
 /// Hears of each event just after the game has changed to match it.
 pub trait Observer {
@@ -29,6 +29,12 @@ pub enum MoveKind {
     StepUp,
     Fall,
     Drift,
+    /// Not of its player's choosing: stupid, wild, enraged or whirling.
+    Compelled,
+    /// Carried or pushed by a spell, over whatever is between.
+    Magic,
+    /// Put back to where a trap felled it.
+    Trapped,
 }
 
 /// A test against one of a model's characteristics.
@@ -46,6 +52,12 @@ pub enum Test {
     Balance,
     /// Not to drown.
     Swim,
+    Stupidity,
+    Taunt,
+    /// To resist a spell, or to keep one up.
+    Spell,
+    /// For a second casting.
+    Aptitude,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +140,31 @@ pub enum Event<'a> {
         by: ModelId,
     },
     Combat(CombatEvent),
+    /// Rolled it as the game began.
+    SpellRolled {
+        model: ModelId,
+        spell: &'a str,
+    },
+    /// `roll` includes any bonus. `target` is `None` for a spell that works on or around the caster.
+    Cast {
+        model: ModelId,
+        spell: &'a str,
+        target: Option<ModelId>,
+        needed: u8,
+        roll: u8,
+        cast: bool,
+    },
+    /// `model` is the caster.
+    SpellEnds {
+        model: ModelId,
+        spell: &'a str,
+    },
+    /// A special rule or a spell has its way with `model`, by a `roll` or by none.
+    Quirk {
+        model: ModelId,
+        what: Quirk,
+        roll: Option<u8>,
+    },
     /// Fled off the table.
     Fled {
         model: ModelId,

@@ -6,6 +6,8 @@ use watchsim_tabletop::{
 };
 use watchsim_warriors::{Body, Fighter, Stat, Trait, Warrior};
 
+use crate::magic::Arcana;
+use crate::rules::quirk::Quirks;
 use crate::rules::rout::RoutRecord;
 use crate::{Cause, Ending, Kit, Pairing, Scenario, Turn};
 
@@ -31,6 +33,13 @@ pub(crate) struct Deeds {
     pub may_not_run: ModelSet,
     pub may_not_shoot: ModelSet,
     pub may_not_hide: ModelSet,
+    pub may_not_cast: ModelSet,
+    pub have_cast: ModelSet,
+    /// Those who must make for the nearest enemy, and those who must set on a friend.
+    pub enraged: ModelSet,
+    pub quarrelling: ModelSet,
+    /// Those whom Stupidity sends straight ahead.
+    pub shambling: ModelSet,
     pub stood_up: ModelSet,
     /// Those who have rolled their vision.
     pub peered: ModelSet,
@@ -67,6 +76,8 @@ pub struct Game<'s> {
     pub(crate) rout: BySide<RoutRecord>,
     /// The first of a side's own turns in which its reserve had been called.
     pub(crate) reserve_called: BySide<Option<Turn>>,
+    pub(crate) arcana: Arcana,
+    pub(crate) quirks: Quirks,
 
     pub(crate) spotted: Option<(Turn, Cause)>,
     pub(crate) sneak_roll: Option<D6>,
@@ -80,7 +91,7 @@ impl<'s> Game<'s> {
     /// With nobody on the table.
     pub(crate) fn new(scenario: &'s Scenario, pairing: &'s Pairing, layout_number: usize) -> Self {
         let mut models = ByModel::filled(Model::default());
-        for model in pairing.everyone() {
+        for model in pairing.everyone() | pairing.summoned {
             let kit = pairing.starting_kit(model);
             models[model] = Model { kit, body: Body::fresh(pairing.warrior(kit)), ..Model::default() };
         }
@@ -109,6 +120,8 @@ impl<'s> Game<'s> {
             relics_spent: ModelSet::EMPTY,
             rout: BySide::default(),
             reserve_called: BySide::default(),
+            arcana: Arcana::default(),
+            quirks: Quirks::default(),
             spotted: None,
             sneak_roll: None,
             beacon_lit: None,
@@ -209,7 +222,7 @@ impl<'s> Game<'s> {
     /// Those who are out of action or have fled the table.
     #[inline]
     pub fn lost(&self) -> ModelSet {
-        self.out_of_action | self.fled
+        (self.out_of_action | self.fled) - self.pairing.summoned
     }
 
     /// Those who count as having moved this turn.
@@ -285,7 +298,10 @@ impl<'s> Game<'s> {
     /// `model` as it would move of its own will: through friends and fallen enemies, but not standing ones.
     #[inline]
     pub fn mover(&self, model: ModelId) -> Mover<'_> {
-        let blockers = self.standing.of(!model.side());
+        let mut blockers = self.standing.of(!model.side());
+        if self.pairing.specialists.leapers.has(model) {
+            blockers &= self.pairing.large;
+        }
         Mover { layout: self.layout, crowd: &self.crowd, model, gait: self.gait(model), blockers }
     }
 

@@ -4,6 +4,8 @@ use watchsim_settings::{Faults, Knob, Settings, choice, knobs};
 use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Side};
 use watchsim_warriors::{Body, Gear, Trait, Warband, Warrior, load_warband};
 
+use crate::Specialists;
+use crate::magic::summoning::spare_slots;
 use crate::special::arsenal::Arsenal;
 
 choice! {
@@ -123,6 +125,9 @@ pub struct Pairing {
     pub animals: ModelSet,
     pub large: ModelSet,
     pub lanterns: ModelSet,
+    pub specialists: Specialists,
+    /// Slots past the end of a roster, for models that a spell may add. They are no part of [`Self::everyone`].
+    pub summoned: ModelSet,
     pub(crate) half_casualties: ModelSet,
     pub(crate) herbalists: ModelSet,
     /// No model's spotting distance is longer.
@@ -138,11 +143,17 @@ impl Pairing {
     fn new(number: usize, warbands: BySide<Warband>, gifts: Option<&(u8, Vec<Gear>)>) -> Self {
         let roster = |side: Side| ModelSet::roster(side, warbands[side].warriors.len());
         let everyone = roster(Side::Attacker) | roster(Side::Defender);
-        let warrior = |model: ModelId| &warbands[model.side()].warriors[model.slot()];
-        let with = |wanted: Trait| everyone.such_that(|model| warrior(model).is(wanted));
+        let summoned =
+            Side::BOTH.into_iter().fold(ModelSet::EMPTY, |all, side| all | spare_slots(side, &warbands[side]));
+        let warrior = |model: ModelId| {
+            let warband = &warbands[model.side()];
+            warband.warriors.get(model.slot()).or(warband.summons.as_ref()).expect("a slot is a warrior's or spare")
+        };
+        let with = |wanted: Trait| (everyone | summoned).such_that(|model| warrior(model).is(wanted));
         let plain = |warrior: Warrior, owner| Outfit { warrior, owner, armed: Default::default() };
         let mut outfits: Vec<Outfit> = everyone.iter().map(|model| plain(warrior(model).clone(), model)).collect();
         let mut unarmed = roster(Side::Attacker).len()..outfits.len();
+        outfits.extend(summoned.iter().map(|model| plain(warrior(model).clone(), model)));
         for weapons in gifts.into_iter().flat_map(|(per_model, weapons)| (0..*per_model).map(move |_| weapons)) {
             let first_new = outfits.len();
             for (kit, weapon) in unarmed.flat_map(|kit| (0..weapons.len()).map(move |weapon| (kit, weapon))) {
@@ -154,7 +165,8 @@ impl Pairing {
             }
             unarmed = first_new..outfits.len();
         }
-        let eyes = everyone.iter().map(|model| warrior(model).spotting_distance(&Body::fresh(warrior(model))));
+        let eyes =
+            (everyone | summoned).iter().map(|model| warrior(model).spotting_distance(&Body::fresh(warrior(model))));
         let is_sharpened =
             everyone.iter().any(|model| warrior(model).is(Trait::Quickened) || warrior(model).magic.is_some());
         Self {
@@ -162,6 +174,8 @@ impl Pairing {
             heroes: everyone.such_that(|model| warrior(model).is_hero()),
             animals: with(Trait::Animal),
             large: with(Trait::Large),
+            specialists: Specialists::among(everyone, &warbands),
+            summoned,
             lanterns: with(Trait::LightSource),
             half_casualties: with(Trait::HalfCasualty),
             herbalists: with(Trait::HealingHerbs),
@@ -193,9 +207,12 @@ impl Pairing {
         self.ratings[side]
     }
 
-    /// The model's number in replays: the attackers from 0, and then the defenders.
+    /// The model's number in replays: the attackers from 0, then the defenders, and then any who are summoned.
     #[inline]
     pub fn number_of(&self, model: ModelId) -> usize {
+        if self.summoned.has(model) {
+            return self.everyone.len() + self.summoned.iter().take_while(|&other| other != model).count();
+        }
         model.slot() + if model.side() == Side::Defender { self.warbands[Side::Attacker].warriors.len() } else { 0 }
     }
 

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use serde::Serialize;
 use watchsim_tabletop::{Inches, MAX_MODELS, ModelId, ModelSet, Obstruction, Path, Position, Side, Stream};
 
-use crate::Game;
+use crate::{Cast, Game, Knack};
 
 /// A few words on why an order is given, for replays.
 pub type Reason = &'static str;
@@ -90,6 +90,8 @@ pub enum Illegal {
     Target,
     #[error("the weapon cannot fire like that now")]
     Weapon,
+    #[error("the spell cannot be cast like that now")]
+    Spell,
 }
 
 impl From<Obstruction> for Illegal {
@@ -161,4 +163,19 @@ pub trait Player {
 
     /// Picks one of `legal` for attack `number` (from 0) of `attacks`.
     fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId;
+
+    /// Asked before any shot; again if the model's vision then falls short, or it may try for a second spell.
+    fn cast(&mut self, _game: &Game, _model: ModelId) -> Option<Cast> {
+        None
+    }
+
+    /// Whether `model` uses a rule that is its player's to choose.
+    fn uses(&mut self, _game: &Game, _model: ModelId, _knack: Knack) -> bool {
+        false
+    }
+
+    /// Once both sides are set up: a better place for one whose skills allow it; see [`Game::may_redeploy_at`].
+    fn redeploy(&mut self, _game: &Game, _model: ModelId) -> Option<Position> {
+        None
+    }
 }

@@ -75,13 +75,17 @@ impl Referee<'_, '_> {
             let mut dice = self.cup.for_model(model, Purpose::Muster);
             self.game.models[model].body = Body::enter_battle(self.game.warrior(model), &mut dice);
         }
+        self.roll_for_spells();
         for side in Side::BOTH {
             self.players[side].join(&self.game, side, self.cup.for_side(side, Purpose::Hunches));
         }
         self.tell(Event::Start);
+        self.announce_spells();
+        self.roll_for_old_wounds();
         Side::BOTH.into_iter().for_each(|side| self.hold_back_reserve(side));
         self.open_arsenal();
         self.deploy(rules.deploys_first.drawn(&mut self.cup.for_game(Purpose::DeploymentOrder)));
+        self.place_the_summoned();
         self.game.first = rules.first_turn.drawn(&mut self.cup.for_game(Purpose::FirstTurn));
         self.game.active = !self.game.first;
     }
@@ -116,7 +120,9 @@ impl Referee<'_, '_> {
         self.keep_watch();
         self.roll_to_spot();
         self.tend_beacon();
+        self.keep_up_spells();
         self.recovery_phase();
+        self.try_tempers();
         self.phases();
     }
 
@@ -126,8 +132,11 @@ impl Referee<'_, '_> {
             if self.is_over() {
                 return;
             }
+            self.review_spells();
             phase(self);
         }
+        self.pay_for_excesses();
+        self.wind_down_spells();
         self.end_if_wiped_out();
     }
 
@@ -146,6 +155,8 @@ impl Referee<'_, '_> {
 
     fn aftermath(&mut self) -> Outcome {
         let (winner, ending) = self.game.result.expect("a game is played until it has a result");
+        self.game.out_of_action -= self.game.pairing.summoned;
+        self.game.fled -= self.game.pairing.summoned;
         let dead = self.roll_for_survival();
         let experience = BySide::from_fn(|side| self.award_experience(side, winner, dead));
         let reward = BySide::from_fn(|side| self.pay_reward(side, winner));

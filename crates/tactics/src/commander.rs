@@ -1,6 +1,6 @@
 //! One side's player: what it remembers, and which of its judgements answers each of the referee's questions.
 
-use watchsim_mordheim::{Charges, Game, Move, Player, Reason, Volley};
+use watchsim_mordheim::{Cast, Charges, Game, Knack, Move, Player, Reason, Volley};
 use watchsim_tabletop::{Dice, Inches, MAX_MODELS, ModelId, ModelSet, Path, Position, Side, Stream, StreamId};
 
 use crate::aims::Aims;
@@ -99,7 +99,7 @@ impl Player for Commander<'_> {
     }
 
     fn hold_back(&mut self, game: &Game, among: ModelSet, count: usize) -> ModelSet {
-        self.pick_reserve(game, among, count)
+        self.hold_back_together(game, among, self.pick_reserve(game, among, count))
     }
 
     fn arm(&mut self, game: &Game, stock: &[u8]) -> Option<(ModelId, usize)> {
@@ -138,7 +138,8 @@ impl Player for Commander<'_> {
     }
 
     fn enter(&mut self, game: &Game, model: ModelId) -> Option<Position> {
-        self.pick_entry(game, model)
+        let by_keeper = self.at_heel(game, model).and_then(|place| game.entry_near(model, place.at));
+        by_keeper.or_else(|| self.pick_entry(game, model))
     }
 
     fn declare_charges(&mut self, game: &Game, able: ModelSet, charges: &mut Charges) {
@@ -164,18 +165,21 @@ impl Player for Commander<'_> {
 
     fn next_to_move(&mut self, game: &Game, waiting: ModelSet) -> ModelId {
         self.catch_up(game);
-        self.pick_mover(game, waiting)
+        self.pick_mover(game, self.keepers_first(game, waiting))
     }
 
     fn move_model(&mut self, game: &Game, model: ModelId, path: &mut Path) -> Move {
         let intent = if self.is_naive() { self.naive_intent(game, model) } else { self.intent(game, model) };
-        self.stride(game, model, intent, path)
+        self.stride(game, model, self.keep_company(game, model, intent), path)
     }
 
     fn move_sentry(&mut self, game: &Game, model: ModelId, distance: Inches, path: &mut Path) -> Move {
         let intent = match (model.side() == self.side, self.is_naive()) {
             (true, true) => self.naive_intent(game, model),
-            (true, false) => self.intent(game, model),
+            (true, false) => {
+                let intent = self.intent(game, model);
+                self.keep_company(game, model, intent)
+            }
             (false, _) => self.lure_sentry(game, model),
         };
         self.pace_sentry(game, model, intent, distance, path)
@@ -191,5 +195,19 @@ impl Player for Commander<'_> {
 
     fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, number: u8, _attacks: u8) -> ModelId {
         self.pick_victim(game, model, legal, number)
+    }
+
+    fn cast(&mut self, game: &Game, model: ModelId) -> Option<Cast> {
+        self.pick_cast(game, model)
+    }
+
+    fn uses(&mut self, game: &Game, model: ModelId, knack: Knack) -> bool {
+        self.is_worth_using(game, model, knack)
+    }
+
+    fn redeploy(&mut self, game: &Game, model: ModelId) -> Option<Position> {
+        let place = self.scout_ahead(game, model)?;
+        self.posts[model.slot()] = Some(place);
+        Some(place)
     }
 }

@@ -28,9 +28,12 @@ impl Commander<'_> {
             self.prepare_aims(game, waiting);
         }
         let shooters = waiting & self.shooters;
-        let model = shooters.best_by(|model| self.merits(game, model).fire).or(waiting.first())?;
-        let wish =
-            self.place_from_aims(game, model, waiting).unwrap_or_else(|| self.place_in_line(game, model, waiting));
+        let model =
+            shooters.best_by(|model| self.merits(game, model).fire).or(self.keepers_first(game, waiting).first())?;
+        let wish = self
+            .at_heel(game, model)
+            .or_else(|| self.place_from_aims(game, model, waiting))
+            .unwrap_or_else(|| self.place_in_line(game, model, waiting));
         let wish = match wish.level {
             Level::Ground => game.layout().ground(game.zone(self.side).nearest(wish.at, game.base(model))),
             _ => wish,

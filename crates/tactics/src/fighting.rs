@@ -41,6 +41,9 @@ impl Commander<'_> {
         let Some(nearest) = self.now.bearing(model).enemy.filter(|&enemy| game.on_table().has(enemy)) else {
             return Intent::stay("nobody to fight");
         };
+        if let Some(intent) = self.cast_from_afar(game, model, nearest) {
+            return intent;
+        }
         if self.shooters.has(model)
             && let Some(intent) = self.shoot_from_afar(game, model, nearest)
         {

@@ -6,14 +6,17 @@
 //! the table once (`situation`), then picks charges, moves and shots by the odds of the rules (`odds`).
 
 mod aims;
+mod casting;
 mod charges;
 mod commander;
 mod deployment;
 mod expert;
 mod fighting;
+mod knacks;
 mod knobs;
 mod lineup;
 mod melee;
+mod minding;
 mod muster;
 mod naive;
 mod odds;

@@ -60,14 +60,14 @@ fn fights_alike(one: &Warrior, other: &Warrior) -> bool {
 }
 
 /// A wound that leaves him standing counts for its share of his wounds.
-fn harm(odds: Odds, target: &Warrior, [down, stunned]: [f32; 2]) -> f32 {
+pub(crate) fn harm(odds: Odds, target: &Warrior, [down, stunned]: [f32; 2]) -> f32 {
     let worn = (odds.wounded - odds.down).max(0.0) / f32::from(target.profile.w.max(1));
     odds.out + (odds.stunned - odds.out) * stunned + (odds.down - odds.stunned) * down + worn * stunned
 }
 
 /// In close combat the fallen are often finished off; after a shot they mostly get up again.
-const IN_MELEE: [f32; 2] = [0.45, 0.8];
-const BY_SHOOTING: [f32; 2] = [0.15, 0.3];
+pub(crate) const IN_MELEE: [f32; 2] = [0.45, 0.8];
+pub(crate) const BY_SHOOTING: [f32; 2] = [0.15, 0.3];
 
 impl OddsBook {
     pub(crate) fn new(pairing: &Pairing, rules: &HouseRules) -> Self {

@@ -58,6 +58,18 @@ flags! {
         Clubbing,
         /// Causes Fear, and so ignores it.
         Fearsome,
+        /// Takes no test for Fear or being All Alone.
+        Steadfast,
+        /// Spells do not affect him.
+        SpellProof,
+        /// Cannot be charged.
+        Elusive,
+        /// Moves at half speed.
+        Slowed,
+        /// Has one attack fewer, which may leave none.
+        Sickened,
+        /// Turns on his own side.
+        Enthralled,
     }
 }
 

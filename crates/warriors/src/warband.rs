@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use watchsim_settings::Fault;
 
-use crate::{Trait, Warrior};
+use crate::{Spell, Trait, Warrior};
 
 #[derive(Clone, Debug)]
 pub struct Warband {
@@ -15,6 +15,10 @@ pub struct Warband {
     pub evil: bool,
     /// From 1 to [`watchsim_tabletop::MAX_MODELS`], of whom exactly one is the leader.
     pub warriors: Vec<Warrior>,
+    /// The spells that its casters know or may roll.
+    pub spells: Vec<Spell>,
+    /// The kind of warrior that one of those summons.
+    pub summons: Option<Warrior>,
     /// In gold crowns, what is not simulated included.
     pub cost: u32,
     /// The models, gear and rules of its roster that play no part in a game.

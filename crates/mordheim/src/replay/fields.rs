@@ -61,6 +61,18 @@ fn name_and_fields(game: &Game, event: Event) -> (&'static str, Value) {
         Event::Reveal { model } => ("reveal", only(model)),
         Event::StrayHit { model, by } => ("stray_hit", json!({ "model": id(model), "by": id(by) })),
         Event::Combat(event) => of_combat(game, event),
+        Event::SpellRolled { model, spell } => ("spell_rolled", json!({ "model": id(model), "spell": spell })),
+        Event::Cast { model, spell, target, needed, roll, cast } => {
+            let fields = json!({
+                "model": id(model), "spell": spell, "target": target.map(id), "needed": needed, "roll": roll,
+                "cast": cast,
+            });
+            ("cast", fields)
+        }
+        Event::SpellEnds { model, spell } => ("spell_ends", json!({ "model": id(model), "spell": spell })),
+        Event::Quirk { model, what, roll } => {
+            ("effect", json!({ "model": id(model), "effect": what.name(), "roll": roll }))
+        }
         Event::Fled { model } => ("fled", only(model)),
         Event::Escape { model } => ("escape", only(model)),
         Event::RoutTest { losses, size, leadership, roll, passed } => {

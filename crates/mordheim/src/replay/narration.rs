@@ -97,6 +97,17 @@ impl Narrator {
                 self.begin_attack(game, by, "hits", model, ", who was in the way".to_owned())
             }
             Event::Combat(event) => self.narrate_combat(game, event),
+            Event::SpellRolled { model, spell } => self.act(game, model, format!("knows {spell}")),
+            Event::Cast { model, spell, target, needed, roll, cast } => {
+                let at = target.filter(|&it| it != model).map_or(String::new(), |it| format!(" on {}", name(it)));
+                let (why, verb) = (self.take_reason(model), either(cast, "casts", "fails to cast"));
+                self.act(game, model, format!("{verb} {spell}{at}{why}: needs {needed}, rolls {roll}"));
+            }
+            Event::SpellEnds { model, spell } => self.say(format!("{spell}, cast by {}, ends", name(model))),
+            Event::Quirk { model, what, roll } => {
+                let dice = roll.map_or(String::new(), |roll| format!(" (rolls {roll})"));
+                self.act(game, model, format!("{}{dice}", phrases::quirk(what)));
+            }
             Event::Fled { model } => self.act(game, model, "is gone from the table"),
             Event::Escape { model } => self.act(game, model, "escapes!"),
             Event::RoutTest { losses, size, leadership, roll, passed } => {

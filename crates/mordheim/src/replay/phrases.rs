@@ -4,7 +4,7 @@ use watchsim_tabletop::{Inches, Kind, Level, ModelId, Position, Side};
 use watchsim_warriors::State;
 
 use super::scene::piece_name;
-use crate::{Cause, Ending, Game, MoveKind, Test};
+use crate::{Cause, Ending, Game, MoveKind, Quirk, Test};
 
 pub(super) fn verb(kind: MoveKind) -> &'static str {
     match kind {
@@ -22,6 +22,9 @@ pub(super) fn verb(kind: MoveKind) -> &'static str {
         MoveKind::StepUp => "steps up",
         MoveKind::Fall => "falls",
         MoveKind::Drift => "drifts",
+        MoveKind::Compelled => "blunders",
+        MoveKind::Magic => "is carried",
+        MoveKind::Trapped => "was felled by the trap, back",
     }
 }
 
@@ -36,6 +39,40 @@ pub(super) fn purpose(test: Test) -> &'static str {
         Test::Jump => "to land safely",
         Test::Balance => "not to fall",
         Test::Swim => "not to drown",
+        Test::Stupidity => "for Stupidity",
+        Test::Taunt => "to ignore a taunt",
+        Test::Spell => "for a spell",
+        Test::Aptitude => "to cast again",
+    }
+}
+
+pub(super) fn quirk(quirk: Quirk) -> &'static str {
+    match quirk {
+        Quirk::MissesTheBattle => "misses the battle with an old wound",
+        Quirk::Squabbles => "squabbles, and loses his turn",
+        Quirk::TurnsOnAFriend => "turns on a friend",
+        Quirk::RushesTheEnemy => "must go for the enemy",
+        Quirk::Shambles => "will shamble straight ahead",
+        Quirk::StandsIdle => "stands and drools",
+        Quirk::FightingDrunk => "is fighting drunk",
+        Quirk::RunsWild => "has no minder, and runs wild",
+        Quirk::RollsItsMove => "moves at random",
+        Quirk::TripsOnTheChain => "is throttled by his own chain",
+        Quirk::Crashes => "crashes into a wall",
+        Quirk::CutsFree => "spends the turn getting out of a net",
+        Quirk::Taunts => "hurls a taunt",
+        Quirk::Leaps => "may leap",
+        Quirk::BlackHunger => "gives in to the Black Hunger",
+        Quirk::SetsATrap => "sets a trap",
+        Quirk::SpringsATrap => "springs a trap",
+        Quirk::EscapesATrap => "gets past a trap",
+        Quirk::ResistsTheSpell => "is untouched by the magic",
+        Quirk::Dispels => "cancels the spell",
+        Quirk::MissedByTheSpell => "is missed",
+        Quirk::Enchanted => "comes under the spell",
+        Quirk::Healed => "is healed",
+        Quirk::Favoured => "is favoured by the gods",
+        Quirk::StruckDown => "is struck down by the gods",
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn fields(game: &Game) -> Value {
         "table": { "width": rounded(size.x), "depth": rounded(size.y) },
         "terrain": game.layout().pieces().map(|(id, it)| piece(game, id, it)).collect::<Value>(),
         "zones": Side::BOTH.map(|side| zone(game, side)),
-        "models": pairing.everyone().iter().map(|it| model(game, it)).collect::<Value>(),
+        "models": (pairing.everyone().iter().chain(game.summoned())).map(|it| model(game, it)).collect::<Value>(),
     })
 }
 

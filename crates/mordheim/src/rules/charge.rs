@@ -37,6 +37,7 @@ impl Game<'_> {
     #[inline]
     pub fn may_charge(&self, model: ModelId, target: ModelId) -> bool {
         (self.on_table() - self.hidden - self.foes(model)).of(!model.side()).has(target)
+            && !self.body(target).is(Mark::Elusive)
             && self.is_within_vision(model, target)
             && (self.gap(model, target).is_within(UNSEEN_CHARGE_RANGE) || self.sight(model, target) != Sight::Blocked)
     }
@@ -96,6 +97,7 @@ impl Referee<'_, '_> {
             }
             is_legal
         });
+        self.add_frenzied_charges(able, &mut charges);
         for charge in charges {
             if self.game.standing.has(charge.model) && !self.game.held().has(charge.model) {
                 self.charge(charge);
@@ -103,7 +105,7 @@ impl Referee<'_, '_> {
         }
     }
 
-    fn charge(&mut self, declared: Charge) {
+    pub(crate) fn charge(&mut self, declared: Charge) {
         let model = declared.model;
         // One who does not find his target may still walk and shoot.
         self.game.deeds.may_not_run |= model;
@@ -145,6 +147,9 @@ impl Referee<'_, '_> {
                 }
                 if !self.offer_interception(model, target, &path, reach) {
                     self.shift(model, MoveKind::Charge, &path, [cost, reach.max(cost)], Some(reason));
+                    if self.is_caught_in_trap(model, &path) {
+                        return;
+                    }
                     self.strike_home(model, target);
                     self.game.models[model].body.set(Mark::Dived, has_dived && self.game.engaged.has(model));
                 }
@@ -195,6 +200,7 @@ impl Referee<'_, '_> {
         }
         let cost = mover.measure(&path).unwrap_or(allowed);
         self.shift(model, MoveKind::FailedCharge, &path, [cost, allowed], None);
+        self.is_caught_in_trap(model, &path);
     }
 
     /// The charger has come into contact. A fleeing target runs again before a blow is struck.

@@ -149,7 +149,7 @@ impl Game<'_> {
 
 impl Referee<'_, '_> {
     pub(crate) fn deploy(&mut self, first: Side) {
-        let starters = self.game.pairing.everyone() - self.game.in_reserve;
+        let starters = self.game.pairing.everyone() - self.game.in_reserve - self.game.quirks.absent;
         for side in [first, !first] {
             // One side's failure undoes the other's set-up only if there is no other way to fit them both.
             if self.deploy_side(side, starters.of(side)).is_none() && self.game.repack(starters.of(side)).is_err() {
@@ -159,6 +159,7 @@ impl Referee<'_, '_> {
                 break;
             }
         }
+        self.send_out_scouts();
         for side in [first, !first] {
             self.game.active = side;
             starters

@@ -4,6 +4,7 @@
 //! The two meet at the point of the charge that is nearest to the interceptor.
 
 use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Path, Position, nearest_on_line};
+use watchsim_warriors::Mark;
 
 use crate::referee::Referee;
 use crate::{Event, Game, INTERCEPTION_RANGE, Illegal, MoveKind};
@@ -28,7 +29,7 @@ impl Game<'_> {
                 enemy.level == step[0].level && is_ahead && is_passed
             });
         }
-        able
+        able.such_that(|enemy| !self.body(enemy).is(Mark::Stupid) && !self.quirks.wild.has(enemy))
     }
 
     /// `path`, cut short where it passes nearest to `interceptor` and the charger's base fits.

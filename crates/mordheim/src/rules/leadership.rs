@@ -20,10 +20,16 @@ impl Game<'_> {
 
     /// What `model` tests on: its own Leadership, or its leader's if he is near and on his feet.
     pub fn leadership(&self, model: ModelId) -> u8 {
+        if self.warrior(model).is(Trait::Trained) {
+            return self
+                .minders_near(model)
+                .iter()
+                .chain([model])
+                .map(|lender| self.stat(lender, Stat::Ld))
+                .fold(0, u8::max);
+        }
         let leader = self.pairing.leader(model.side()).filter(|&leader| {
-            self.steady().has(leader)
-                && !self.warrior(model).is(Trait::Trained)
-                && self.gap(model, leader).is_within(self.warrior(leader).leader_range())
+            self.steady().has(leader) && self.gap(model, leader).is_within(self.warrior(leader).leader_range())
         });
         self.stat(model, Stat::Ld).max(leader.map_or(0, |leader| self.stat(leader, Stat::Ld)))
     }
@@ -46,6 +52,7 @@ impl Game<'_> {
             && self.standing.has(model)
             && !self.warrior(model).traits.has_any(NEVER)
             && !self.body(model).is(Mark::Frenzied)
+            && !self.body(model).is(Mark::Steadfast)
             && self.would_be_alone(model, self.stand(model))
     }
 }
@@ -54,10 +61,12 @@ impl Referee<'_, '_> {
     pub(crate) fn passes_leadership(&mut self, model: ModelId, test: Test) -> bool {
         let value = self.game.leadership(model);
         let is_sure = self.game.warrior(model).is(Trait::PassesLeadership) || self.spend_relic(model);
-        let roll = (!is_sure).then(|| self.cup.for_model(model, Purpose::Leadership).two_d6());
-        let passed = roll.is_none_or(|roll| roll <= value);
-        self.tell(Event::Test { model, test, value, roll, passed });
-        passed
+        (0..=u8::from(self.game.body(model).is(Mark::Fortunate))).any(|_| {
+            let roll = (!is_sure).then(|| self.cup.for_model(model, Purpose::Leadership).two_d6());
+            let passed = roll.is_none_or(|roll| roll <= value);
+            self.tell(Event::Test { model, test, value, roll, passed });
+            passed
+        })
     }
 
     /// Holy relic: its bearer's first Leadership test of the game passes.

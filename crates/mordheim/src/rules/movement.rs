@@ -15,13 +15,18 @@ const CRAWL: Inches = Inches(2.0);
 impl Game<'_> {
     #[inline]
     pub fn movement(&self, model: ModelId) -> Inches {
-        self.stat(model, Stat::M).into()
+        if self.has_odd_pace(model) { self.odd_pace(model, 1.0) } else { self.stat(model, Stat::M).into() }
     }
 
     /// How far `model` runs or charges.
     #[inline]
     pub fn full_speed(&self, model: ModelId) -> Inches {
-        self.movement(model) * if self.warrior(model).is(Trait::Sprint) { 3.0 } else { 2.0 }
+        let times = if self.warrior(model).is(Trait::Sprint) { 3.0 } else { 2.0 };
+        if self.has_odd_pace(model) {
+            self.odd_pace(model, times)
+        } else {
+            Inches::from(self.stat(model, Stat::M)) * times
+        }
     }
 
     /// Those who cannot leave their combat: the standing by any standing enemy, and the knocked down by one who has
@@ -89,8 +94,10 @@ impl Referee<'_, '_> {
         self.bring_on_reserve();
         self.model_turns += self.game.on_table().of(side).len() as u32;
         self.roll_to_sneak();
+        self.use_knacks();
         self.game.deeds.alert = (self.game.steady() - self.game.hidden).of(!side);
         self.make_charges();
+        self.make_compulsory_moves();
         for model in self.game.fleeing.of(side) - self.game.deeds.done {
             self.keep_fleeing(model);
         }
@@ -155,6 +162,7 @@ impl Referee<'_, '_> {
             Way::OnFoot => {
                 let cost = check_path(&self.game.mover(model), path, allowed)?;
                 self.shift(model, kind, path, [cost, allowed], Some(order.reason));
+                self.is_caught_in_trap(model, path);
                 Ok(())
             }
             Way::Climb => self.climb(model, kind, path, allowed, order.reason),

@@ -60,7 +60,7 @@ impl Game<'_> {
 
     #[inline]
     pub fn rout_size(&self, side: Side) -> usize {
-        let roster = self.pairing.roster(side);
+        let roster = self.pairing.roster(side) - self.quirks.absent;
         match self.scenario.sides[side].rout.counts {
             Counts::Whole => roster.len(),
             Counts::Arrived => (roster - self.in_reserve).len(),
@@ -108,7 +108,8 @@ impl Referee<'_, '_> {
             self.tell(Event::RoutTest { losses, size, leadership: None, roll: None, passed: false });
             return self.end(Some(!side), Ending::Rout);
         };
-        let leadership = self.game.stat(leader, Stat::Ld).saturating_add_signed(rule.leadership_bonus);
+        let leadership =
+            self.game.stat(leader, Stat::Ld).saturating_add_signed(rule.leadership_bonus) + self.game.rout_bonus(side);
         let is_leader = Some(leader) == self.game.pairing.leader(side);
         let test = |referee: &mut Self, roll: Option<u8>| {
             let passed = roll.is_none_or(|roll| roll <= leadership);

@@ -121,6 +121,8 @@ impl Game<'_> {
 impl Referee<'_, '_> {
     pub(crate) fn shooting_phase(&mut self) {
         let side = self.game.active;
+        self.cast_spells();
+        self.hurl_taunts();
         for model in self.game.able_to_shoot() {
             // A stray shot may have felled him since the phase began.
             if !self.game.standing.has(model) {

@@ -2,7 +2,7 @@
 
 use watchsim_settings::{Fault, Knob, Settings, Unit, choice, knobs};
 use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, PieceId, Roll, Side, Target, TerrainPlan};
-use watchsim_warriors::{Harm, Trait};
+use watchsim_warriors::{Harm, Mark, Trait};
 
 use crate::cup::Purpose;
 use crate::referee::Referee;
@@ -85,7 +85,7 @@ impl Game<'_> {
         } else {
             free.such_that(|model| self.layout.gap_to(piece, self.position(model).at, self.base(model)) < Inches(0.25))
         };
-        beside.such_that(|model| !self.warrior(model).is(Trait::Animal))
+        beside.such_that(|model| !self.warrior(model).is(Trait::Animal) && !self.body(model).is(Mark::Stupid))
     }
 
     #[inline]

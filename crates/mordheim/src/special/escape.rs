@@ -44,9 +44,8 @@ impl Game<'_> {
     #[inline]
     pub fn escapers_wanted(&self, side: Side) -> Option<usize> {
         let escape = self.scenario.sides[side].escape.as_ref()?;
-        Some(
-            escape.needed(self.pairing, side).saturating_sub((self.escaped & escape.runners(self.pairing, side)).len()),
-        )
+        let runners = escape.runners(self.pairing, side) - self.quirks.absent;
+        Some(share_of(runners.len(), escape.share).max(1).saturating_sub((self.escaped & runners).len()))
     }
 
     /// What it costs `model` to take `path` to its escape edge and step off: it is gone when its centre crosses.

@@ -79,7 +79,7 @@ impl Referee<'_, '_> {
         let rating_gap = pairing.rating(!side).saturating_sub(pairing.rating(side));
         let underdog = if rules.underdog { underdog_bonus(rating_gap) } else { 0 };
         let mut experience = Experience::default();
-        let mut living = pairing.roster(side) - dead;
+        let mut living = pairing.roster(side) - dead - self.game.quirks.absent;
         while let Some(model) = living.first() {
             let (game, warrior) = (&self.game, self.game.warrior(model));
             let is_with_him =

@@ -104,6 +104,8 @@ impl Referee<'_, '_> {
         let Some(reserve) = &self.game.scenario.sides[side].reserve else { return };
         self.game.active = side;
         for (among, count) in reserve.quotas(self.game.pairing, side).into_iter().filter(|&(_, count)| count > 0) {
+            let among = among - self.game.quirks.absent;
+            let count = count.min(share_of(among.len(), reserve.share));
             let mut held = self.players[side].hold_back(&self.game, among, count);
             if held.len() != count || (held - among).any() {
                 self.refuse(side, None, Illegal::NotOffered);

@@ -85,6 +85,9 @@ impl Referee<'_, '_> {
             Action::Go(Pace::Walk, Way::OnFoot) if self.game.keeps_to_leash(model, path) => {
                 let cost = check_path(&self.game.sentry_mover(model, side), path, distance)?;
                 self.shift(model, MoveKind::Sentry, path, [cost, distance], Some(order.reason));
+                if self.is_caught_in_trap(model, path) {
+                    return Ok(());
+                }
             }
             _ => return Err(Illegal::Pace),
         }

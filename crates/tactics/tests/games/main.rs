@@ -1,6 +1,7 @@
 //! Whole and staged games, through the referee.
 
 mod bundle;
+mod casting;
 mod charging;
 mod foresight;
 mod heights;
@@ -11,6 +12,9 @@ mod orders;
 mod properties;
 mod river_watch;
 mod shooting;
+mod special_rules;
+mod spellbound;
+mod spells;
 #[allow(dead_code, unused_imports)]
 mod stage;
 mod swimming;

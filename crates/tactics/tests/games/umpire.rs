@@ -1,6 +1,6 @@
 //! A second opinion on a game, from its events, the warriors' profiles and plain geometry.
 
-use watchsim_mordheim::{Event, Game, MoveKind, Observer};
+use watchsim_mordheim::{Event, Game, MoveKind, Observer, Quirk};
 use watchsim_tabletop::{
     Base, ByModel, Edge, Kind, Level, ModelId, ModelSet, Piece, Position, Rect, Side, Sight, Stand,
 };
@@ -21,6 +21,7 @@ pub struct Umpire {
     unchecked: Option<ModelId>,
     /// The distance that the last sneak or sentry roll gave.
     rolled: f32,
+    raising: Option<ModelId>,
     spotted: bool,
     pub ended: bool,
 }
@@ -35,6 +36,7 @@ impl Default for Umpire {
             gone: ModelSet::EMPTY,
             unchecked: None,
             rolled: 0.0,
+            raising: None,
             spotted: false,
             ended: false,
         }
@@ -86,7 +88,7 @@ impl Umpire {
         };
         let (layout, radius) = (game.layout(), base(game, model).radius());
         assert!(layout.table().grown(SLACK - radius).contains(place.at), "{model:?} is off the table at {place:?}");
-        let beside = (game.pairing().everyone() - model)
+        let beside = ((game.pairing().everyone() | game.summoned()) - model)
             .such_that(|other| self.places[other].is_some_and(|it| it.level == place.level));
         for other in beside {
             let other = self.stand(game, other);
@@ -171,6 +173,19 @@ impl Observer for Umpire {
                 self.check_room(game);
                 self.travelled = ByModel::filled(0.0);
                 assert!(game.turn().0 <= game.scenario().sequence.turn_limit);
+            }
+            Event::Arrive { model, at } if self.raising == Some(model) => {
+                self.gone -= model;
+                self.states[model] = State::Standing;
+                self.set_down(game, model, at);
+            }
+            // A spell may give its target another move, or bring it back.
+            Event::Cast { target: Some(target), cast: true, .. } => {
+                self.travelled[target] = 0.0;
+                self.raising = Some(target).filter(|&target| game.warrior(target).is(Trait::Zombie));
+            }
+            Event::Quirk { model, what: Quirk::RollsItsMove | Quirk::Leaps | Quirk::BlackHunger, roll: Some(roll) } => {
+                self.travelled[model] -= f32::from(roll);
             }
             Event::Deploy { model, at } | Event::Arrive { model, at } => self.set_down(game, model, at),
             Event::Move { model, kind, path, .. } => {

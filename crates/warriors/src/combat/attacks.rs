@@ -78,6 +78,7 @@ impl<'w> Attacks<'w> {
         }
         let whipcrack = charged && hands.qualities.has(Quality::Whipcrack);
         let calm = Self { hands, main: if single { 1 } else { main }, extras, whipcrack, wild: false };
+        let calm = Self { main: calm.main - u8::from(body.is(Mark::Sickened)), ..calm };
         if charged && !single && warrior.is(Trait::FerociousCharge) {
             calm.ferocious_if_better(fighter, foe)
         } else {

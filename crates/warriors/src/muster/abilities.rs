@@ -1,12 +1,12 @@
-//! Special rules, skills, mutations, injuries and the names of spells.
+//! Special rules, skills, mutations, injuries and spells.
 
 use std::sync::Arc;
 
-use watchsim_settings::{Fault, Faults, Knob, Library, Place, Table, same_name};
+use watchsim_settings::{Fault, Faults, Library, Place, Table, same_name};
 
 use super::effects::Effects;
 use super::names::{Index, named_tables, unknown, words};
-use crate::{KnownSpell, Lore};
+use crate::{KnownSpell, Spell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -73,7 +73,7 @@ impl Ability {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Abilities {
     by_kind: [Index<Arc<Ability>>; 4],
-    spells: Index<KnownSpell>,
+    pub spells: Index<Spell>,
 }
 
 impl Abilities {
@@ -86,13 +86,8 @@ impl Abilities {
         }
         for file in shelf(library, "spells", faults) {
             for (name, table) in named_tables(&file, "spell", faults) {
-                let number = table.read_as("number", Knob::rule().range(1.0, 6.0), faults);
-                if let Some((lore, number)) = table.require::<Lore>("lore", faults).zip(number) {
-                    abilities.spells.add(
-                        name,
-                        &words(table, "aliases", faults),
-                        KnownSpell { lore, number, easier_by: 0 },
-                    );
+                if let Some(spell) = super::spells::read(name, table, faults) {
+                    abilities.spells.add(name, &words(table, "aliases", faults), spell);
                 }
             }
         }
@@ -130,7 +125,8 @@ impl Abilities {
 
     /// The fault has no place.
     pub fn spell(&self, name: &str) -> Result<KnownSpell, Fault> {
-        self.spells.find("spell", name.trim_start_matches(|letter: char| !letter.is_alphabetic())).copied()
+        let spell = self.spells.find("spell", name.trim_start_matches(|letter: char| !letter.is_alphabetic()))?;
+        Ok(KnownSpell { lore: spell.lore, number: spell.number, easier_by: 0 })
     }
 }
 

@@ -18,11 +18,11 @@ pub(crate) struct Arm {
     pub shots: u8,
 }
 
-fn members<F: KnobType, S: FromIterator<F>>(table: &Table, key: &str, faults: &mut Faults) -> S {
+pub(super) fn members<F: KnobType, S: FromIterator<F>>(table: &Table, key: &str, faults: &mut Faults) -> S {
     table.read::<Vec<F>>(key, faults).unwrap_or_default().into_iter().collect()
 }
 
-fn within(low: f64, high: f64) -> Knob {
+pub(super) fn within(low: f64, high: f64) -> Knob {
     Knob::rule().range(low, high)
 }
 

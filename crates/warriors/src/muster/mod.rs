@@ -10,6 +10,7 @@ mod names;
 mod recruit;
 mod roster;
 mod sides;
+mod spells;
 mod stat_line;
 mod typed;
 

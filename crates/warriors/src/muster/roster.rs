@@ -14,7 +14,7 @@ use super::list::{self, LIST_KEYS, List, Shop, UnitType};
 use super::names::{listed, words};
 use super::recruit::Recruit;
 use super::stat_line::{self, Line};
-use crate::{HouseRules, Quality, Rank, Stat, Trait, Traits, Warband};
+use crate::{HouseRules, Quality, Rank, Spell, Stat, Trait, Traits, Warband};
 
 /// More gear or abilities than any real warrior has, and few enough that each weapon's name has a number.
 pub(super) const MOST_ITEMS: usize = 60;
@@ -82,7 +82,7 @@ pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Fau
     if muster.recruits.is_empty() && faults.is_empty() {
         faults.push(root.fault("warrior", "the warband has no warriors", "add a `[[warrior]]` table with a `type`"));
     }
-    let Muster { mut recruits, absent, mut not_simulated, .. } = faults.or(muster)?;
+    let Muster { mut recruits, absent, mut not_simulated, rules, .. } = faults.or(muster)?;
 
     let mut warnings = appoint_leader(&mut recruits, &root.place);
     share_abilities(&mut recruits);
@@ -91,10 +91,35 @@ pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Fau
         recruits.iter().map(|it| it.cost).chain(absent.iter().map(|unit| unit.cost)).fold(0, u32::saturating_add);
     let warriors: Vec<_> = recruits.into_iter().map(Recruit::resolve).collect();
     warnings.extend(legality::breaches(&list, &warriors, &absent, cost, &root.place));
+    let is_known = |spell: &&Spell| warriors.iter().flat_map(|it| &it.magic).any(|magic| magic.may_know(spell));
+    let spells: Vec<Spell> = shop.abilities.spells.iter().filter(is_known).cloned().collect();
+    let mut summons = None;
+    for spell in &spells {
+        not_simulated.extend(spell.not_simulated.iter().map(|part| format!("{}: {part}", spell.name)));
+        match spell.summons.as_ref().map(|unit| list.units.get(unit)) {
+            Some(Some(unit)) => {
+                let name = format!("Summoned {}", unit.name);
+                summons = Some(Recruit { name, ..Recruit::new(unit.clone(), &rules) }.resolve());
+            }
+            Some(None) => not_simulated.push(spell.name.clone()),
+            None => {}
+        }
+    }
     not_simulated.sort();
     not_simulated.dedup();
     let name = source.stem().to_owned();
-    Ok(Warband { name, title, list: list.title, evil: list.evil, warriors, cost, not_simulated, warnings })
+    Ok(Warband {
+        name,
+        title,
+        list: list.title,
+        evil: list.evil,
+        warriors,
+        spells,
+        summons,
+        cost,
+        not_simulated,
+        warnings,
+    })
 }
 
 /// A roster as it is read.

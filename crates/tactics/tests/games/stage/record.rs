@@ -50,6 +50,11 @@ fn kept(event: Event) -> Event<'static> {
                 Event::Move { model, kind, path, cost, allowed, reason } => {
                     Event::Move { model, kind, path: path.to_vec().leak(), cost, allowed, reason }
                 }
+                Event::SpellRolled { model, spell } => Event::SpellRolled { model, spell: spell.to_owned().leak() },
+                Event::SpellEnds { model, spell } => Event::SpellEnds { model, spell: spell.to_owned().leak() },
+                Event::Cast { model, spell, target, needed, roll, cast } => {
+                    Event::Cast { model, spell: spell.to_owned().leak(), target, needed, roll, cast }
+                }
                 Event::Combat(event) => Event::Combat(event),
                 $(Event::$variant { $($field),* } => Event::$variant { $($field),* },)*
             }
@@ -71,6 +76,7 @@ fn kept(event: Event) -> Event<'static> {
         Hide { model }
         Reveal { model }
         StrayHit { model, by }
+        Quirk { model, what, roll }
         Fled { model }
         Escape { model }
         RoutTest { losses, size, leadership, roll, passed }

@@ -1,6 +1,6 @@
 //! A player that gives a test's orders, legal or not, and otherwise does nothing.
 
-use watchsim_mordheim::{Action, Charge, Charges, Game, Move, Pace, Player, Reason, Volley, Way};
+use watchsim_mordheim::{Action, Cast, Charge, Charges, Game, Knack, Move, Pace, Player, Reason, Volley, Way};
 use watchsim_tabletop::{Inches, ModelId, ModelSet, Path, Position, Roll, Side, Stream};
 
 use super::{Actor, Spot};
@@ -23,6 +23,13 @@ pub enum Order {
     ShootIfAble(ModelId),
     Strike(ModelId),
     Grip(u8),
+    /// His first spell, at that model: himself, for a spell that is aimed at nobody.
+    Cast(ModelId),
+    /// His first spell, to fly there.
+    Fly(Spot),
+    /// Any rule that he may choose to use.
+    UseKnack,
+    Redeploy(Spot),
     /// Tries the beacon if it is placed to.
     Light,
     /// Is put forward for the beacon, placed or not.
@@ -147,6 +154,23 @@ impl<P: Player> Player for Script<'_, P> {
     fn deploy(&mut self, game: &Game, waiting: ModelSet) -> Option<(ModelId, Position)> {
         let model = waiting.first()?;
         Some((model, self.cast[model.slot()].start?.on(game.layout())))
+    }
+
+    fn cast(&mut self, game: &Game, model: ModelId) -> Option<Cast> {
+        let place = cued!(self, game, model, Order::Fly(spot) => spot.on(game.layout()));
+        match cued!(self, game, model, Order::Cast(target) => *target).or(place.map(|_| model)) {
+            Some(target) => Some(Cast { spell: game.spells_of(model).next()?.number, target, place, reason: SCRIPTED }),
+            None => self.understudy.as_mut()?.cast(game, model),
+        }
+    }
+
+    fn uses(&mut self, game: &Game, model: ModelId, knack: Knack) -> bool {
+        cued!(self, game, model, Order::UseKnack => ()).is_some()
+            || self.understudy.as_mut().is_some_and(|understudy| understudy.uses(game, model, knack))
+    }
+
+    fn redeploy(&mut self, game: &Game, model: ModelId) -> Option<Position> {
+        cued!(self, game, model, Order::Redeploy(spot) => spot.on(game.layout()))
     }
 
     fn concedes(&mut self, game: &Game) -> bool {

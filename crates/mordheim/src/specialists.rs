@@ -1,0 +1,52 @@
+//! Who has a rule that most warbands lack. A game without one pays for it only the test of an empty set.
+
+use watchsim_tabletop::{BySide, ModelId, ModelSet, Side};
+use watchsim_warriors::{Quality, Trait, Traits, Warband, Warrior};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Specialists {
+    /// Those who have spells or prayers, and whose armour lets them cast.
+    pub casters: ModelSet,
+    /// Those who are stupid or run wild without a minder or a leader near.
+    pub beasts: ModelSet,
+    /// Those who may be compelled to do something, or nothing, as their turn begins.
+    pub(crate) unruly: ModelSet,
+    pub(crate) hot_blooded: ModelSet,
+    /// Those who roll or choose something as their Movement phase begins.
+    pub(crate) knacky: ModelSet,
+    pub(crate) leapers: ModelSet,
+    /// Those whose move is not always their Movement.
+    pub(crate) oddly_paced: ModelSet,
+    pub(crate) taunters: ModelSet,
+    /// Those who change how their side is set up.
+    pub(crate) scouts: ModelSet,
+    pub(crate) old_wounds: ModelSet,
+}
+
+impl Specialists {
+    pub(crate) fn among(everyone: ModelSet, warbands: &BySide<Warband>) -> Self {
+        let warrior = |model: ModelId| &warbands[model.side()].warriors[model.slot()];
+        let with = |wanted: &[Trait]| everyone.such_that(|model| warrior(model).traits.has_any(Traits::of(wanted)));
+        let meddles = |warrior: &Warrior| {
+            warrior.is(Trait::Taunt)
+                || warrior.can_cast()
+                || warrior.missiles.iter().any(|missile| missile.weapon.is(Quality::Entangles))
+        };
+        let meddled_with = |side: Side| warbands[!side].warriors.iter().any(meddles);
+        let beasts = with(&[Trait::Stupidity, Trait::RunsWild]);
+        Self {
+            casters: everyone.such_that(|model| warrior(model).can_cast()),
+            beasts,
+            unruly: beasts
+                | with(&[Trait::Animosity, Trait::Drunken, Trait::Whirling])
+                | everyone.such_that(|model| meddled_with(model.side())),
+            hot_blooded: with(&[Trait::Frenzy, Trait::Drunken, Trait::Bloodgreed]),
+            knacky: with(&[Trait::RandomMovement, Trait::Leap, Trait::BlackHunger, Trait::SetsTraps]),
+            leapers: with(&[Trait::Leap]),
+            oddly_paced: with(&[Trait::RandomMovement, Trait::Leap, Trait::BlackHunger]),
+            taunters: with(&[Trait::Taunt]),
+            scouts: with(&[Trait::Infiltration, Trait::Tactician, Trait::Hunch]),
+            old_wounds: with(&[Trait::OldBattleWound]),
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Which spell to cast and at whom, and where a wizard stands. Gains are in the same coin as a shot's or a charge's.
+
+use watchsim_mordheim::{Cast, Game, Known};
+use watchsim_tabletop::{Inches, Level, ModelId, Position};
+use watchsim_warriors::{
+    AimedAt, Enchantment, Hit, Mark, Quality, Source, Spell, SpellEffect, Stat, Trait, Trial, Until, Whom, Working,
+    hit_odds,
+};
+
+use crate::charges::leadership_chance;
+use crate::commander::Commander;
+use crate::odds::{BY_SHOOTING, IN_MELEE, harm};
+use crate::situation::Stance;
+use crate::stride::Intent;
+
+/// Harm to a friend weighs this much more than the same harm to an enemy.
+const FRIENDLY_FIRE: f32 = 1.5;
+
+/// What staying hidden is worth.
+const HIDING: f32 = 0.03;
+
+/// An enemy this near may be in combat within a turn.
+const IMMINENT: Inches = Inches(12.0);
+
+/// The chance that 2D6 reach `needed`.
+fn chance_of(needed: u8) -> f32 {
+    leadership_chance(14_u8.saturating_sub(needed))
+}
+
+fn chance_to_fail(game: &Game, caster: ModelId, model: ModelId, trial: Option<Trial>) -> f32 {
+    let over = |value: u8| f32::from(6_u8.saturating_sub(value)) / 6.0;
+    match trial {
+        None => 1.0,
+        Some(Trial::Toughness) => over(game.stat(model, Stat::T).min(5)),
+        Some(Trial::Strength) => over(game.stat(model, Stat::S)),
+        Some(Trial::Leadership) if game.warrior(model).is(Trait::PassesLeadership) => 0.0,
+        Some(Trial::Leadership) => 1.0 - leadership_chance(game.leadership(model)),
+        Some(Trial::Will) => chance_of((8 + game.stat(model, Stat::Ld)).saturating_sub(game.stat(caster, Stat::Ld))),
+    }
+}
+
+/// How far off a spell harms enemies, if it does so from afar.
+fn striking_range(spell: &Spell) -> Option<Inches> {
+    let is_hostile = matches!(spell.aimed_at, AimedAt::Enemy | AimedAt::ClosestEnemy | AimedAt::FirstInLine)
+        || spell.effects.iter().any(|it| it.on == Whom::Enemies && matches!(it.working, Working::Hits { .. }));
+    (is_hostile && spell.range >= Inches(6.0)).then_some(spell.range)
+}
+
+impl Commander<'_> {
+    pub(crate) fn pick_cast(&self, game: &Game, model: ModelId) -> Option<Cast> {
+        let is_stealthy = game.is_unaware() && !self.is_naive();
+        if is_stealthy && game.scenario().sneak.is_some() {
+            return None;
+        }
+        let (mut best, mut most) = (None, self.cost_of_casting(game, model));
+        for known in game.spells_of(model).filter(|&known| game.is_castable(model, known)) {
+            let needed = known.difficulty()?.saturating_sub(game.casting_bonus(model, known.spell));
+            for target in game.spell_targets(model, known.spell) {
+                let flies_off = known.spell.aimed_at == AimedAt::Anywhere && target == model;
+                let place = if flies_off { self.place_to_fly_to(game, model, known.spell) } else { None };
+                let gain = match place {
+                    Some(_) => 0.3,
+                    None if flies_off => continue,
+                    None => self.gain_of_spell(game, model, known, target, is_stealthy),
+                };
+                if gain * chance_of(needed) > most {
+                    let reason = match () {
+                        () if flies_off => "towards the edge",
+                        () if game.lighters().of(!self.side).has(target) => "to harry the lighter",
+                        () => "the best use of his magic",
+                    };
+                    (best, most) =
+                        (Some(Cast { spell: known.number, target, place, reason }), gain * chance_of(needed));
+                }
+            }
+        }
+        best
+    }
+
+    /// The shot and the hiding place that he gives up, or the risk of a second casting.
+    fn cost_of_casting(&self, game: &Game, model: ModelId) -> f32 {
+        if game.has_cast(model) {
+            return chance_to_fail(game, model, model, Some(Trial::Toughness)) * 0.3 * self.worth(game, model);
+        }
+        if self.is_naive() {
+            return 0.0;
+        }
+        let fire = self.merits(game, model).fire;
+        let could_shoot = fire > 0.0 && game.able_to_shoot().has(model) && self.has_a_shot(game, model);
+        (if could_shoot { fire } else { 0.0 }) + if game.hidden().has(model) { HIDING } else { 0.0 }
+    }
+
+    fn gain_of_spell(&self, game: &Game, caster: ModelId, known: Known, aimed_at: ModelId, is_stealthy: bool) -> f32 {
+        let (spell, mut gain) = (known.spell, 0.0);
+        let target = game.struck_by(caster, spell, aimed_at);
+        if is_stealthy && aimed_at.side() != self.side {
+            return 0.0;
+        }
+        for effect in &spell.effects {
+            for model in game.touched_by(caster, spell, effect, target) {
+                if is_stealthy && model.side() != self.side {
+                    return 0.0;
+                }
+                let value = match effect.working {
+                    Working::Enchant(_) if game.is_in_force(caster, known.number) && model.side() == self.side => 0.0,
+                    Working::Enchant(enchantment) => self.gain_of_enchanting(game, model, enchantment),
+                    Working::Fly { .. } => self.gain_of_swooping(game, caster, target),
+                    _ => self.gain_of_working(game, caster, effect, model),
+                };
+                gain += value * chance_to_fail(game, caster, model, effect.trial);
+            }
+        }
+        gain
+    }
+
+    fn gain_of_working(&self, game: &Game, caster: ModelId, effect: &SpellEffect, model: ModelId) -> f32 {
+        let (warrior, is_friend) = (game.warrior(model), model.side() == self.side);
+        let (is_up, is_engaged) = (game.standing().has(model), game.engaged().has(model));
+        let is_in_peril = is_engaged || is_friend && self.now.bearing(model).slack < Inches::ZERO;
+        let falls @ [down, stunned] = if is_in_peril { IN_MELEE } else { BY_SHOOTING };
+        let by_hit =
+            |hit: Hit| harm(hit_odds(&hit, &game.fighter(model), &game.scenario().house_rules), warrior, falls);
+        let hit = |strength| Hit::plain(Source::Spell, strength, None);
+        let share = match effect.working {
+            Working::Hits { count, strength, no_save, aimed, .. } => {
+                let lands = if aimed { f32::from(game.stat(caster, Stat::Bs).min(6)) / 6.0 } else { 1.0 };
+                let each = lands * by_hit(if no_save { hit(strength).with(Quality::NoSave) } else { hit(strength) });
+                (0..count.mean().round() as u8).fold(0.0, |so_far, _| so_far + (1.0 - so_far) * each)
+            }
+            Working::Wound { .. } => by_hit(hit(1).with(Quality::WoundsAutomatically).with(Quality::NoSave)),
+            Working::Injury { spares } => (down + stunned + if spares { stunned } else { 1.0 }) / 3.0,
+            Working::Stun | Working::Scare => {
+                if is_up {
+                    stunned
+                } else {
+                    0.0
+                }
+            }
+            Working::Push if game.position(model).level == Level::Ground => 0.05,
+            Working::Push | Working::Topple => 0.4,
+            _ if !is_friend => return 0.0,
+            Working::Heal => return 0.2 * f32::from(warrior.profile.w.saturating_sub(game.body(model).wounds.max(1))),
+            Working::Rouse => return if is_up { 0.0 } else { stunned * self.worth(game, model) },
+            Working::Raise => return self.merits(game, model).worth,
+            Working::Favour => return 0.1 + self.merits(game, model).punch - self.worth(game, model) / 6.0,
+            Working::Hurry => return self.gain_of_hurrying(game, model),
+            Working::Slip => return game.foes(model).iter().map(|foe| -self.duel_gain(game, model, foe)).sum(),
+            Working::Enchant(_) | Working::Fly { .. } | Working::Summon { .. } => return 0.0,
+        };
+        let stake = share * self.worth(game, model) + self.value_of_harrying(game, model);
+        if is_friend { -FRIENDLY_FIRE * stake } else { stake }
+    }
+
+    fn gain_of_enchanting(&self, game: &Game, model: ModelId, enchantment: Enchantment) -> f32 {
+        let (is_friend, is_engaged) = (model.side() == self.side, game.engaged().has(model));
+        if !game.standing().has(model) {
+            return 0.0;
+        }
+        if enchantment.marks.has(Mark::Slowed) {
+            let is_advancing =
+                !is_engaged && !self.shooters.has(model) && !(is_friend && self.now.stance == Stance::Hold);
+            return f32::from(u8::from(is_advancing)) * if is_friend { -0.04 } else { 0.04 };
+        }
+        if enchantment.marks.has(Mark::Enthralled) {
+            let is_free = !game.body(model).is(Mark::Enthralled);
+            return f32::from(u8::from(is_free))
+                * (0.6 * self.worth(game, model) + self.value_of_harrying(game, model));
+        }
+        let is_brief = matches!(enchantment.until, Until::EndOfTurn | Until::NextTurn | Until::NextShooting);
+        let is_threatened = !is_friend || self.now.bearing(model).gap < IMMINENT || self.now.is_under_fire;
+        match enchantment.until {
+            _ if is_engaged => 0.1 + 0.5 * self.merits(game, model).punch,
+            _ if !is_brief => 0.08,
+            Until::EndOfTurn => 0.0,
+            _ if is_threatened => 0.02 + 0.1 * self.merits(game, model).punch,
+            _ => 0.0,
+        }
+    }
+
+    /// A flying charge, which may leave him alone among enemies.
+    fn gain_of_swooping(&self, game: &Game, model: ModelId, enemy: ModelId) -> f32 {
+        let is_needed_here = game.lighters().has(model) || game.foes(model).any();
+        let Some(distraction) = self.cost_to_aims(game, model, enemy).filter(|_| !is_needed_here) else { return -1.0 };
+        let gain = if !game.standing().has(enemy) {
+            self.chance_to_finish(game, model, enemy) * self.worth(game, enemy)
+        } else if (game.foes(enemy) & game.standing()).any() {
+            self.tactics.ganging * self.matchup(game, model, enemy).charging * self.worth(game, enemy)
+        } else {
+            self.duel_gain(game, model, enemy) + self.value_of_harrying(game, enemy) + self.tactics.aggression
+        };
+        let near = game.crowd().within(game.stand(enemy), Inches(8.0), game.steady() - game.engaged() - enemy - model);
+        let exposure = self.punch(game, near.of(!self.side)) - self.punch(game, near.of(self.side));
+        gain - distraction - exposure.clamp(0.0, 1.0) * self.worth(game, model)
+    }
+
+    fn gain_of_hurrying(&self, game: &Game, model: ModelId) -> f32 {
+        let enemies = (game.on_table() - game.hidden()).of(!self.side);
+        if game.is_unaware() || enemies.is_empty() {
+            0.0
+        } else if game.crowd().within(game.stand(model), game.movement(model), enemies).any() {
+            self.merits(game, model).punch
+        } else if self.now.stance == Stance::Hold {
+            0.0
+        } else {
+            // The hindmost gains most.
+            0.002 * self.now.bearing(model).gap.0
+        }
+    }
+
+    /// One who is to escape flies towards his edge.
+    fn place_to_fly_to(&self, game: &Game, model: ModelId, spell: &Spell) -> Option<Position> {
+        let edge = game.escape_edge(self.side).filter(|_| self.aims.is_runner(game, model) && !game.is_unaware())?;
+        let (at, rim) = (game.position(model).at, game.layout().table().grown(-1.0));
+        let places = [0.95, 0.75, 0.55].map(|share| at.move_towards(edge.foot(rim, at), spell.range.0 * share));
+        let mut places = places.into_iter().filter(|place| place.distance(at) > 2.0).map(|at| game.layout().ground(at));
+        places.find(|&place| game.may_fly_to(model, spell, place))
+    }
+
+    /// A wizard whose spell strikes from afar keeps at its range. `None` when he would do better with the fighters.
+    #[inline]
+    pub(crate) fn cast_from_afar(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
+        if !game.pairing().specialists.casters.has(model) || self.now.stance == Stance::Press || game.is_unaware() {
+            return None;
+        }
+        let spells = game.spells_of(model).filter_map(|known| Some((known.spell, striking_range(known.spell)?)));
+        let (spell, range) = spells.max_by(|one, other| one.1.0.total_cmp(&other.1.0))?;
+        let (gap, slack) = (game.gap(model, nearest), self.now.bearing(model).slack);
+        if gap.is_within(range) {
+            return game.spell_targets(model, spell).any().then(|| Intent::stay("to cast"));
+        }
+        let advance = gap - range + Inches(1.0);
+        let is_safe = advance < slack || game.engaged().any();
+        (is_safe && advance <= game.full_speed(model))
+            .then(|| Intent::to(game.position(nearest), "into range of his spell").short_by(range).at_most(advance))
+    }
+}
