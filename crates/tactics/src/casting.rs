@@ -158,7 +158,7 @@ impl Commander<'_> {
         }
         if enchantment.marks.has(Mark::Slowed) {
             let is_advancing =
-                !is_engaged && !self.shooters.has(model) && !(is_friend && self.now.stance == Stance::Hold);
+                !(is_engaged || self.shooters.has(model) || is_friend && self.now.stance == Stance::Hold);
             return f32::from(u8::from(is_advancing)) * if is_friend { -0.04 } else { 0.04 };
         }
         if enchantment.marks.has(Mark::Enthralled) {
