@@ -74,7 +74,7 @@ impl Going {
         Self {
             gait,
             bounds: layout.table().grown(-clearance),
-            index: RectIndex::new(obstacles.iter().map(|obstacle| obstacle.rect)),
+            index: RectIndex::new(obstacles.iter().map(|obstacle| Some(obstacle.rect))),
             obstacles,
             reaches,
             water: layout.water,
@@ -95,6 +95,13 @@ impl Going {
     #[inline]
     pub(crate) fn is_wet(&self, at: Vec2) -> bool {
         self.reaches.iter().any(|reach| reach.contains(at))
+    }
+
+    /// Whether every base centred in `area` is sure to have footing.
+    #[inline]
+    pub(crate) fn is_clear(&self, area: Rect) -> bool {
+        let is_open = |it: &Obstacle| !matches!(it.effect, Effect::Stops | Effect::Vaulted) || !it.rect.overlaps(area);
+        area.clipped_to(self.bounds) == area && self.near(area.min, area.max).all(is_open)
     }
 
     /// The wall, building or water that leaves no room for a base at `at`.
@@ -125,11 +132,15 @@ impl Going {
 
     #[inline]
     pub(crate) fn leg(&self, from: Vec2, to: Vec2) -> Leg {
-        let (along, line) = (to - from, Line::new(from, to));
+        let (along, near) = (to - from, self.index.near(Rect::spanning(from, to)));
         let length = along.length();
         let mut leg = Leg { cost: length, hindrances: None };
+        if near.is_empty() {
+            return leg;
+        }
+        let line = Line::new(from, to);
         let (mut earliest, mut latest) = (f32::INFINITY, 0.0);
-        for obstacle in self.near(from, to) {
+        for obstacle in near.map(|number| &self.obstacles[number]) {
             let Some((enter, leave)) = line.across(obstacle.rect) else { continue };
             if obstacle.effect == Effect::Vaulted {
                 continue;
@@ -148,11 +159,16 @@ impl Going {
 
     /// How far along a straight line `budget` goes, as a share of the line, and what that much costs.
     pub(crate) fn advance(&self, from: Vec2, to: Vec2, budget: f32) -> (f32, f32) {
-        let (along, line) = (to - from, Line::new(from, to));
+        let along = to - from;
         let length = along.length();
         let most = if length > budget { budget / length } else { 1.0 };
-        let furthest = if self.reaches.is_empty() { from + along * most } else { to };
-        let near = self.near(from, furthest);
+        // Only a current can carry a model further than its budget.
+        let furthest = if self.gait.swims { to } else { from + along * most };
+        let near = self.index.near(Rect::spanning(from, furthest));
+        if near.is_empty() {
+            return (most, length * most);
+        }
+        let (line, near) = (Line::new(from, to), near.map(|number| &self.obstacles[number]));
         let (mut share, mut spent) = (0.0, 0.0);
         while share < 1.0 {
             let (mut rate, mut until) = (length, 1.0);

@@ -1,6 +1,6 @@
 //! Finds the few rectangles that could matter to a query, without looking at the rest.
 
-use glam::Vec2;
+use glam::Vec4;
 
 use crate::Rect;
 
@@ -22,67 +22,83 @@ struct Page {
 
 #[derive(Clone, Debug)]
 pub(crate) struct RectIndex {
-    pages: Vec<Page>,
+    /// Most layouts need only one.
+    first: Page,
+    further: Vec<Page>,
 }
 
-#[inline]
-fn strips(point: Vec2) -> [usize; 2] {
-    (point * 0.5).max(Vec2::ZERO).min(Vec2::splat((STRIPS - 1) as f32)).to_array().map(|strip| strip as usize % STRIPS)
+/// The strips of its west, south, east and north sides.
+#[inline(always)]
+fn strips(rect: Rect) -> [usize; 4] {
+    // Adding 2 to the 23rd leaves a number's nearest whole in the low bits, far faster than a cast.
+    const ROUNDER: f32 = 8_388_608.0;
+    let sides = Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y) * 0.5;
+    let whole = sides.max(Vec4::ZERO).min(Vec4::splat((STRIPS - 1) as f32)) + ROUNDER;
+    let strip = |side: f32| side.to_bits() as usize % STRIPS;
+    [strip(whole.x), strip(whole.y), strip(whole.z), strip(whole.w)]
 }
 
 impl RectIndex {
-    pub(crate) fn new(rects: impl Iterator<Item = Rect>) -> Self {
+    /// A `None` takes up its number and is never found.
+    pub(crate) fn new(rects: impl Iterator<Item = Option<Rect>>) -> Self {
         let blank = Page { columns: [Strip::default(); STRIPS], rows: [Strip::default(); STRIPS] };
         let mut pages = vec![blank.clone()];
-        for (number, rect) in rects.enumerate() {
+        for (number, rect) in rects.enumerate().filter_map(|(number, rect)| Some((number, rect?))) {
             pages.resize(number / 64 + 1, blank.clone());
             let (page, bit) = (&mut pages[number / 64], 1 << (number % 64));
-            let (first, last) = (strips(rect.min), strips(rect.max));
+            let sides = strips(rect);
             for (axis, strips) in [&mut page.columns, &mut page.rows].into_iter().enumerate() {
-                strips[first[axis]..].iter_mut().for_each(|strip| strip.begun |= bit);
-                strips[..=last[axis]].iter_mut().for_each(|strip| strip.unfinished |= bit);
+                strips[sides[axis]..].iter_mut().for_each(|strip| strip.begun |= bit);
+                strips[..=sides[axis + 2]].iter_mut().for_each(|strip| strip.unfinished |= bit);
             }
         }
-        Self { pages }
+        Self { first: pages.remove(0), further: pages }
     }
 
     /// The numbers of all rectangles that meet `area`, and perhaps of some that come close.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn near(&self, area: Rect) -> Near<'_> {
-        let mut near = Near { pages: &self.pages, page: 0, first: strips(area.min), last: strips(area.max), found: 0 };
-        near.found = near.on(&self.pages[0]);
-        near
+        let sides = strips(area);
+        Near { found: self.first.meeting(sides), first_number: 0, further: &self.further, sides }
+    }
+}
+
+impl Page {
+    #[inline(always)]
+    fn meeting(&self, [west, south, east, north]: [usize; 4]) -> u64 {
+        let columns = self.columns[east % STRIPS].begun & self.columns[west % STRIPS].unfinished;
+        columns & self.rows[north % STRIPS].begun & self.rows[south % STRIPS].unfinished
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Near<'a> {
-    pages: &'a [Page],
-    page: usize,
-    first: [usize; 2],
-    last: [usize; 2],
     found: u64,
+    first_number: usize,
+    further: &'a [Page],
+    sides: [usize; 4],
 }
 
 impl Near<'_> {
-    #[inline]
-    fn on(&self, page: &Page) -> u64 {
-        let columns = page.columns[self.last[0] % STRIPS].begun & page.columns[self.first[0] % STRIPS].unfinished;
-        columns & page.rows[self.last[1] % STRIPS].begun & page.rows[self.first[1] % STRIPS].unfinished
+    /// True only if there is surely nothing to find.
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.found == 0 && self.further.is_empty()
     }
 }
 
 impl Iterator for Near<'_> {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         while self.found == 0 {
-            self.page += 1;
-            self.found = self.on(self.pages.get(self.page)?);
+            let page;
+            (page, self.further) = self.further.split_first()?;
+            (self.found, self.first_number) = (page.meeting(self.sides), self.first_number + 64);
         }
         let bit = self.found.trailing_zeros() as usize;
         self.found &= self.found - 1;
-        Some(self.page * 64 + bit)
+        Some(self.first_number + bit)
     }
 }

@@ -30,7 +30,9 @@ pub struct Layout {
     table: Rect,
     pieces: Vec<Piece>,
     pub(crate) water: Water,
-    pub(crate) index: RectIndex,
+    index: RectIndex,
+    /// Without the pieces that lie flat.
+    pub(crate) sight_index: RectIndex,
     hills: Vec<Piece>,
     river: Option<Rect>,
     goings: [OnceLock<Going>; Gait::COUNT],
@@ -53,7 +55,8 @@ impl Layout {
         Self {
             table,
             water,
-            index: RectIndex::new(pieces.iter().map(|piece| piece.rect)),
+            index: RectIndex::new(pieces.iter().map(|piece| Some(piece.rect))),
+            sight_index: RectIndex::new(pieces.iter().map(|piece| (piece.height > 0.0).then_some(piece.rect))),
             hills,
             river: pieces.iter().find(|piece| piece.kind == Kind::River).map(|river| river.rect),
             pieces,
@@ -83,7 +86,12 @@ impl Layout {
     /// Every piece that meets `area`, and perhaps some that come close.
     #[inline]
     pub fn pieces_near(&self, area: Rect) -> impl Iterator<Item = (PieceId, &Piece)> {
-        self.index.near(area).map(|number| (PieceId(number as u8), &self.pieces[number]))
+        self.index.near(area).map(|number| self.numbered(number))
+    }
+
+    #[inline]
+    pub(crate) fn numbered(&self, number: usize) -> (PieceId, &Piece) {
+        (PieceId(number as u8), &self.pieces[number])
     }
 
     /// The place on the ground at `at`.

@@ -24,7 +24,7 @@ mod steering;
 mod table;
 mod terrain;
 
-pub use contact::{COMPASS, OVER_THE_WALL};
+pub use contact::{COMPASS, OVER_THE_WALL, Shortfall};
 pub use crowd::{Crowd, Gaps};
 pub use dice::{D6, Dice, Roll, Stream, StreamId, Target};
 pub use glam::Vec2;

@@ -1,6 +1,6 @@
 //! Rectangles that are square to the table's edges, and straight lines across them.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 /// In inches: x from the west edge, y from the south edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,23 +111,25 @@ pub(crate) const TINY: f32 = 1e-9;
 /// A line with two ends, ready to be tested against many rectangles.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line {
-    from: Vec2,
-    inverse: Vec2,
+    /// Each is x, y, x, y, to meet all four sides of a rectangle at once.
+    from: Vec4,
+    inverse: Vec4,
 }
 
 impl Line {
     #[inline]
     pub(crate) fn new(from: Vec2, to: Vec2) -> Self {
+        let (from, to) = (Vec4::new(from.x, from.y, from.x, from.y), Vec4::new(to.x, to.y, to.x, to.y));
         let along = to - from;
-        Self { from, inverse: Vec2::select(along.cmpeq(Vec2::ZERO), Vec2::splat(TINY), along).recip() }
+        Self { from, inverse: Vec4::select(along.cmpeq(Vec4::ZERO), Vec4::splat(TINY), along).recip() }
     }
 
     /// Where it enters and leaves `rect`, as shares of its length.
     #[inline]
     pub(crate) fn across(self, rect: Rect) -> Option<(f32, f32)> {
-        let (low, high) = ((rect.min - self.from) * self.inverse, (rect.max - self.from) * self.inverse);
-        let enter = low.min(high).max(Vec2::ZERO).max_element();
-        let leave = low.max(high).min(Vec2::ONE).min_element();
+        let sides = (Vec4::new(rect.min.x, rect.min.y, rect.max.x, rect.max.y) - self.from) * self.inverse;
+        let (enters, leaves) = (sides.min(sides.zwxy()).max(Vec4::ZERO), sides.max(sides.zwxy()).min(Vec4::ONE));
+        let (enter, leave) = (enters.max(enters.yxwz()).x, leaves.min(leaves.yxwz()).x);
         (enter < leave).then_some((enter, leave))
     }
 }

@@ -39,7 +39,7 @@ impl Rays {
         let heights = Vec4::new(stature, FEET, 0.8 * stature, 0.8 * stature) + (to.z - eye);
         let invert = |step: Vec4| Vec4::select(step.cmpeq(Vec4::ZERO), Vec4::splat(TINY), step).recip();
         Self {
-            eye: [from.at.x, from.at.y, eye].map(Vec4::splat),
+            eye: [Vec4::splat(from.at.x), Vec4::splat(from.at.y), Vec4::splat(eye)],
             inverse: [
                 invert(sideways * shoulder.x + along.x),
                 invert(sideways * shoulder.y + along.y),
@@ -51,14 +51,12 @@ impl Rays {
     /// A bit for each ray that meets the block standing on `rect` up to `top`.
     #[inline]
     fn stopped_by(&self, rect: Rect, top: f32) -> u32 {
-        let (mut enter, mut leave) = (Vec4::ZERO, Vec4::ONE);
-        for (axis, (low, high)) in
-            [(rect.min.x, rect.max.x), (rect.min.y, rect.max.y), (-1.0, top)].into_iter().enumerate()
-        {
-            let reach = |face: f32| (Vec4::splat(face) - self.eye[axis]) * self.inverse[axis];
-            let (low, high) = (reach(low), reach(high));
-            (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
-        }
+        let reach = |axis: usize, face: f32| (Vec4::splat(face) - self.eye[axis]) * self.inverse[axis];
+        let (west, east, south, north) =
+            (reach(0, rect.min.x), reach(0, rect.max.x), reach(1, rect.min.y), reach(1, rect.max.y));
+        let (under, over) = (reach(2, -1.0), reach(2, top));
+        let enter = west.min(east).max(south.min(north)).max(under.min(over).max(Vec4::ZERO));
+        let leave = west.max(east).min(south.max(north)).min(under.max(over).min(Vec4::ONE));
         enter.cmplt(leave).bitmask()
     }
 }
@@ -143,7 +141,11 @@ impl Layout {
     #[inline]
     pub fn sight(&self, viewer: Stand, target: Stand) -> Sight {
         let swath = Rect::spanning(viewer.position.at, target.position.at).grown(GIRTH * target.base.radius());
-        sight_among(self.pieces_near(swath), viewer, target)
+        let near = self.sight_index.near(swath);
+        if near.is_empty() {
+            return Sight::Clear;
+        }
+        sight_among(near.map(|number| self.numbered(number)), viewer, target)
     }
 
     /// The plain version of [`Self::sight`], which looks at every piece. Tests hold the two to the same answers.

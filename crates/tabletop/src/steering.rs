@@ -86,7 +86,7 @@ impl Mover<'_> {
     }
 
     #[inline]
-    fn is_borne(&self, position: Position) -> bool {
+    pub(crate) fn is_borne(&self, position: Position) -> bool {
         self.layout.has_footing(position, self.gait)
             && if let Level::Floor(floor) = position.level { self.has_room_on(floor) } else { true }
     }

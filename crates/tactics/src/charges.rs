@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::{Charge, Charges, Game, Reason, Way};
-use watchsim_tabletop::{ByModel, Crowd, Inches, Level, MAX_MODELS, ModelId, ModelSet, Mover, Path, Roll};
+use watchsim_tabletop::{ByModel, Crowd, Inches, Level, MAX_MODELS, ModelId, ModelSet, Mover, Path, Roll, Shortfall};
 use watchsim_warriors::{Stat, State};
 
 use crate::commander::Commander;
@@ -20,6 +20,13 @@ struct Declared {
     targets: ModelSet,
     /// The table as it will be once they are made, so that each charger reckons with the places that others take.
     crowd: Crowd,
+    /// The enemies that a charger has found no way to, and those that two have.
+    doubtful: ModelSet,
+    unreachable: ModelSet,
+    /// The friends who may charge.
+    helpers: ModelSet,
+    /// For each enemy, once worked out: by how much his free friends near him outpunch the chargers near him.
+    exposures: [Option<f32>; MAX_MODELS],
 }
 
 /// The chance of 2D6 being no more than `leadership`.
@@ -46,12 +53,22 @@ impl Commander<'_> {
         if near.is_empty() {
             return;
         }
-        let mut declared = Declared { on: ByModel::filled(0), targets: ModelSet::EMPTY, crowd: game.crowd().clone() };
-        let helpers = near;
+        let mut declared = Declared {
+            on: ByModel::filled(0),
+            targets: ModelSet::EMPTY,
+            crowd: game.crowd().clone(),
+            doubtful: ModelSet::EMPTY,
+            unreachable: ModelSet::EMPTY,
+            helpers: near,
+            exposures: [None; MAX_MODELS],
+        };
         // The furthest choose first, as they can reach only the near side of an enemy.
         while let Some(model) = near.best_by(|model| self.now.bearing(model).gap.0) {
             near -= model;
-            if let Some(charge) = self.pick_charge(game, model, helpers, &mut declared) {
+            if let Some(charge) = self.pick_charge(game, model, &mut declared) {
+                if !declared.targets.has(charge.target) {
+                    declared.exposures = [None; MAX_MODELS];
+                }
                 declared.on[charge.target] += 1;
                 declared.targets |= charge.target;
                 charges.push(charge);
@@ -62,15 +79,9 @@ impl Commander<'_> {
         }
     }
 
-    fn pick_charge(
-        &mut self,
-        game: &Game,
-        model: ModelId,
-        helpers: ModelSet,
-        declared: &mut Declared,
-    ) -> Option<Charge> {
+    fn pick_charge(&mut self, game: &Game, model: ModelId, declared: &mut Declared) -> Option<Charge> {
         let (reach, error) = (game.full_speed(model), self.tactics.range_error);
-        let enemies = (game.on_table() - game.hidden() - game.foes(model)).of(!self.side);
+        let enemies = (game.on_table() - game.hidden() - game.foes(model) - declared.unreachable).of(!self.side);
         let in_range = game.crowd().within(game.stand(model), reach + error, enemies);
         if in_range.is_empty() {
             return None;
@@ -79,7 +90,7 @@ impl Commander<'_> {
         let mut options: ArrayVec<(f32, ModelId, Reason), MAX_MODELS> = ArrayVec::new();
         for target in in_range {
             let Some(distraction) = self.cost_to_aims(game, model, target) else { continue };
-            let (gain, reason) = self.gain_of_charge(game, model, target, helpers, declared);
+            let (gain, reason) = self.gain_of_charge(game, model, target, declared);
             let gain = gain + self.tactics.aggression - standing_still - distraction;
             if gain > 0.0 || self.now.stance == Stance::Press {
                 // Of equal targets the nearer is the surer.
@@ -113,8 +124,15 @@ impl Commander<'_> {
             return None;
         }
         let mover = Mover { crowd: &declared.crowd, ..game.dry_mover(model) };
-        let Some(cost) = mover.close_with(target, reach + self.tactics.range_error, path) else {
-            return self.way_by_the_wall(game, model, target, path);
+        let cost = match mover.try_to_close_with(target, reach + self.tactics.range_error, path) {
+            Ok(cost) => cost,
+            Err(shortfall) => {
+                if shortfall == Shortfall::NoWay {
+                    declared.unreachable |= declared.doubtful & target;
+                    declared.doubtful |= target;
+                }
+                return self.way_by_the_wall(game, model, target, path);
+            }
         };
         if !self.guesses_in_reach(cost, reach) {
             return None;
@@ -176,14 +194,7 @@ impl Commander<'_> {
         if game.body(enemy).state == State::Stunned { 1.0 } else { self.matchup(game, model, enemy).finishing }
     }
 
-    fn gain_of_charge(
-        &self,
-        game: &Game,
-        model: ModelId,
-        target: ModelId,
-        helpers: ModelSet,
-        declared: &Declared,
-    ) -> (f32, Reason) {
+    fn gain_of_charge(&self, game: &Game, model: ModelId, target: ModelId, declared: &mut Declared) -> (f32, Reason) {
         let (matchup, worth) = (self.matchup(game, model, target), self.worth(game, target));
         let on_him = (game.foes(target) & game.standing()).len() + usize::from(declared.on[target]);
         let crowding = |others: usize| (0..others).map(|_| CROWDING).product::<f32>();
@@ -208,11 +219,12 @@ impl Commander<'_> {
             };
             (self.duel_gain(game, model, target) + forestalled + silenced, reason)
         };
-        let around = |among| game.crowd().within(game.stand(target), Inches(8.0), among);
-        let answering =
-            game.crowd().on_level(game.position(target).level, around(self.now.threats - declared.targets - target));
-        let exposure =
-            if answering.any() { self.punch(game, answering) - self.punch(game, around(helpers - model)) } else { 0.0 };
+        let others = self.now.threats - declared.targets - target;
+        let exposure = *declared.exposures[target.slot()].get_or_insert_with(|| {
+            let around = game.crowd().within(game.stand(target), Inches(8.0), others | declared.helpers);
+            let answering = game.crowd().on_level(game.position(target).level, around & others);
+            if answering.any() { self.punch(game, answering) - self.punch(game, around - others) } else { f32::MIN }
+        }) + self.merits(game, model).punch;
         let nerve = if game.fears(model, target) { leadership_chance(game.leadership(model)) } else { 1.0 };
         // Holding back spares him less if he can be charged where he is.
         let caution = self.tactics.caution * if self.is_trapped(game, model) { 0.8 } else { 1.0 };
