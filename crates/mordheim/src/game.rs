@@ -62,6 +62,8 @@ pub struct Game<'s> {
 
     pub(crate) crowd: Crowd,
     pub(crate) models: ByModel<Model>,
+    /// The warrior of each model's kit, which nearly every rule looks at.
+    pub(crate) warriors: ByModel<&'s Warrior>,
     pub(crate) deeds: Deeds,
     pub(crate) standing: ModelSet,
     pub(crate) engaged: ModelSet,
@@ -91,8 +93,10 @@ impl<'s> Game<'s> {
     /// With nobody on the table.
     pub(crate) fn new(scenario: &'s Scenario, pairing: &'s Pairing, layout_number: usize) -> Self {
         let mut models = ByModel::filled(Model::default());
+        let mut warriors = ByModel::filled(pairing.warrior(Kit::default()));
         for model in pairing.everyone() | pairing.summoned {
             let kit = pairing.starting_kit(model);
+            warriors[model] = pairing.warrior(kit);
             models[model] = Model { kit, body: Body::fresh(pairing.warrior(kit)), ..Model::default() };
         }
         Self {
@@ -107,6 +111,7 @@ impl<'s> Game<'s> {
             result: None,
             crowd: Crowd::default(),
             models,
+            warriors,
             deeds: Deeds::default(),
             standing: ModelSet::EMPTY,
             engaged: ModelSet::EMPTY,
@@ -238,7 +243,7 @@ impl<'s> Game<'s> {
 
     #[inline]
     pub fn warrior(&self, model: ModelId) -> &'s Warrior {
-        self.pairing.warrior(self.kit(model))
+        self.warriors[model]
     }
 
     #[inline]
@@ -310,6 +315,11 @@ impl<'s> Game<'s> {
     pub fn dry_mover(&self, model: ModelId) -> Mover<'_> {
         let mover = self.mover(model);
         Mover { gait: if self.scenario.river.is_some() { mover.gait.dry() } else { mover.gait }, ..mover }
+    }
+
+    pub(crate) fn equip(&mut self, model: ModelId, kit: Kit) {
+        self.models[model].kit = kit;
+        self.warriors[model] = self.pairing.warrior(kit);
     }
 
     /// Sets a model down, on the table for the first time or not.

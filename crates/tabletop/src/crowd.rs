@@ -105,17 +105,20 @@ impl Crowd {
 
     #[inline(always)]
     fn select(&self, among: ModelSet, test: impl Fn(&Four) -> BVec4A) -> ModelSet {
-        let mut chosen = ModelSet::EMPTY;
-        for side in Side::BOTH {
-            let wanted = among.slots(side);
-            let fours = (67 - wanted.leading_zeros() as usize) / 4;
-            let mut slots = 0;
-            for (number, four) in self.fours[side].iter().take(fours).enumerate() {
-                slots |= u64::from(test(four).bitmask()) << (4 * number);
-            }
-            chosen |= ModelSet::from_slots(side, slots & wanted);
+        let of = |side: Side| ModelSet::from_slots(side, self.slots_where(side, among.slots(side), &test));
+        of(Side::Attacker) | of(Side::Defender)
+    }
+
+    #[inline(always)]
+    fn slots_where(&self, side: Side, wanted: u64, test: impl Fn(&Four) -> BVec4A) -> u64 {
+        if wanted == 0 {
+            return 0;
         }
-        chosen
+        let mut slots = 0;
+        for four in self.fours[side][..=wanted.ilog2() as usize / 4].iter().rev() {
+            slots = slots << 4 | u64::from(test(four).bitmask());
+        }
+        slots & wanted
     }
 
     /// Those whose bases are within `range` of the base at `stand`.
@@ -190,15 +193,21 @@ impl Crowd {
     #[inline]
     pub fn screening(&self, viewer: Stand, target: Stand, among: ModelSet) -> ModelSet {
         let (from, to) = (viewer.position, target.position);
-        let eye = from.z + viewer.base.stature();
-        self.select(among, |four| {
-            let (share, squared) = four.abreast(from.at, to.at);
-            let width = (four.radius + share * target.base.radius()) * GIRTH;
-            // A small base bears a model 1.1" tall and a large one 2.1".
-            let head = four.z + four.radius * 4.0 - 0.9;
-            let (to_feet, to_head) = (share * (to.z - eye) + eye, share * (to.z + target.base.stature() - eye) + eye);
-            let between = share.cmpgt(Vec4::ZERO) & share.cmplt(Vec4::ONE);
-            between & squared.cmplt(width * width) & to_feet.cmplt(head) & to_head.cmpgt(four.z)
+        let (eye, along) = (from.z + viewer.base.stature(), to.at - from.at);
+        // Few are anywhere near the line, and finding those takes less work than the whole test.
+        let (across, margin) = (along.perp(), along.length() * 2.0 * Base::Large.radius() * GIRTH);
+        let offset = across.dot(from.at);
+        let near = self
+            .select(among, |four| (four.x * across.x + four.y * across.y - offset).abs().cmplt(Vec4::splat(margin)));
+        near.such_that(|model| {
+            let Stand { position, base } = self.stand(model);
+            let share = (position.at - from.at).dot(along) / along.length_squared();
+            let width = (base.radius() + share * target.base.radius()) * GIRTH;
+            let (to_feet, to_head) = (eye + share * (to.z - eye), eye + share * (to.z + target.base.stature() - eye));
+            (0.0 < share && share < 1.0)
+                && (from.at + along * share).distance_squared(position.at) < width * width
+                && to_feet < position.z + base.stature()
+                && to_head > position.z
         })
     }
 }
@@ -216,7 +225,10 @@ impl Gaps {
     /// Those of `among`, which must all be of the side measured, who are within `range`.
     #[inline]
     pub fn within(&self, range: Inches, among: ModelSet) -> ModelSet {
-        among.such_that(|model| self.to(model).is_within(range))
+        let Some(side) = among.first().map(ModelId::side) else { return among };
+        let fours = self.0.chunks_exact(4).take(among.slots(side).ilog2() as usize / 4 + 1).rev();
+        let is_within = |four: &[f32]| Vec4::from_slice(four).cmple(Vec4::splat((range + Inches::HAIR).0)).bitmask();
+        among & ModelSet::from_slots(side, fours.fold(0, |slots, four| slots << 4 | u64::from(is_within(four))))
     }
 
     /// The nearest of `among`, which must all be of the side measured.

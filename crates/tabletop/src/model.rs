@@ -58,7 +58,10 @@ impl ModelSet {
 
     #[inline]
     pub fn slots(self, side: Side) -> u64 {
-        self.0[side as usize]
+        match side {
+            Side::Attacker => self.0[0],
+            Side::Defender => self.0[1],
+        }
     }
 
     /// Those of the set that belong to `side`.
@@ -95,14 +98,18 @@ impl ModelSet {
 
     #[inline]
     pub fn iter(self) -> Members {
-        Members(self)
+        Members { slots: self.0[0], first: 0, further: self.0[1] }
     }
 
     /// Those of the set that pass `test`.
     #[inline]
     #[must_use]
     pub fn such_that(self, mut test: impl FnMut(ModelId) -> bool) -> Self {
-        self.iter().filter(|&model| test(model)).collect()
+        let mut passed = 0_u128;
+        for model in self {
+            passed |= u128::from(test(model)) << model.index();
+        }
+        Self([passed as u64, (passed >> 64) as u64])
     }
 
     /// The member with the highest `score`; the first of equals.
@@ -122,22 +129,27 @@ impl ModelSet {
 
 /// The members of a [`ModelSet`].
 #[derive(Clone, Debug)]
-pub struct Members(ModelSet);
+pub struct Members {
+    slots: u64,
+    /// The number of the model in slot 0 of `slots`.
+    first: u8,
+    further: u64,
+}
 
 impl Iterator for Members {
     type Item = ModelId;
 
     #[inline]
     fn next(&mut self) -> Option<ModelId> {
-        let [attackers, defenders] = &mut self.0.0;
-        let (slots, first) = match (*attackers, *defenders) {
-            (0, 0) => return None,
-            (0, _) => (defenders, 64),
-            _ => (attackers, 0),
-        };
-        let slot = slots.trailing_zeros() as u8;
-        *slots &= *slots - 1;
-        Some(ModelId(first + slot))
+        if self.slots == 0 {
+            if self.further == 0 {
+                return None;
+            }
+            *self = Self { slots: self.further, first: 64, further: 0 };
+        }
+        let slot = self.slots.trailing_zeros() as u8;
+        self.slots &= self.slots - 1;
+        Some(ModelId(self.first + slot))
     }
 }
 
@@ -146,7 +158,7 @@ impl IntoIterator for ModelSet {
     type IntoIter = Members;
     #[inline]
     fn into_iter(self) -> Members {
-        Members(self)
+        self.iter()
     }
 }
 

@@ -225,7 +225,6 @@ fn corners_of(layout: &Layout, going: &Going, id: PieceId) -> Vec<(Vec2, Vec2)> 
         // No berth along a bridge, or two bases would not fit abreast on it.
         Kind::River => (going.obstacles.iter().filter(|obstacle| obstacle.piece == id))
             .flat_map(|reach| round(reach.rect.grown_by(Vec2::new(Inches::HAIR.0, BERTH))))
-            .map(|(at, _)| (at, Vec2::ZERO))
             .collect(),
     }
 }

@@ -8,18 +8,8 @@ use crate::{Crowd, Gait, Inches, Layout, Level, ModelId, ModelSet, Path, PieceId
 pub const STAND_OFF: Inches = Inches(0.1);
 
 /// Where to try next when a move would end on another base: inches aside, and inches back.
-const NUDGES: [(f32, f32); 10] = [
-    (1.05, 0.1),
-    (-1.05, 0.1),
-    (0.55, 0.95),
-    (-0.55, 0.95),
-    (0.0, 0.45),
-    (1.6, 1.0),
-    (-1.6, 1.0),
-    (0.0, 1.1),
-    (0.0, 2.1),
-    (0.0, 3.1),
-];
+const NUDGES: [(f32, f32); 7] =
+    [(1.05, 0.1), (-1.05, 0.1), (0.55, 0.95), (-0.55, 0.95), (0.0, 1.1), (0.0, 2.1), (0.0, 3.1)];
 
 /// How many enemies one move will sidestep before it stops short.
 const MOST_SIDESTEPS: u8 = 3;
@@ -78,10 +68,9 @@ impl Mover<'_> {
     /// Whether the base can be left there, clear of every enemy.
     #[inline]
     pub fn can_rest(&self, position: Position) -> bool {
-        let (stand, others) = (self.standing_at(position), self.others());
-        let close = self.crowd.crowding(stand, STAND_OFF, others);
-        close.of(!self.model.side()).is_empty()
-            && (close.is_empty() || self.crowd.crowding(stand, Inches::ZERO, close).is_empty())
+        let (stand, others, side) = (self.standing_at(position), self.others(), self.model.side());
+        self.crowd.crowding(stand, Inches::ZERO, others.of(side)).is_empty()
+            && self.crowd.crowding(stand, STAND_OFF, others.of(!side)).is_empty()
             && self.is_borne(position)
     }
 
@@ -152,8 +141,11 @@ impl Mover<'_> {
 
     /// The same, along a route that the caller chose.
     pub fn head_along(&self, route: &[Position], budget: Inches, path: &mut Path) -> bool {
-        self.follow(route, budget, path);
-        self.settle(budget, path)
+        // Most moves are far from any enemy. A current can carry a swimmer twice as far as its budget.
+        let reach = if self.gait.swims { budget * 2.0 } else { budget };
+        let near = Self { blockers: self.crowd.within(self.standing_at(route[0]), reach, self.blockers), ..*self };
+        near.follow(route, budget, path);
+        near.settle(budget, path)
     }
 
     /// Walks `route` for as far as `budget` goes, stepping round enemies. Gives the cost.
@@ -235,7 +227,7 @@ impl Mover<'_> {
                 return true;
             }
             path.pop();
-            let left = budget - self.measure(path).unwrap_or(budget);
+            let left = if path.len() == 1 { budget } else { budget - self.measure(path).unwrap_or(budget) };
             if let Some(end) = self.resting_place_near(from, end, left) {
                 path.push(end);
                 return true;

@@ -11,8 +11,9 @@ use crate::situation::Stance;
 /// Each further friend on one enemy adds this share of what the last did.
 const CROWDING: f32 = 0.35;
 
-/// How many targets a model weighs up in earnest.
-const TRIES: usize = 3;
+/// How many standing enemies a model weighs up, nearest first, and how many targets it looks for a way to.
+const LOOKS: usize = 4;
+const TRIES: usize = 2;
 
 /// The charges declared so far.
 struct Declared {
@@ -20,7 +21,7 @@ struct Declared {
     targets: ModelSet,
     /// The table as it will be once they are made, so that each charger reckons with the places that others take.
     crowd: Crowd,
-    /// The enemies that a charger has found no way to, and those that two have.
+    /// The enemies that one charger has found too far off, and those that no more will try for.
     doubtful: ModelSet,
     unreachable: ModelSet,
     /// The friends who may charge.
@@ -45,7 +46,7 @@ impl Commander<'_> {
     pub(crate) fn pick_charges(&mut self, game: &Game, able: ModelSet, charges: &mut Charges) {
         let error = self.tactics.range_error;
         let fallen = (game.on_table() - game.standing()).of(!self.side);
-        let mut near = able.such_that(|model| {
+        let mut near = (able - self.aims.queuing()).such_that(|model| {
             let reach = game.full_speed(model) + error;
             self.now.bearing(model).gap <= reach
                 || fallen.any() && game.crowd().within(game.stand(model), reach, fallen).any()
@@ -62,8 +63,8 @@ impl Commander<'_> {
             helpers: near,
             exposures: [None; MAX_MODELS],
         };
-        // The furthest choose first, as they can reach only the near side of an enemy.
-        while let Some(model) = near.best_by(|model| self.now.bearing(model).gap.0) {
+        // The nearest choose first: where they find no way, those behind need not look.
+        while let Some(model) = near.best_by(|model| -self.now.bearing(model).gap.0) {
             near -= model;
             if let Some(charge) = self.pick_charge(game, model, &mut declared) {
                 if !declared.targets.has(charge.target) {
@@ -82,19 +83,21 @@ impl Commander<'_> {
     fn pick_charge(&mut self, game: &Game, model: ModelId, declared: &mut Declared) -> Option<Charge> {
         let (reach, error) = (game.full_speed(model), self.tactics.range_error);
         let enemies = (game.on_table() - game.hidden() - game.foes(model) - declared.unreachable).of(!self.side);
-        let in_range = game.crowd().within(game.stand(model), reach + error, enemies);
+        let gaps = game.crowd().gaps(game.stand(model), !self.side);
+        let in_range = gaps.within(reach + error, enemies);
         if in_range.is_empty() {
             return None;
         }
         let standing_still = self.value_of_not_charging(game, model);
         let mut options: ArrayVec<(f32, ModelId, Reason), MAX_MODELS> = ArrayVec::new();
-        for target in in_range {
+        let prized = in_range - game.standing();
+        for target in prized.iter().chain(gaps.outwards(in_range - prized).take(LOOKS)) {
             let Some(distraction) = self.cost_to_aims(game, model, target) else { continue };
             let (gain, reason) = self.gain_of_charge(game, model, target, declared);
             let gain = gain + self.tactics.aggression - standing_still - distraction;
             if gain > 0.0 || self.now.stance == Stance::Press {
                 // Of equal targets the nearer is the surer.
-                options.push((gain - 0.004 * game.gap(model, target).0, target, reason));
+                options.push((gain - 0.004 * gaps.to(target).0, target, reason));
             }
         }
         let mut path = Path::new();
@@ -127,10 +130,10 @@ impl Commander<'_> {
         let cost = match mover.try_to_close_with(target, reach + self.tactics.range_error, path) {
             Ok(cost) => cost,
             Err(shortfall) => {
-                if shortfall == Shortfall::NoWay {
-                    declared.unreachable |= declared.doubtful & target;
-                    declared.doubtful |= target;
+                if shortfall == Shortfall::NoWay || declared.doubtful.has(target) {
+                    declared.unreachable |= target;
                 }
+                declared.doubtful |= target;
                 return self.way_by_the_wall(game, model, target, path);
             }
         };

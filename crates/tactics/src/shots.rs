@@ -6,8 +6,8 @@ use watchsim_warriors::{Aim, Fighter, Quality, hit_chance, most_shots, shot_need
 
 use crate::commander::Commander;
 
-/// How many enemies besides the closest a shooter looks at.
-const SECOND_LOOKS: usize = 3;
+/// How many enemies besides the closest a shooter looks at, and as many again of those that his side most wants hit.
+const SECOND_LOOKS: usize = 2;
 
 #[derive(Clone, Copy)]
 struct Prospect {
@@ -23,6 +23,7 @@ struct Sighting<'a, 'g> {
     shooter: Fighter<'g>,
     missile: usize,
     gaps: &'a Gaps,
+    exposed: ModelSet,
     /// For a later shot of a volley: how many it has.
     shots: Option<u8>,
 }
@@ -47,7 +48,7 @@ impl Sighting<'_, '_> {
             Some(shots) => shots,
             None => {
                 let most = most_shots(&self.shooter, self.missile, aim.range, aim.moved);
-                if hits(most.min(weapon.shots)) >= hits(most) { most.min(weapon.shots) } else { most }
+                if most <= weapon.shots || hits(weapon.shots) >= hits(most) { most.min(weapon.shots) } else { most }
             }
         };
         let harm =
@@ -73,7 +74,7 @@ impl Sighting<'_, '_> {
     fn best(&self) -> Option<Prospect> {
         let (game, model, gaps) = (self.game, self.model, self.gaps);
         let range = self.shooter.warrior.missiles[self.missile].range;
-        let mut in_range = gaps.within(range, game.exposed_to(model));
+        let mut in_range = gaps.within(range, self.exposed);
         let steady = in_range & game.steady();
         let closest = gaps.outwards(steady).find_map(|enemy| {
             in_range -= enemy;
@@ -84,18 +85,29 @@ impl Sighting<'_, '_> {
             return best;
         }
         // Another may be shot if he is a free pick, or nearer, or easier to hit, as one in the open may be.
-        let free = game.free_picks(model, self.missile) & in_range;
+        let free = game.free_picks(model, self.missile, self.exposed) & in_range;
         let to_beat = closest.map_or(u8::MAX, |(enemy, aim)| self.need(enemy, aim));
         let others = match closest {
             Some((_, aim)) if aim.cover => in_range,
             Some(_) => free,
             None => in_range,
         };
+        let moved = game.moved().has(model);
         let prized = free & (game.lighters() | self.player.aims.prized());
-        for enemy in prized.iter().chain(gaps.outwards(others - prized).take(SECOND_LOOKS)) {
-            let Some(aim) = game.aim(model, self.missile, enemy, gaps.to(enemy)) else { continue };
-            let is_nearer = closest.is_none_or(|(_, closest)| aim.range < closest.range);
-            if free.has(enemy) || is_nearer || self.need(enemy, aim) < to_beat {
+        for enemy in gaps.outwards(prized).take(SECOND_LOOKS).chain(gaps.outwards(others - prized).take(SECOND_LOOKS)) {
+            // Sight is traced only to one who would be a legal and better target if he were in the open.
+            let is_legal = |aim: Aim| {
+                free.has(enemy)
+                    || closest.is_none_or(|(_, closest)| aim.range < closest.range)
+                    || self.need(enemy, aim) < to_beat
+            };
+            let in_the_open = Aim { missile: self.missile, range: gaps.to(enemy), cover: false, moved, shots: 1 };
+            let is_promising =
+                || self.weigh(enemy, in_the_open).is_some_and(|it| best.is_none_or(|best| it.gain > 1.1 * best.gain));
+            if is_legal(in_the_open)
+                && is_promising()
+                && let Some(aim) = game.aim(model, self.missile, enemy, gaps.to(enemy)).filter(|&aim| is_legal(aim))
+            {
                 best = better(best, self.weigh(enemy, aim));
             }
         }
@@ -109,14 +121,16 @@ fn better(one: Option<Prospect>, other: Option<Prospect>) -> Option<Prospect> {
 
 impl Commander<'_> {
     pub(crate) fn pick_volley(&self, game: &Game, model: ModelId) -> Option<Volley> {
-        if game.is_unaware() && !self.is_naive() || game.exposed_to(model).is_empty() {
+        let exposed = game.exposed_to(model);
+        if game.is_unaware() && !self.is_naive() || exposed.is_empty() {
             return None;
         }
         let (shooter, moved) = (game.fighter(model), game.moved().has(model));
         let gaps = game.crowd().gaps(game.stand(model), !self.side);
         let loaded = (0..shooter.warrior.missiles.len())
             .filter(|&missile| most_shots(&shooter, missile, Inches::ZERO, moved) > 0);
-        let sighting = |missile| Sighting { player: self, game, model, shooter, missile, gaps: &gaps, shots: None };
+        let sighting =
+            |missile| Sighting { player: self, game, model, shooter, missile, gaps: &gaps, exposed, shots: None };
         Some(loaded.map(|missile| sighting(missile).best()).fold(None, better)?.volley)
     }
 
@@ -129,6 +143,7 @@ impl Commander<'_> {
             shooter,
             missile: volley.missile,
             gaps: &gaps,
+            exposed: game.exposed_to(model),
             shots: Some(volley.shots),
         };
         Some(sighting.best()?.volley.target)

@@ -1,7 +1,7 @@
 //! Turns a wish to go somewhere into a legal move.
 
 use watchsim_mordheim::{Action, Game, Move, Pace, Reason, Way};
-use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Mover, Path, Position, Side, Vec2};
+use watchsim_tabletop::{Edge, Inches, Level, ModelId, ModelSet, Mover, Path, Position, Side, Vec2};
 
 use crate::commander::Commander;
 use crate::situation::Stance;
@@ -76,6 +76,12 @@ fn route_to<'g>(game: &'g Game, mut mover: Mover<'g>, goal: Goal, route: &mut Pa
     let length = match goal {
         Goal::Here | Goal::UpTo(_) => return None,
         Goal::To(mut place) | Goal::Off(mut place) => {
+            if place.level == start.level
+                && Inches(place.at.distance(start.at)) < SHUFFLE
+                && matches!(goal, Goal::To(_))
+            {
+                return None;
+            }
             let swimmer = mover;
             if game.scenario().river.is_some() && !game.swimming().has(mover.model) {
                 mover.gait = mover.gait.dry();
@@ -128,6 +134,9 @@ impl Commander<'_> {
 
     pub(crate) fn stride(&self, game: &Game, model: ModelId, intent: Intent, path: &mut Path) -> Move {
         let stay = intent.order(Action::Stay);
+        if matches!(intent.goal, Goal::Here) || intent.most < SHUFFLE {
+            return stay;
+        }
         if let Goal::UpTo(top) = intent.goal {
             path.extend([game.position(model), top]);
             return intent.order(Action::Go(Pace::Walk, Way::Climb));
@@ -165,8 +174,11 @@ impl Commander<'_> {
         if pace == Pace::Walk && !game.may_walk_while_sneaking(model, path) {
             return stay;
         }
-        let can_leave =
-            leaves && !path.is_full() && game.cost_to_leave(model, path).is_ok_and(|cost| cost.is_within(allowed));
+        let is_at_the_edge = |edge: Edge| edge.inset(game.layout().table(), path[path.len() - 1].at) < 1.0;
+        let can_leave = leaves
+            && !path.is_full()
+            && game.escape_edge(self.side).is_some_and(is_at_the_edge)
+            && game.cost_to_leave(model, path).is_ok_and(|cost| cost.is_within(allowed));
         intent.order(if can_leave { Action::Leave(pace) } else { Action::Go(pace, Way::OnFoot) })
     }
 

@@ -1,6 +1,6 @@
 //! The Shooting phase: who may shoot at whom, and in what cover (rulebook, "Shooting"). The dice are the warriors'.
 
-use watchsim_tabletop::{Gaps, Inches, Level, ModelId, ModelSet, Position, Side, Sight};
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Side, Sight};
 use watchsim_warriors::{
     Aim, Fighter, Hit, Quality, Shot, Source, most_shots, open_fire, shoot, shot_needed, take_hit,
 };
@@ -27,11 +27,9 @@ impl Game<'_> {
     #[inline]
     pub fn exposed_to(&self, model: ModelId) -> ModelSet {
         let exposed = (self.on_table() - self.hidden - self.engaged).of(!model.side());
-        if self.deeds.peered.has(model) {
-            exposed.such_that(|enemy| self.is_within_vision(model, enemy))
-        } else {
-            exposed
-        }
+        let Some(vision) = self.vision(model) else { return exposed };
+        let beyond = exposed - self.crowd.within(self.stand(model), vision, exposed);
+        if beyond.any() { (exposed - beyond) | self.illuminated(beyond) } else { exposed }
     }
 
     /// The standing models that hide a part of `target` from `model`.
@@ -59,11 +57,11 @@ impl Game<'_> {
         Some(Aim { missile, range, cover, moved: self.deeds.moved.has(model), shots: 1 })
     }
 
-    /// The enemies that `model` may pick however many others are closer: all of them from a height or with a rifle,
+    /// Those of the exposed `enemies` that `model` may pick however many others are closer: all of them from a height or with a rifle,
     /// and always a Large Target. From a height, enemies in the shooter's own building come first.
     #[inline]
-    pub fn free_picks(&self, model: ModelId, missile: usize) -> ModelSet {
-        let (enemies, position) = (self.exposed_to(model), self.position(model));
+    pub fn free_picks(&self, model: ModelId, missile: usize, enemies: ModelSet) -> ModelSet {
+        let position = self.position(model);
         if self.warrior(model).missiles[missile].weapon.is(Quality::PicksTarget) {
             return enemies;
         }
@@ -80,25 +78,14 @@ impl Game<'_> {
         enemies & (self.pairing.large | self.marked_at_beacon())
     }
 
-    /// The closest enemy that `model` could shoot and may not pass over, and the shot at it. The fallen and the
-    /// fleeing may be passed over.
-    #[inline]
-    pub fn closest_target(&self, model: ModelId, missile: usize, gaps: &Gaps) -> Option<(ModelId, Aim)> {
-        let mut outwards = gaps.outwards(self.exposed_to(model) & self.steady());
-        outwards.find_map(|enemy| Some((enemy, self.aim(model, missile, enemy, gaps.to(enemy))?)))
-    }
-
     /// The shot at `target`, if the closest-target rule allows it: it is the closest, easier to hit, or a free pick.
     pub fn legal_aim(&self, model: ModelId, missile: usize, target: ModelId) -> Option<Aim> {
-        if !self.exposed_to(model).has(target) {
-            return None;
-        }
-        let gaps = self.crowd.gaps(self.stand(model), target.side());
-        let aim = self.aim(model, missile, target, gaps.to(target))?;
-        if self.free_picks(model, missile).has(target) {
+        let exposed = self.exposed_to(model);
+        let aim = exposed.has(target).then(|| self.aim(model, missile, target, self.gap(model, target)))??;
+        if self.free_picks(model, missile, exposed).has(target) {
             return Some(aim);
         }
-        let rivals = (self.exposed_to(model) & self.steady()) - target;
+        let (gaps, rivals) = (self.crowd.gaps(self.stand(model), target.side()), (exposed & self.steady()) - target);
         let mut closer = gaps.outwards(rivals).take_while(|&enemy| !aim.range.is_within(gaps.to(enemy)));
         let closest = closer.find_map(|enemy| Some((enemy, self.aim(model, missile, enemy, gaps.to(enemy))?)));
         let shooter = self.fighter(model);
@@ -128,19 +115,22 @@ impl Referee<'_, '_> {
             if !self.game.standing.has(model) {
                 continue;
             }
-            let Some(mut volley) = self.players[side].shoot(&self.game, model) else { continue };
-            if self.roll_vision(model) && self.check_volley(model, volley).is_err() {
+            let Some(volley) = self.players[side].shoot(&self.game, model) else { continue };
+            let has_peered = self.roll_vision(model);
+
+            let mut checked = self.check_volley(model, volley);
+            if has_peered && checked.is_err() {
                 let Some(instead) = self.players[side].shoot(&self.game, model) else { continue };
-                volley = instead;
+                checked = self.check_volley(model, instead);
             }
-            if let Err(why) = self.loose(model, volley) {
+            if let Err(why) = checked.and_then(|(volley, aim)| self.loose(model, volley, aim)) {
                 self.refuse(side, Some(model), why);
             }
         }
     }
 
-    fn check_volley(&self, model: ModelId, volley: Volley) -> Result<Aim, Illegal> {
-        self.check_shot(&self.game.fighter(model), model, volley)
+    fn check_volley(&self, model: ModelId, volley: Volley) -> Result<(Volley, Aim), Illegal> {
+        Ok((volley, self.check_shot(&self.game.fighter(model), model, volley)?))
     }
 
     /// `shooter` is as he was before the volley emptied his weapon.
@@ -152,9 +142,9 @@ impl Referee<'_, '_> {
         if (1..=most).contains(&shots) { Ok(Aim { shots, ..aim }) } else { Err(Illegal::Weapon) }
     }
 
-    fn loose(&mut self, model: ModelId, mut volley: Volley) -> Result<(), Illegal> {
+    fn loose(&mut self, model: ModelId, mut volley: Volley, mut aim: Aim) -> Result<(), Illegal> {
         let (shooter, side) = (self.game.fighter(model), model.side());
-        let mut aim = self.check_shot(&shooter, model, volley)?;
+
         let weapon = shooter.warrior.missiles[volley.missile].weapon;
         self.tell(Event::Decision { side, model: Some(model), reason: volley.reason });
         if side == Side::Attacker && self.game.scenario.sneak.is_some() {

@@ -57,7 +57,7 @@ impl Referee<'_, '_> {
                 return self.refuse(side, None, Illegal::NotOffered);
             };
             stock[weapon] -= 1;
-            self.game.models[model].kit = kit;
+            self.game.equip(model, kit);
             self.tell(Event::Armed { model, weapon: Arsenal::WEAPONS[weapon] });
         }
     }

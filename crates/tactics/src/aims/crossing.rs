@@ -59,6 +59,9 @@ pub(super) fn progress(game: &Game, model: ModelId) -> f32 {
     (1.0 - edge.inset(game.layout().table(), game.position(model).at) / 26.0).max(0.0)
 }
 
+/// How many go onto a bridge whose far end is held.
+const STORMING_PARTY: usize = 4;
+
 /// How far a guard can get to meet the escapers once he knows of them.
 const GUARDS_REACH: f32 = 20.0;
 
@@ -124,6 +127,27 @@ impl Commander<'_> {
         !lane.swims && game.turn().0 < 6 && !are_up
     }
 
+    /// While the far end of the bridge is held, only a few at a time go onto it. More would only be shot into the water.
+    pub(super) fn queue(&self, game: &Game) -> ModelSet {
+        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane.filter(|lane| !lane.swims))
+        else {
+            return ModelSet::EMPTY;
+        };
+
+        let bridge = Rect::spanning(lane.landing, river.ashore(lane.landing.x, -0.1));
+        if game.is_unaware() || game.crowd().near_rect(bridge, Inches(1.5), game.standing().of(!self.side)).is_empty() {
+            return ModelSet::EMPTY;
+        }
+        let own = (game.standing() - game.swimming()).of(self.side);
+        let mut waiting = own.such_that(|model| river.past(game.position(model).at) < 0.0);
+        for _ in 0..STORMING_PARTY {
+            let next = waiting.best_by(|model| -game.position(model).at.distance_squared(lane.landing));
+            waiting -= next.map_or(ModelSet::EMPTY, ModelSet::from);
+        }
+        let is_clear_of_the_fight = |model| self.now.bearing(model).gap > Inches(3.0) && !game.engaged().has(model);
+        game.crowd().near_rect(bridge, Inches(4.0), waiting).such_that(is_clear_of_the_fight)
+    }
+
     pub(super) fn place_in_lane(&self, game: &Game, model: ModelId) -> Option<Position> {
         let (lane, ahead) = (self.aims.lane?, self.aims.front.ahead);
         let is_decoy = self.aims.decoys.has(model);
@@ -170,7 +194,19 @@ impl Commander<'_> {
             let bank = layout.footing_near(river.ashore(x, -0.05), game.gait(model));
             return Some(Intent::new(Goal::Across(bank, beyond(bank.at.x)), "to swim the river").hiding(true));
         }
-        Some(Intent { reason: "over the bridge", ..onward }.hiding(true))
+        if self.aims.queuing.has(model) {
+            return Some(Intent::stay("waiting his turn at the bridge").hiding(true));
+        }
+        let bridgehead = layout.ground(river.ashore(lane.landing.x, 0.1));
+        let is_far_off = !lane.swims && at.distance(bridgehead.at) > game.full_speed(model).0 + 1.0;
+        Some(
+            if is_far_off {
+                Intent::to(bridgehead, "to the bridge")
+            } else {
+                Intent { reason: "over the bridge", ..onward }
+            }
+            .hiding(true),
+        )
     }
 
     /// Straight ahead, but bearing away from the nearest enemy while there is far to go.

@@ -10,6 +10,7 @@ use watchsim_mordheim::Game;
 use watchsim_tabletop::{ModelId, ModelSet, PieceId, Position, Side, Vec2};
 
 use self::crossing::Lane;
+use crate::Plan;
 use crate::commander::Commander;
 use crate::deployment::Front;
 use crate::situation::Stance;
@@ -29,8 +30,11 @@ pub(crate) struct Aims {
     decoys: ModelSet,
     /// They are still coming up to the bridge, and will not yet show themselves.
     is_gathering: bool,
+    /// Those who wait their turn at a bridge that is being fought for.
+    queuing: ModelSet,
     /// The enemy wins by escaping, and enough are left for that.
     watches: bool,
+    watch_plan: Option<Plan>,
     /// The enemy's escapers who are furthest on: as many as he still needs.
     foremost: ModelSet,
     /// Where the side's reserve comes on this turn.
@@ -51,7 +55,7 @@ impl Aims {
 
     /// Forgets what was decided under another plan.
     pub(crate) fn reconsider(&mut self) {
-        self.lane = None;
+        (self.lane, self.watch_plan) = (None, None);
     }
 
     pub(crate) fn is_plain_fight(&self) -> bool {
@@ -70,6 +74,10 @@ impl Aims {
     /// Whether the enemy has a place to guard, and so no reason to come to the side.
     pub(crate) fn must_come(&self, game: &Game) -> bool {
         self.raids || self.escapes || self.keep.is_none() && game.scenario().beacon.is_some()
+    }
+
+    pub(crate) fn queuing(&self) -> ModelSet {
+        self.queuing
     }
 
     /// The enemies most worth a shot.
@@ -116,6 +124,10 @@ impl Commander<'_> {
             self.pick_lane(game, game.on_table().of(self.side));
         }
         self.aims.is_gathering = self.aims.escapes && game.is_unaware() && self.should_gather(game);
+        self.aims.queuing = if self.aims.escapes { self.queue(game) } else { ModelSet::EMPTY };
+        if self.aims.watches && self.aims.watch_plan.is_none() {
+            self.aims.watch_plan = Some(self.watch_plan(game));
+        }
         self.aims.foremost = if self.aims.watches { watch::foremost(game, !self.side) } else { ModelSet::EMPTY };
     }
 

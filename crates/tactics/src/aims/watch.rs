@@ -27,7 +27,7 @@ pub(super) fn foremost(game: &Game, side: Side) -> ModelSet {
 
 impl Commander<'_> {
     /// With too few swimmers to win by, the enemy must come over the bridge.
-    fn watch_plan(&self, game: &Game) -> Plan {
+    pub(super) fn watch_plan(&self, game: &Game) -> Plan {
         match self.plan {
             _ if Barrier::before(game, !self.side).is_none() => Plan::GuardEdge,
             Plan::BlockBridge | Plan::LineBank | Plan::GuardEdge => self.plan,
@@ -69,7 +69,7 @@ impl Commander<'_> {
 
     pub(super) fn stand_watch(&self, game: &Game, model: ModelId) -> Option<Intent> {
         let (layout, edge, position) = (game.layout(), game.escape_edge(!self.side)?, game.position(model));
-        let (post, plan) = (self.posts[model.slot()], self.watch_plan(game));
+        let (post, plan) = (self.posts[model.slot()], self.aims.watch_plan?);
         if self.shooters.has(model) {
             if let Some(perch) = post.filter(|post| post.level != Level::Ground && game.is_unaware()) {
                 let is_there = position.level == perch.level;
