@@ -46,6 +46,15 @@ impl Four {
     }
 }
 
+/// Whether bases whose radii add up to `apart`, and which stand `up` above one another, are within `limit`.
+/// The comparison is squared twice over, which is quicker than the root that it saves.
+#[inline(always)]
+fn is_gap_within(squared_distance: Vec4, apart: Vec4, up: Vec4, limit: f32) -> BVec4A {
+    let (across, apart) = (limit * limit - up * up, apart * apart);
+    let excess = (squared_distance - apart - across).max(Vec4::ZERO);
+    (excess * excess).cmple(4.0 * apart * across)
+}
+
 #[inline]
 fn level_number(level: Level) -> f32 {
     match level {
@@ -111,12 +120,11 @@ impl Crowd {
 
     #[inline(always)]
     fn slots_where(&self, side: Side, wanted: u64, test: impl Fn(&Four) -> BVec4A) -> u64 {
-        if wanted == 0 {
-            return 0;
-        }
-        let mut slots = 0;
-        for four in self.fours[side][..=wanted.ilog2() as usize / 4].iter().rev() {
-            slots = slots << 4 | u64::from(test(four).bitmask());
+        let (mut slots, mut left) = (0, wanted);
+        while left != 0 {
+            let first = left.trailing_zeros() & 60;
+            slots |= u64::from(test(&self.fours[side][first as usize / 4]).bitmask()) << first;
+            left &= !(0b1111 << first);
         }
         slots & wanted
     }
@@ -125,7 +133,10 @@ impl Crowd {
     #[inline]
     pub fn within(&self, stand: Stand, range: Inches, among: ModelSet) -> ModelSet {
         let limit = (range + Inches::HAIR).0;
-        self.select(among, |four| four.squared_gaps(stand).cmple(Vec4::splat(limit * limit)))
+        self.select(among, |four| {
+            let (apart, up) = (four.radius + stand.base.radius(), four.z - stand.position.z);
+            is_gap_within(four.squared_distances(stand.position.at), apart, up, limit)
+        })
     }
 
     /// Those whose bases are within `range` of `rect`, seen from above.
@@ -144,9 +155,11 @@ impl Crowd {
     #[inline]
     pub fn gaps(&self, stand: Stand, side: Side) -> Gaps {
         let mut gaps = Gaps([0.0; MAX_MODELS]);
-        let fours = (67 - self.present.slots(side).leading_zeros() as usize) / 4;
-        for (four, lanes) in self.fours[side].iter().zip(gaps.0.chunks_exact_mut(4)).take(fours) {
-            four.squared_gaps(stand).sqrt().write_to_slice(lanes);
+        let mut left = self.present.slots(side);
+        while left != 0 {
+            let first = (left.trailing_zeros() & 60) as usize;
+            self.fours[side][first / 4].squared_gaps(stand).sqrt().write_to_slice(&mut gaps.0[first..first + 4]);
+            left &= !(0b1111 << first);
         }
         gaps
     }
@@ -182,10 +195,8 @@ impl Crowd {
         let limit = (range + Inches::HAIR).0;
         let (low, high) = (Vec4::splat(from.position.z.min(to.z)), Vec4::splat(from.position.z.max(to.z)));
         self.select(among, |four| {
-            let centres = four.abreast(from.position.at, to.at).1.sqrt();
-            let across = (centres - four.radius - from.base.radius()).max(Vec4::ZERO);
-            let up = four.z - four.z.max(low).min(high);
-            (across * across + up * up).cmple(Vec4::splat(limit * limit))
+            let (apart, up) = (four.radius + from.base.radius(), four.z - four.z.max(low).min(high));
+            is_gap_within(four.abreast(from.position.at, to.at).1, apart, up, limit)
         })
     }
 
@@ -226,9 +237,14 @@ impl Gaps {
     #[inline]
     pub fn within(&self, range: Inches, among: ModelSet) -> ModelSet {
         let Some(side) = among.first().map(ModelId::side) else { return among };
-        let fours = self.0.chunks_exact(4).take(among.slots(side).ilog2() as usize / 4 + 1).rev();
-        let is_within = |four: &[f32]| Vec4::from_slice(four).cmple(Vec4::splat((range + Inches::HAIR).0)).bitmask();
-        among & ModelSet::from_slots(side, fours.fold(0, |slots, four| slots << 4 | u64::from(is_within(four))))
+        let (mut slots, mut left) = (0, among.slots(side));
+        while left != 0 {
+            let first = (left.trailing_zeros() & 60) as usize;
+            let is_within = Vec4::from_slice(&self.0[first..first + 4]).cmple(Vec4::splat((range + Inches::HAIR).0));
+            slots |= u64::from(is_within.bitmask()) << first;
+            left &= !(0b1111 << first);
+        }
+        among & ModelSet::from_slots(side, slots)
     }
 
     /// The nearest of `among`, which must all be of the side measured.

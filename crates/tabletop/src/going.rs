@@ -38,7 +38,9 @@ pub(crate) struct Going {
     /// The river, cut at its bridges.
     reaches: Vec<Rect>,
     water: Water,
-    index: RectIndex,
+    /// The obstacles that no base may stand in, and those that stop or slow a move.
+    unstandable: RectIndex,
+    hindering: RectIndex,
     network: OnceLock<Network>,
 }
 
@@ -71,10 +73,14 @@ impl Going {
                 Kind::Hill | Kind::Bridge | Kind::Area => {}
             }
         }
+        let index_of = |is_wanted: fn(Effect) -> bool| {
+            RectIndex::new(obstacles.iter().map(|it| is_wanted(it.effect).then_some(it.rect)))
+        };
         Self {
             gait,
             bounds: layout.table().grown(-clearance),
-            index: RectIndex::new(obstacles.iter().map(|obstacle| Some(obstacle.rect))),
+            unstandable: index_of(|effect| matches!(effect, Effect::Stops | Effect::Vaulted)),
+            hindering: index_of(|effect| effect != Effect::Vaulted),
             obstacles,
             reaches,
             water: layout.water,
@@ -88,11 +94,12 @@ impl Going {
     }
 
     #[inline]
-    fn near(&self, from: Vec2, to: Vec2) -> impl Iterator<Item = &Obstacle> + Clone {
-        self.index.near(Rect::spanning(from, to)).map(|number| &self.obstacles[number])
+    fn unstandable_near(&self, area: Rect) -> impl Iterator<Item = &Obstacle> {
+        self.unstandable.near(area).map(|number| &self.obstacles[number])
     }
 
     #[inline]
+
     pub(crate) fn is_wet(&self, at: Vec2) -> bool {
         self.reaches.iter().any(|reach| reach.contains(at))
     }
@@ -100,14 +107,13 @@ impl Going {
     /// Whether every base centred in `area` is sure to have footing.
     #[inline]
     pub(crate) fn is_clear(&self, area: Rect) -> bool {
-        let is_open = |it: &Obstacle| !matches!(it.effect, Effect::Stops | Effect::Vaulted) || !it.rect.overlaps(area);
-        area.clipped_to(self.bounds) == area && self.near(area.min, area.max).all(is_open)
+        area.clipped_to(self.bounds) == area && !self.unstandable_near(area).any(|it| it.rect.overlaps(area))
     }
 
     /// The wall, building or water that leaves no room for a base at `at`.
     #[inline]
     pub(crate) fn obstacle_at(&self, at: Vec2) -> Option<&Obstacle> {
-        self.near(at, at).find(|it| matches!(it.effect, Effect::Stops | Effect::Vaulted) && it.rect.contains(at))
+        self.unstandable_near(Rect { min: at, max: at }).find(|it| it.rect.contains(at))
     }
 
     #[inline]
@@ -132,7 +138,7 @@ impl Going {
 
     #[inline]
     pub(crate) fn leg(&self, from: Vec2, to: Vec2) -> Leg {
-        let (along, near) = (to - from, self.index.near(Rect::spanning(from, to)));
+        let (along, near) = (to - from, self.hindering.near(Rect::spanning(from, to)));
         let length = along.length();
         let mut leg = Leg { cost: length, hindrances: None };
         if near.is_empty() {
@@ -142,9 +148,7 @@ impl Going {
         let (mut earliest, mut latest) = (f32::INFINITY, 0.0);
         for obstacle in near.map(|number| &self.obstacles[number]) {
             let Some((enter, leave)) = line.across(obstacle.rect) else { continue };
-            if obstacle.effect == Effect::Vaulted {
-                continue;
-            }
+
             leg.cost += (self.cost_inside(obstacle.effect, along, length) - length) * (leave - enter);
             let (first, last) = leg.hindrances.get_or_insert((obstacle.piece, obstacle.piece));
             if enter < earliest {
@@ -164,7 +168,7 @@ impl Going {
         let most = if length > budget { budget / length } else { 1.0 };
         // Only a current can carry a model further than its budget.
         let furthest = if self.gait.swims { to } else { from + along * most };
-        let near = self.index.near(Rect::spanning(from, furthest));
+        let near = self.hindering.near(Rect::spanning(from, furthest));
         if near.is_empty() {
             return (most, length * most);
         }

@@ -253,8 +253,12 @@ impl Mover<'_> {
                 let length = from.at.distance(end.at);
                 let heading = (end.at - from.at) / length;
                 let scale = self.gait.base.radius() * 2.0;
+                let going = self.layout.going(self.gait);
                 NUDGES.iter().filter(|&&(_, back)| back * scale < length).find_map(|&(aside, back)| {
                     let wish = end.at + (heading.perp() * aside - heading * back) * scale;
+                    if aside != 0.0 && from.level == Level::Ground && !self.gait.swims && going.is_wet(wish) {
+                        return None;
+                    }
                     let spot = self.layout.slid(from, from.at + (wish - from.at).clamp_length_max(left.0));
                     self.can_step_to_rest(from, spot, left).then_some(spot)
                 })

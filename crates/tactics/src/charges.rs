@@ -12,7 +12,7 @@ use crate::situation::Stance;
 const CROWDING: f32 = 0.35;
 
 /// How many standing enemies a model weighs up, nearest first, and how many targets it looks for a way to.
-const LOOKS: usize = 4;
+const LOOKS: usize = 3;
 const TRIES: usize = 2;
 
 /// The charges declared so far.
@@ -28,6 +28,8 @@ struct Declared {
     helpers: ModelSet,
     /// For each enemy, once worked out: by how much his free friends near him outpunch the chargers near him.
     exposures: [Option<f32>; MAX_MODELS],
+    /// The punch of the enemies who are being charged, and so will not charge back.
+    tied_down: f32,
 }
 
 /// The chance of 2D6 being no more than `leadership`.
@@ -62,13 +64,15 @@ impl Commander<'_> {
             unreachable: ModelSet::EMPTY,
             helpers: near,
             exposures: [None; MAX_MODELS],
+            tied_down: 0.0,
         };
         // The nearest choose first: where they find no way, those behind need not look.
         while let Some(model) = near.best_by(|model| -self.now.bearing(model).gap.0) {
             near -= model;
             if let Some(charge) = self.pick_charge(game, model, &mut declared) {
                 if !declared.targets.has(charge.target) {
-                    declared.exposures = [None; MAX_MODELS];
+                    declared.tied_down +=
+                        if self.now.threats.has(charge.target) { self.merits(game, charge.target).punch } else { 0.0 };
                 }
                 declared.on[charge.target] += 1;
                 declared.targets |= charge.target;
@@ -222,12 +226,13 @@ impl Commander<'_> {
             };
             (self.duel_gain(game, model, target) + forestalled + silenced, reason)
         };
-        let others = self.now.threats - declared.targets - target;
+        let others = self.now.threats - target;
         let exposure = *declared.exposures[target.slot()].get_or_insert_with(|| {
             let around = game.crowd().within(game.stand(target), Inches(8.0), others | declared.helpers);
             let answering = game.crowd().on_level(game.position(target).level, around & others);
             if answering.any() { self.punch(game, answering) - self.punch(game, around - others) } else { f32::MIN }
-        }) + self.merits(game, model).punch;
+        }) + self.merits(game, model).punch
+            - declared.tied_down;
         let nerve = if game.fears(model, target) { leadership_chance(game.leadership(model)) } else { 1.0 };
         // Holding back spares him less if he can be charged where he is.
         let caution = self.tactics.caution * if self.is_trapped(game, model) { 0.8 } else { 1.0 };

@@ -64,7 +64,9 @@ impl Sighting<'_, '_> {
             gain = game.caught_in_blast(model, self.missile, target).iter().map(signed).sum();
         }
         gain *= hits(shots);
-        if aim.cover && gain > 0.0 && !player.is_naive() {
+        let friends = (game.standing() - model).of(player.side);
+        let is_screened = || game.crowd().screening(game.stand(model), game.stand(target), friends).any();
+        if aim.cover && gain > 0.0 && !player.is_naive() && is_screened() {
             let friend = game.stray_victim(model, target).filter(|victim| victim.side() == player.side);
             gain -= friend.map_or(0.0, |friend| f32::from(shots) * harm(friend) / 6.0);
         }

@@ -185,7 +185,9 @@ impl Commander<'_> {
         let enemy = gaps.nearest(if upright.any() { upright } else { enemies });
         let gap = enemy.map_or(Inches(99.0), |enemy| gaps.to(enemy));
         let (mut slack, mut threat) = (gap - self.now.longest_reach, None);
-        if slack < Inches(12.0) {
+        if enemy.is_some_and(|it| self.now.threats.has(it) && self.now.reaches[it.slot()] == self.now.longest_reach) {
+            threat = enemy;
+        } else if slack < Inches(12.0) {
             slack = Inches(99.0);
             for enemy in self.now.threats {
                 let room = gaps.to(enemy) - self.now.reaches[enemy.slot()];

@@ -153,7 +153,12 @@ impl Commander<'_> {
         let can_shoot =
             || self.merits(game, model).range > self.now.bearing(model).gap && !self.merits(game, model).is_rooted;
         let worth_running = if !leaves && !game.is_unaware() && can_shoot() { Inches(2.0) } else { SHUFFLE };
-        let run = if intent.may_run && wanted > walk + worth_running + spare * f32::from(u8::from(!leaves)) {
+        let is_near_an_enemy = self.now.bearing(model).gap < Inches(7.0)
+            && self.now.bearing(model).enemy.is_some_and(|it| !game.hidden().has(it));
+        let run = if intent.may_run
+            && !is_near_an_enemy
+            && wanted > walk + worth_running + spare * f32::from(u8::from(!leaves))
+        {
             game.allowance(model, Pace::Run)
         } else {
             None
@@ -211,8 +216,8 @@ impl Commander<'_> {
             game.keeps_to_leash(mover.model, path)
                 && !(is_stealthy && game.would_be_spotted(mover.model, path).is_some())
         };
-        let mut tries =
-            [1.0, 0.65, 0.3].into_iter().map(|share| distance * share).filter(|&distance| distance >= SHUFFLE);
-        tries.any(|distance| mover.head_along(route, distance, path) && is_safe(path))
+        let tries = [1.0, 0.65, 0.3].into_iter().map(|share| distance * share).filter(|&distance| distance >= SHUFFLE);
+        let mut found = tries.map_while(|distance| mover.head_along(route, distance, path).then(|| is_safe(path)));
+        found.any(|is_safe| is_safe)
     }
 }

@@ -60,7 +60,7 @@ pub(super) fn progress(game: &Game, model: ModelId) -> f32 {
 }
 
 /// How many go onto a bridge whose far end is held.
-const STORMING_PARTY: usize = 4;
+const STORMING_PARTY: usize = 5;
 
 /// How far a guard can get to meet the escapers once he knows of them.
 const GUARDS_REACH: f32 = 20.0;
@@ -168,14 +168,16 @@ impl Commander<'_> {
         if is_escort && !game.is_unaware() && self.now.bearing(model).gap < Inches(16.0) {
             return None;
         }
-        let exit = layout.ground(self.exit_for(game, model, edge));
-        let onward = match is_escort {
-            true => Intent::to(exit, "escorting the others").short_by(Inches(6.0)),
-            false => Intent::new(Goal::Off(exit), "for the edge"),
+        let onward = || {
+            let exit = layout.ground(self.exit_for(game, model, edge));
+            match is_escort {
+                true => Intent::to(exit, "escorting the others").short_by(Inches(6.0)),
+                false => Intent::new(Goal::Off(exit), "for the edge"),
+            }
         };
-        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane) else { return Some(onward) };
+        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane) else { return Some(onward()) };
         if river.past(at) > 0.0 {
-            return Some(onward);
+            return Some(onward());
         }
         let beyond = |x: f32| layout.ground(river.ashore(x, 9.0));
         if game.swimming().has(model) {
@@ -197,16 +199,13 @@ impl Commander<'_> {
         if self.aims.queuing.has(model) {
             return Some(Intent::stay("waiting his turn at the bridge").hiding(true));
         }
-        let bridgehead = layout.ground(river.ashore(lane.landing.x, 0.1));
-        let is_far_off = !lane.swims && at.distance(bridgehead.at) > game.full_speed(model).0 + 1.0;
-        Some(
-            if is_far_off {
-                Intent::to(bridgehead, "to the bridge")
-            } else {
-                Intent { reason: "over the bridge", ..onward }
-            }
-            .hiding(true),
-        )
+        // From afar it is enough to make for the near end of the bridge, and then for the far one.
+        let x = at.x.clamp(lane.landing.x - 0.5, lane.landing.x + 0.5);
+        let is_far_off = |end: &Vec2| !lane.swims && at.distance(*end) > game.full_speed(model).0 + 1.0;
+        let mut ends =
+            [river.ashore(x, -0.1), river.ashore(x, 0.1)].into_iter().skip(usize::from(!river.is_short_of(at)));
+        let intent = ends.find(is_far_off).map_or_else(onward, |end| Intent::to(layout.ground(end), "to the bridge"));
+        Some(intent.hiding(self.now.is_under_fire))
     }
 
     /// Straight ahead, but bearing away from the nearest enemy while there is far to go.
@@ -233,8 +232,10 @@ impl Commander<'_> {
         if !self.aims.is_runner(game, model) {
             return Some(0.0);
         }
-        let stride = game.allowance(model, Pace::Run).or(game.allowance(model, Pace::Walk))?;
-        if Inches(edge.inset(game.layout().table(), at)) <= stride || game.position(target).level != Level::Ground {
+        let to_go = Inches(edge.inset(game.layout().table(), at));
+        let stride = || game.allowance(model, Pace::Run).or(game.allowance(model, Pace::Walk));
+        let can_leave = to_go <= game.full_speed(model) && stride().is_some_and(|stride| to_go <= stride);
+        if can_leave || game.position(target).level != Level::Ground {
             return None;
         }
         if is_in_the_way && self.is_in_a_defile(game, model) && !self.shooters.has(model) {

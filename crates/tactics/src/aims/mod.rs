@@ -112,6 +112,7 @@ fn can_still_escape(game: &Game, side: Side) -> bool {
 impl Commander<'_> {
     /// Before the side sets up `starters`.
     pub(crate) fn prepare_aims(&mut self, game: &Game, starters: ModelSet) {
+        self.aims.watch_plan = self.aims.watches.then(|| self.watch_plan(game));
         if self.aims.escapes && !self.is_naive() {
             self.pick_lane(game, starters);
         }

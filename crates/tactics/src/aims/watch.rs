@@ -57,7 +57,7 @@ impl Commander<'_> {
         let spacing = self.tactics.spread * table.size().dot(along).abs() / (number + waiting.len()).max(2) as f32;
         let in_line = table.centre() + along * spacing * file_of(number);
         let river = Barrier::before(game, !self.side);
-        Some(layout.ground(match (self.watch_plan(game), river.zip(Barrier::bridge(game, table.centre().x))) {
+        Some(layout.ground(match (self.aims.watch_plan?, river.zip(Barrier::bridge(game, table.centre().x))) {
             (Plan::BlockBridge, Some((river, x))) if number < 2 => river.ashore(x - 0.55 + 1.1 * number as f32, 0.55),
             (Plan::BlockBridge, Some((river, x))) => {
                 river.ashore(x + 1.5 * file_of((number - 2) % 5), 2.5 + (number / 7) as f32)
