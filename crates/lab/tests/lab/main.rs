@@ -2,6 +2,7 @@
 
 mod batch;
 mod compare;
+mod fouls;
 mod matchups;
 mod solve;
 mod sweep;
