@@ -1,6 +1,7 @@
 //! The built program on the bundled Mordheim scenarios, run as a designer runs it: from a folder that starts empty.
 
 mod batches;
+mod goldens;
 mod refusals;
 mod replays;
 
