@@ -64,7 +64,7 @@ impl Settings {
         }
         settings.load_bases(|_| true, &mut faults);
         settings.own_bases = settings.bases.as_slice().into();
-        faults.or(settings)
+        settings.unless(faults)
     }
 
     pub(crate) fn assemble(
@@ -105,7 +105,17 @@ impl Settings {
         let mut settings = self.clone();
         layers.iter().for_each(|layer| settings.add(layer.clone(), &mut faults));
         settings.load_bases(|key| layers.iter().any(|layer| layer.get(key).is_some()), &mut faults);
-        faults.or(settings)
+        settings.unless(faults)
+    }
+
+    /// The game would find a misspelt file's name when it read the settings. If they are refused it never will, so
+    /// the name is reported with the rest.
+    fn unless(self, mut faults: Faults) -> Result<Self, Faults> {
+        if !faults.is_empty() {
+            let files = self.keys().into_iter().filter(|(key, it)| it.knob.shelf.is_some() && self.is_set(key));
+            faults.extend(files.filter_map(|(key, _)| self.open(&key, self.library()).err()));
+        }
+        faults.or(self)
     }
 
     /// Applies `--with`: a name on the "house-rules" shelf, or a path. Overlays lie beneath all sets.

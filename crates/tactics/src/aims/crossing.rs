@@ -175,7 +175,9 @@ impl Commander<'_> {
                 false => Intent::new(Goal::Off(exit), "for the edge"),
             }
         };
-        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane) else { return Some(onward()) };
+        let (Some(river), Some(lane)) = (Barrier::before(game, self.side), self.aims.lane) else {
+            return Some(onward());
+        };
         if river.past(at) > 0.0 {
             return Some(onward());
         }
@@ -202,8 +204,10 @@ impl Commander<'_> {
         // From afar it is enough to make for the near end of the bridge, and then for the far one.
         let x = at.x.clamp(lane.landing.x - 0.5, lane.landing.x + 0.5);
         let is_far_off = |end: &Vec2| !lane.swims && at.distance(*end) > game.full_speed(model).0 + 1.0;
+        // They keep abreast until they are near, so as not to tread on each other.
+        let abreast = at.x.clamp(lane.landing.x - 3.0, lane.landing.x + 3.0);
         let mut ends =
-            [river.ashore(x, -0.1), river.ashore(x, 0.1)].into_iter().skip(usize::from(!river.is_short_of(at)));
+            [river.ashore(abreast, -0.1), river.ashore(x, 0.1)].into_iter().skip(usize::from(!river.is_short_of(at)));
         let intent = ends.find(is_far_off).map_or_else(onward, |end| Intent::to(layout.ground(end), "to the bridge"));
         Some(intent.hiding(self.now.is_under_fire))
     }
