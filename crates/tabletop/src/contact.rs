@@ -83,7 +83,7 @@ impl Mover<'_> {
     }
 
     /// The free places in contact with `target`, starting from the side that `approach` points to.
-    fn places_beside(&self, target: Stand, approach: Vec2) -> impl Iterator<Item = Position> {
+    pub fn places_beside(&self, target: Stand, approach: Vec2) -> impl Iterator<Item = Position> {
         let (centre, radius) = (target.position, self.gait.base.radius());
         let (apart, going) = (target.base.radius() + radius, self.layout.going(self.gait));
         let neighbours = self.crowd.crowding(target, Inches(2.0 * radius), self.others());
