@@ -34,6 +34,11 @@ pub(crate) enum Purpose {
     /// What a spell does, and how long it lasts.
     Spell,
     Quirk,
+    Reserve,
+    Search,
+    Tokens,
+    Buildings,
+    Loot,
 }
 
 const PURPOSES: usize = 32;

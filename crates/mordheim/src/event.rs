@@ -4,7 +4,7 @@ use serde::Serialize;
 use watchsim_tabletop::{D6, Inches, ModelId, Position, Side, Target};
 use watchsim_warriors::{CombatEvent, State};
 
-use crate::{Cause, Ending, Game, Illegal, Merit, Quirk, Reason};
+use crate::{Cause, Ending, Game, Illegal, Merit, ObjectiveEvent, Quirk, Reason};
 
 /// Hears of each event just after the game has changed to match it.
 pub trait Observer {
@@ -165,6 +165,7 @@ pub enum Event<'a> {
         what: Quirk,
         roll: Option<u8>,
     },
+    Objective(ObjectiveEvent),
     /// Fled off the table.
     Fled {
         model: ModelId,

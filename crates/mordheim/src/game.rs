@@ -9,6 +9,7 @@ use watchsim_warriors::{Body, Fighter, Stat, Trait, Warrior};
 use crate::magic::Arcana;
 use crate::rules::quirk::Quirks;
 use crate::rules::rout::RoutRecord;
+use crate::special::objectives::Progress;
 use crate::{Cause, Ending, Kit, Pairing, Scenario, Turn};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,6 +88,7 @@ pub struct Game<'s> {
     /// Those whose run of tries at the beacon is unbroken.
     pub(crate) lighters: ModelSet,
     pub(crate) beacon_interruptions: u32,
+    pub(crate) progress: Progress,
 }
 
 impl<'s> Game<'s> {
@@ -132,6 +134,7 @@ impl<'s> Game<'s> {
             beacon_lit: None,
             lighters: ModelSet::EMPTY,
             beacon_interruptions: 0,
+            progress: Progress::default(),
         }
     }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use watchsim_settings::choice;
 use watchsim_tabletop::{ByModel, BySide, ModelSet, Side};
 
-use crate::{Cause, Experience};
+use crate::{Cause, Experience, Score};
 
 /// Each side's third turn is turn 3. Set-up is turn 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -18,6 +18,12 @@ choice! {
         Escape = "escape",
         WipedOut = "wiped_out",
         TurnLimit = "turn_limit",
+        Captured = "captured",
+        Held = "held",
+        Breakthrough = "breakthrough",
+        LeaderLost = "leader_lost",
+        Chest = "chest",
+        Occupation = "occupation",
     }
 }
 
@@ -39,6 +45,7 @@ pub struct Outcome {
     /// Those of the first who did not live through it.
     pub dead: ModelSet,
     pub escaped: ModelSet,
+    pub score: Score,
     pub kills: ByModel<u8>,
     pub experience: BySide<Experience>,
     /// Gold crowns, for a side that was paid.

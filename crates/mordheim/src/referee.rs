@@ -76,6 +76,7 @@ impl Referee<'_, '_> {
             self.game.models[model].body = Body::enter_battle(self.game.warrior(model), &mut dice);
         }
         self.roll_for_spells();
+        self.lay_out_objectives();
         for side in Side::BOTH {
             self.players[side].join(&self.game, side, self.cup.for_side(side, Purpose::Hunches));
         }
@@ -84,9 +85,10 @@ impl Referee<'_, '_> {
         self.roll_for_old_wounds();
         Side::BOTH.into_iter().for_each(|side| self.hold_back_reserve(side));
         self.open_arsenal();
-        self.deploy(rules.deploys_first.drawn(&mut self.cup.for_game(Purpose::DeploymentOrder)));
+        let first_to_deploy = self.settle(rules.deploys_first, Purpose::DeploymentOrder);
+        self.deploy(first_to_deploy);
         self.place_the_summoned();
-        self.game.first = rules.first_turn.drawn(&mut self.cup.for_game(Purpose::FirstTurn));
+        self.game.first = self.settle(rules.first_turn, Purpose::FirstTurn);
         self.game.active = !self.game.first;
     }
 
@@ -114,6 +116,7 @@ impl Referee<'_, '_> {
         self.cup.begin_turn(self.game.turn.0, side);
         self.tell(Event::Turn);
         self.test_for_rout();
+        self.judge_turn_start();
         if self.is_over() {
             return;
         }
@@ -127,6 +130,7 @@ impl Referee<'_, '_> {
     }
 
     fn phases(&mut self) {
+        self.judge_objectives();
         for phase in [Self::movement_phase, Self::shooting_phase, Self::combat_phase] {
             self.end_if_wiped_out();
             if self.is_over() {
@@ -134,10 +138,12 @@ impl Referee<'_, '_> {
             }
             self.review_spells();
             phase(self);
+            self.judge_objectives();
         }
         self.pay_for_excesses();
         self.wind_down_spells();
         self.end_if_wiped_out();
+        self.judge_turn_end();
     }
 
     /// Neither text ends a game in which a side has nobody left to take a Rout test. We make that a loss at once.
@@ -158,6 +164,7 @@ impl Referee<'_, '_> {
         self.game.out_of_action -= self.game.pairing.summoned;
         self.game.fled -= self.game.pairing.summoned;
         let dead = self.roll_for_survival();
+        let score = self.final_score(winner);
         let experience = BySide::from_fn(|side| self.award_experience(side, winner, dead));
         let reward = BySide::from_fn(|side| self.pay_reward(side, winner));
         self.tell(Event::End { winner, ending });
@@ -177,6 +184,7 @@ impl Referee<'_, '_> {
             fled: game.fled,
             dead,
             escaped: game.escaped,
+            score,
             kills,
             experience,
             reward,

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit, choice, knobs};
-use watchsim_tabletop::{BySide, Edge, Kind, ModelSet, Roll, Side, Terrain, TerrainPlan};
+use watchsim_tabletop::{BySide, Edge, Inches, Kind, ModelSet, Roll, Side, Terrain, TerrainPlan};
 use watchsim_warriors::HouseRules;
 
 use crate::pairing::Roles;
-use crate::rules::deployment::{Deploy, Deployment};
+use crate::rules::deployment::{Corner, Deploy, Deployment};
 use crate::rules::readings::Readings;
 use crate::rules::rout::Rout;
 use crate::special::arsenal::Arsenal;
@@ -15,26 +15,25 @@ use crate::special::beacon::{Beacon, BeaconKnobs};
 use crate::special::escape::Escape;
 use crate::special::experience::ExperienceRules;
 use crate::special::night::{Night, NightKnobs};
-use crate::special::reserve::{Reserve, Summons};
+use crate::special::reserve::{Entry, Reserve, Summons};
 use crate::special::reward::Reward;
 use crate::special::river::River;
 use crate::special::sentry::Sentry;
 use crate::special::sneak::{Sneak, SneakKnobs};
-use crate::{Game, Pairing};
+use crate::{Game, Objectives, Pairing};
 
 choice! {
     /// Which side does something first.
-    pub enum Precedence { Attacker = "attacker", Defender = "defender", RollOff = "roll-off" }
+    pub enum Precedence {
+        Attacker = "attacker",
+        Defender = "defender",
+        RollOff = "roll-off",
+        /// Whoever has the higher total of a D6 and his leader's Initiative.
+        Initiative = "initiative",
+    }
 
     /// The result of a game that is stopped.
     pub enum Stoppage { Draw = "draw", Attacker = "attacker", Defender = "defender" }
-}
-
-impl Precedence {
-    pub(crate) fn drawn(self, dice: &mut impl Roll) -> Side {
-        let attacker_first = self == Self::Attacker || self == Self::RollOff && dice.heads();
-        if attacker_first { Side::Attacker } else { Side::Defender }
-    }
 }
 
 impl Stoppage {
@@ -54,6 +53,8 @@ knobs! {
         edges_by_lot: bool = false => Knob::harness(),
         /// Who sets up first.
         deploys_first: Precedence = Precedence::Defender => Knob::rule(),
+        /// No model may be set up this near to an enemy.
+        deployment_gap: Inches = Inches::ZERO => Knob::rule().range(0.0, 120.0).explore(0.0, 24.0).step(2.0),
         /// Who has the first turn.
         first_turn: Precedence = Precedence::Attacker => Knob::reading(),
         /// A game is stopped when both sides have had this many turns.
@@ -85,6 +86,7 @@ pub struct Scenario {
     pub night: Option<Night>,
     pub sentry: Option<Sentry>,
     pub river: Option<River>,
+    pub objectives: Option<Objectives>,
     pub experience: ExperienceRules,
     pub readings: Readings,
     pub house_rules: HouseRules,
@@ -95,7 +97,7 @@ pub struct Scenario {
 }
 
 /// The table's knobs, if its `enabled` is true.
-fn enabled<T: Section>(settings: &Settings, table: &str) -> Option<T> {
+pub(crate) fn enabled<T: Section>(settings: &Settings, table: &str) -> Option<T> {
     settings.field::<bool>(table, "enabled").then(|| T::read(settings, table))
 }
 
@@ -114,12 +116,15 @@ impl Scenario {
         }
         schema.amend("defender.deploy.edge", |edge| edge.default = Edge::North.to_value());
         schema.amend("defender.escape.edge", |edge| edge.default = Edge::South.to_value());
+        schema.amend("defender.deploy.corner", |corner| corner.default = Corner::NorthEast.to_value());
         BeaconKnobs::declare(schema, "beacon");
         SneakKnobs::declare(schema, "sneak");
         Arsenal::declare(schema, "arsenal");
         NightKnobs::declare(schema, "night");
         Sentry::declare(schema, "sentry");
         River::declare(schema, "river");
+        Objectives::declare(schema);
+        schema.amend("defender.breakthrough.edge", |edge| edge.default = Edge::South.to_value());
         ExperienceRules::declare(schema, "experience");
         Readings::declare(schema, "rules");
         watchsim_warriors::declare(schema);
@@ -151,6 +156,7 @@ impl Scenario {
         let beacon = enabled::<BeaconKnobs>(settings, "beacon").and_then(|it| faults.keep(it.resolve(settings, &plan)));
         let sneak = enabled::<SneakKnobs>(settings, "sneak").and_then(|it| faults.keep(it.resolve(settings, &plan)));
         let night = enabled::<NightKnobs>(settings, "night").and_then(|it| faults.keep(it.resolve(settings, &plan)));
+        let objectives = Objectives::read(settings, &plan, &mut faults);
         let ([Some(attacker), Some(defender)], Some(pairings), true) = (sides, pairings, faults.is_empty()) else {
             return Err(faults);
         };
@@ -164,6 +170,7 @@ impl Scenario {
             night,
             sentry: enabled(settings, "sentry"),
             river: enabled(settings, "river"),
+            objectives,
             experience: ExperienceRules::read(settings, "experience"),
             readings: Readings::read(settings, "rules"),
             house_rules: HouseRules::read(settings, "rules"),
@@ -201,7 +208,7 @@ impl Scenario {
                 faults.push(settings.fault(&format!("{side}.{key}"), format!("the {side} {cause}"), remedy));
             };
             if let Some(reserve) = reserve {
-                if reserve.edges.is_empty() {
+                if reserve.entry == Entry::Chosen && reserve.edges.is_empty() {
                     refuse("reserve.edges", "has a reserve with no edge to come on from", "name at least one");
                 }
                 if self.pairings.iter().any(|pairing| self.starters(pairing, side).is_empty()) {
@@ -222,6 +229,9 @@ impl Scenario {
                     "set `animals_count` to true",
                 );
             }
+        }
+        if let Some(objectives) = &self.objectives {
+            objectives.check(self, settings, &mut faults);
         }
         if faults.is_empty() {
             faults.keep(self.check_room(settings));
@@ -247,11 +257,22 @@ impl Scenario {
                 if turned_about && !self.sequence.edges_by_lot {
                     continue;
                 }
-                let mut game = Game { turned_about, ..Game::new(self, pairing, layout) };
-                game.pack(starters).map_err(|side| {
+                let pack = |rolls: BySide<Option<u8>>| {
+                    let mut game = Game { turned_about, ..Game::new(self, pairing, layout) };
+                    game.progress.deployment_roll = rolls;
+                    game.pack(starters)
+                };
+                let rolls = |side: Side| (0..if self.sides[side].deployment.is_rolled() { 4 } else { 1 }).map(Some);
+                let mut rolls =
+                    rolls(Side::Attacker).flat_map(|one| rolls(Side::Defender).map(move |other| BySide([one, other])));
+                rolls.try_for_each(pack).map_err(|side| {
                     let key = Deploy::read(settings, &format!("{side}.deploy")).size_key(side);
                     let cause = format!("the {side}'s {} models do not fit in their zone", starters.of(side).len());
-                    settings.fault(&key, cause, "enlarge the zone, or thin the scenery or the warband")
+                    settings.fault(
+                        &key,
+                        cause,
+                        "enlarge the zone, shorten its gaps, or thin the scenery or the warband",
+                    )
                 })?;
             }
         }

@@ -10,7 +10,7 @@ mod terminal;
 use watchsim_lab::Findings;
 
 pub use csv_file::CsvWriter;
-pub use html::{MOST_REPLAYS, REPORT, replay_page};
+pub use html::{MOST_REPLAYS, REPORT, replay_page, table_svg};
 pub use json::{FORMAT, json, manifest};
 pub use terminal::{Alignment, aligned, paragraph, terminal};
 

@@ -130,6 +130,7 @@ impl Player for Commander<'_> {
         }
         let rethought = if self.skill == Skill::Expert { self.look_ahead(game) } else { None };
         let reason = self.read_the_table(game);
+        self.hand_out_errands(game);
         rethought.or(reason)
     }
 
@@ -144,6 +145,7 @@ impl Player for Commander<'_> {
 
     fn declare_charges(&mut self, game: &Game, able: ModelSet, charges: &mut Charges) {
         self.catch_up(game);
+        let able = able - self.aims.errands.urgent;
         if self.is_naive() { self.charge_naively(game, able, charges) } else { self.pick_charges(game, able, charges) }
     }
 

@@ -3,6 +3,7 @@
 use watchsim_mordheim::{Game, Zone};
 use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Rect, Roll, Vec2};
 
+use crate::aims::room_anywhere;
 use crate::commander::Commander;
 use crate::shelter::{place_aloft, shelter_near};
 use crate::situation::centre_of;
@@ -38,7 +39,8 @@ impl Commander<'_> {
             Level::Ground => game.layout().ground(game.zone(self.side).nearest(wish.at, game.base(model))),
             _ => wish,
         };
-        let place = game.room_near(model, wish, |place| game.is_in_zone(model, place))?;
+        let place = game.room_near(model, wish, |place| game.is_in_zone(model, place));
+        let place = place.or_else(|| room_anywhere(game, model, wish.at))?;
         self.posts[model.slot()].get_or_insert(place);
         Some((model, place))
     }
@@ -46,10 +48,13 @@ impl Commander<'_> {
     fn pick_front(&mut self, game: &Game) -> Front {
         let zone = game.zone(self.side);
         let enemy = centre_of(game, game.on_table().of(!self.side)).unwrap_or(game.zone(!self.side).bounds().centre());
+        if let Some(front) = self.front_at_a_distance(game, enemy) {
+            return front;
+        }
         let middle = zone.bounds().centre();
         let ahead = match zone {
             Zone::Strip { edge, .. } => -edge.outward(),
-            Zone::Around { .. } => (enemy - middle).normalize_or(Vec2::NEG_Y),
+            Zone::Around { .. } | Zone::Rim { .. } => (enemy - middle).normalize_or(Vec2::NEG_Y),
         };
         let aside = ahead.perp() * ((enemy - middle).dot(ahead.perp()) + self.hunches.between(-5.0, 5.0));
         let aside = if matches!(zone, Zone::Strip { .. }) { aside } else { Vec2::ZERO };

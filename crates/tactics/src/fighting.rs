@@ -20,6 +20,9 @@ const ESCORT: f32 = 3.5;
 
 impl Commander<'_> {
     pub(crate) fn intent(&mut self, game: &Game, model: ModelId) -> Intent {
+        if let Some(intent) = self.aims.errands.intent(game, model) {
+            return intent;
+        }
         if !game.standing().has(model) {
             return self.crawl(game, model);
         }

@@ -3,6 +3,7 @@
 use watchsim_mordheim::{Charge, Charges, Game, Way};
 use watchsim_tabletop::{ModelId, ModelSet, Path};
 
+use crate::aims::runners;
 use crate::commander::Commander;
 use crate::stride::{Goal, Intent};
 
@@ -26,11 +27,14 @@ impl Commander<'_> {
     }
 
     pub(crate) fn naive_intent(&self, game: &Game, model: ModelId) -> Intent {
+        if let Some(intent) = self.aims.errands.intent(game, model) {
+            return intent;
+        }
         let position = game.position(model);
         if game.engaged().has(model) {
             return Intent::stay("to finish a fallen enemy");
         }
-        if let Some(edge) = game.escape_edge(self.side).filter(|_| self.aims.is_runner(game, model)) {
+        if let Some(edge) = game.escape_edge(self.side).filter(|_| runners(game, self.side).has(model)) {
             return Intent::new(
                 Goal::Off(game.layout().ground(edge.foot(game.layout().table(), position.at))),
                 "for the edge",

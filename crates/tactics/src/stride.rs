@@ -122,6 +122,9 @@ fn route_to<'g>(game: &'g Game, mut mover: Mover<'g>, goal: Goal, route: &mut Pa
 impl Commander<'_> {
     /// Those in front go first, to make room for those behind; but shooters go before the fighters who guard them.
     pub(crate) fn pick_mover(&self, game: &Game, waiting: ModelSet) -> ModelId {
+        if let Some(urgent) = (waiting & self.aims.errands.urgent).first() {
+            return urgent;
+        }
         let first = waiting.first().expect("a player is asked only while models are waiting");
         if let Some(shooter) = (waiting & self.shooters).first().filter(|_| self.now.stance == Stance::Hold) {
             return shooter;

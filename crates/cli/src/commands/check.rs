@@ -1,5 +1,7 @@
 //! `watchsim check`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use serde_json::Value;
 use watchsim_report::{aligned, paragraph};
@@ -7,15 +9,25 @@ use watchsim_settings::{Library, Source};
 use watchsim_warriors::{Stat, Warband, Warrior, load_warband};
 
 use super::duel::Rules;
+use super::trial;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::options::{Setup, game_count};
 
 /// Is this file sound, and what is in it?
 #[derive(Args)]
-#[command(after_help = "Examples:\n  watchsim check my-warband.toml\n  watchsim check skaven --json")]
+#[command(
+    after_help = "Examples:\n  watchsim check my-scenario.toml\n  watchsim check my-warband.toml\n  watchsim check skaven --json"
+)]
 pub struct Check {
-    /// A warband: a file or a bundled name
+    /// A scenario or a warband: a file or a bundled name
     file: String,
+    /// Games to play of a scenario [default: 200]
+    #[arg(long, value_name = "N", value_parser = game_count)]
+    games: Option<u64>,
+    /// Where to draw a scenario's table [default: reports/NAME.svg]
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     rules: Rules,
     /// Print the result as one JSON object
@@ -27,17 +39,21 @@ pub struct Check {
 }
 
 /// What was found in a file of any kind that can be played.
-struct Verdict {
+pub(super) struct Verdict {
     /// An object.
-    facts: Value,
-    text: String,
-    warnings: Vec<String>,
+    pub facts: Value,
+    pub text: String,
+    pub warnings: Vec<String>,
 }
 
 impl Check {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
-        let Verdict { facts, text, warnings } =
-            self.warband(host, &host.library.open("warbands", &self.file, None)?)?;
+        let Verdict { facts, text, warnings } = if trial::is_scenario(host, &self.file) {
+            let setup = Setup { with: self.rules.with.clone(), set: self.rules.set.clone(), ..Setup::default() };
+            trial::check(host, &self.file, &setup, self.games.unwrap_or(trial::GAMES), self.svg.as_deref())?
+        } else {
+            self.warband(host, &host.library.open("warbands", &self.file, None)?)?
+        };
         if !self.quiet {
             warnings.iter().for_each(|warning| host.tell(&format!("warning: {warning}")));
         }
@@ -51,6 +67,14 @@ impl Check {
     }
 
     fn warband(&self, host: &Host, source: &Source) -> Result<Verdict, Failure> {
+        if self.games.is_some() || self.svg.is_some() {
+            let flag = if self.games.is_some() { "--games" } else { "--svg" };
+            return Err(Failure::of_flag(
+                flag,
+                format!("`{}` is a warband, not a scenario", self.file),
+                "leave it out",
+            ));
+        }
         let warband = load_warband(&self.rules.settings(host)?, source)?;
         let warnings = warband.warnings.iter().map(ToString::to_string).collect();
         Ok(Verdict { facts: warband.to_json(), text: roster(&warband), warnings })

@@ -46,10 +46,10 @@ pub struct Duel {
 pub struct Rules {
     /// Apply a file of settings, or bundled house rules (repeats)
     #[arg(long, value_name = "OVERLAY")]
-    with: Vec<String>,
-    /// Change one knob under `rules` or `gear`, after any overlays (repeats)
+    pub with: Vec<String>,
+    /// Change one knob, after any overlays (repeats). With no scenario, it must be under `rules` or `gear`
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl Rules {

@@ -5,11 +5,13 @@ mod compare;
 mod duel;
 pub mod list;
 mod matchups;
+mod new;
 mod replay;
 mod run;
 mod sensitivity;
 mod solve;
 mod sweep;
+mod trial;
 mod tune;
 
 use clap::{Parser, Subcommand};
@@ -37,6 +39,7 @@ enum Command {
     Solve(solve::Solve),
     Duel(duel::Duel),
     List(list::List),
+    New(new::New),
     Check(check::Check),
 }
 
@@ -70,6 +73,7 @@ impl Command {
             Self::Solve(command) => command.execute(host),
             Self::Duel(command) => command.execute(host),
             Self::Check(command) => command.execute(host),
+            Self::New(command) => command.execute(host),
             Self::List(command) => command.execute(host),
         }
     }

@@ -1,5 +1,6 @@
 //! The built program on the bundled Mordheim scenarios, run as a designer runs it: from a folder that starts empty.
 
+mod authoring;
 mod batches;
 mod goldens;
 mod refusals;

@@ -13,7 +13,7 @@ pub(super) fn rounded(length: f32) -> f64 {
     (f64::from(length) * 1000.0).round() / 1000.0 + 0.0
 }
 
-fn point(position: &Position) -> [f64; 3] {
+pub(super) fn point(position: &Position) -> [f64; 3] {
     [position.at.x, position.at.y, position.z].map(rounded)
 }
 
@@ -73,6 +73,7 @@ fn name_and_fields(game: &Game, event: Event) -> (&'static str, Value) {
         Event::Quirk { model, what, roll } => {
             ("effect", json!({ "model": id(model), "effect": what.name(), "roll": roll }))
         }
+        Event::Objective(event) => super::objectives::fields(game, event),
         Event::Fled { model } => ("fled", only(model)),
         Event::Escape { model } => ("escape", only(model)),
         Event::RoutTest { losses, size, leadership, roll, passed } => {

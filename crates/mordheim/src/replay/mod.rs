@@ -6,6 +6,7 @@
 mod blows;
 mod fields;
 mod narration;
+mod objectives;
 mod phrases;
 mod scene;
 mod script;

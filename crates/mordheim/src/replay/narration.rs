@@ -108,6 +108,7 @@ impl Narrator {
                 let dice = roll.map_or(String::new(), |roll| format!(" (rolls {roll})"));
                 self.act(game, model, format!("{}{dice}", phrases::quirk(what)));
             }
+            Event::Objective(event) => self.narrate_objective(game, event),
             Event::Fled { model } => self.act(game, model, "is gone from the table"),
             Event::Escape { model } => self.act(game, model, "escapes!"),
             Event::RoutTest { losses, size, leadership, roll, passed } => {
@@ -163,16 +164,16 @@ impl Narrator {
         }
     }
 
-    fn say(&mut self, text: impl AsRef<str>) {
+    pub fn say(&mut self, text: impl AsRef<str>) {
         self.script.say(text);
     }
 
-    fn list(&mut self, heading: impl Into<String>, item: String) {
+    pub fn list(&mut self, heading: impl Into<String>, item: String) {
         self.script.list(heading, item);
     }
 
     /// Tells a deed of `model`, on the same line as his last if nothing has come between.
-    fn act(&mut self, game: &Game, model: ModelId, deed: impl AsRef<str>) {
+    pub fn act(&mut self, game: &Game, model: ModelId, deed: impl AsRef<str>) {
         match self.actor.filter(|&(actor, line)| actor == model && self.script.is_last(line)) {
             Some((_, line)) => self.script.add(line, format!("; {}", deed.as_ref())),
             None => self.actor = Some((model, self.script.say(format!("{} {}", name(game, model), deed.as_ref())))),
@@ -204,6 +205,7 @@ impl Narrator {
         self.say(format!(
             "Layout {layout} of a {table} table{light}. Places are in inches from the west and south edges"
         ));
+        self.introduce_objectives(game);
         for side in Side::BOTH {
             let warband = &game.pairing().warbands[side];
             self.say(format!("The {side} is {}, with {} models:", warband.name, warband.warriors.len()));
@@ -217,7 +219,7 @@ impl Narrator {
         }
     }
 
-    fn aftermath(&mut self, heading: &str, item: String) {
+    pub fn aftermath(&mut self, heading: &str, item: String) {
         if !std::mem::replace(&mut self.is_over, true) {
             self.script.section("After the battle");
         }

@@ -101,6 +101,13 @@ pub(super) fn result(game: &Game, winner: Option<Side>, ending: Ending) -> Strin
         Ending::WipedOut if winner.is_none() => "nobody is left on the table".to_owned(),
         Ending::WipedOut => format!("the {loser} has nobody left on the table"),
         Ending::TurnLimit => "the turn limit is reached".to_owned(),
+        Ending::Captured => "the defenders are outnumbered at the prize".to_owned(),
+        Ending::Held => "the defenders have held the prize".to_owned(),
+        Ending::Breakthrough => "enough models have broken through".to_owned(),
+        Ending::LeaderLost => format!("the {loser} has lost his leader"),
+        Ending::Chest => "the chest is carried home".to_owned(),
+        Ending::Occupation if winner.is_none() => "the sides hold as many buildings".to_owned(),
+        Ending::Occupation => format!("the {loser} holds fewer buildings"),
     };
     let who =
         winner.map_or("A draw".to_owned(), |side| format!("The {side} ({}) wins", game.pairing().warbands[side].name));

@@ -1,9 +1,10 @@
 //! The table and the warbands as a game starts: all that is needed to draw it.
 
 use serde_json::{Value, json};
-use watchsim_tabletop::{BySide, Kind, ModelId, Piece, PieceId, Rect, Side, Vec2};
+use watchsim_tabletop::{BySide, Edge, Kind, ModelId, Piece, PieceId, Rect, Side, Vec2};
 
 use super::fields::rounded;
+use super::objectives;
 use crate::{Game, Zone};
 
 /// The version of the events' format.
@@ -21,7 +22,8 @@ pub(super) fn fields(game: &Game) -> Value {
         "light_radius": scenario.night.as_ref().map(|night| rounded(night.rule.lantern_radius.0)),
         "table": { "width": rounded(size.x), "depth": rounded(size.y) },
         "terrain": game.layout().pieces().map(|(id, it)| piece(game, id, it)).collect::<Value>(),
-        "zones": Side::BOTH.map(|side| zone(game, side)),
+        "zones": Side::BOTH.into_iter().flat_map(|side| zones(game, side)).chain(objectives::zones(game)).collect::<Value>(),
+        "tokens": objectives::tokens(game),
         "models": (pairing.everyone().iter().chain(game.summoned())).map(|it| model(game, it)).collect::<Value>(),
     })
 }
@@ -38,7 +40,7 @@ pub(super) fn piece_name(game: &Game, id: PieceId) -> String {
 }
 
 /// `before`, then the rectangle's centre and size, then `after`.
-fn with_rect(mut before: Value, rect: Rect, after: Value) -> Value {
+pub(super) fn with_rect(mut before: Value, rect: Rect, after: Value) -> Value {
     let (centre, size) = (rect.centre(), rect.size());
     for (key, length) in [("x", centre.x), ("y", centre.y), ("width", size.x), ("depth", size.y)] {
         before[key] = json!(rounded(length));
@@ -69,11 +71,16 @@ fn piece(game: &Game, id: PieceId, piece: &Piece) -> Value {
     with_rect(json!({ "name": piece_name(game, id), "kind": piece.kind.name() }), piece.rect, details)
 }
 
-fn zone(game: &Game, side: Side) -> Value {
-    let (rect, range, edge) = match game.zone(side) {
-        Zone::Strip { rect, edge } => (rect, 0.0, Some(edge.name())),
-        Zone::Around { rect, range } => (rect, range.0, None),
-    };
+fn zones(game: &Game, side: Side) -> Vec<Value> {
+    let strip = |rect, edge: Edge| zone(game, side, rect, 0.0, Some(edge.name()));
+    match game.zone(side) {
+        Zone::Strip { rect, edge } => vec![strip(rect, edge)],
+        Zone::Around { rect, range } => vec![zone(game, side, rect, range.0, None)],
+        Zone::Rim { table, depth } => Edge::ALL.iter().map(|&edge| strip(edge.strip(table, depth.0), edge)).collect(),
+    }
+}
+
+fn zone(game: &Game, side: Side, rect: Rect, range: f32, edge: Option<&str>) -> Value {
     let escape_edge = game.scenario().sides[side].escape.as_ref().map(|escape| game.facing(escape.edge).name());
     with_rect(
         json!({ "side": side }),

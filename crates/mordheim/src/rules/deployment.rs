@@ -4,6 +4,7 @@ use watchsim_settings::{Fault, Knob, Settings, choice, knobs};
 use watchsim_tabletop::{Base, Edge, Inches, Kind, Level, ModelId, ModelSet, Position, Rect, Side, TerrainPlan, Vec2};
 
 use crate::referee::Referee;
+use crate::special::surprise::turned;
 use crate::{Event, Game, Illegal};
 
 choice! {
@@ -13,7 +14,18 @@ choice! {
         Edge = "edge",
         /// In and around a piece of terrain.
         Piece = "piece",
+        /// A strip along every table edge.
+        AnyEdge = "any-edge",
+        /// A strip along the edge named on a D6 roll of 1, a flank on 2-3, the other on 4-5, or the opposite on a 6.
+        RolledEdge = "rolled-edge",
+        /// A quarter of the table.
+        Quarter = "quarter",
+        /// The whole table, but for a margin.
+        Anywhere = "anywhere",
     }
+
+    /// A corner of the table.
+    pub enum Corner { SouthWest = "south-west", SouthEast = "south-east", NorthEast = "north-east", NorthWest = "north-west" }
 }
 
 knobs! {
@@ -22,13 +34,20 @@ knobs! {
         /// The shape of the zone.
         zone: ZoneKind = ZoneKind::Edge => Knob::harness(),
         /// The table edge that the side sets up along.
-        edge: Edge = Edge::South => Knob::harness().only_if("zone", &["edge"]),
+        edge: Edge = Edge::South => Knob::harness().only_if("zone", &["edge", "rolled-edge"]),
         /// How far in from that edge its bases may reach.
-        depth: Inches = Inches(8.0) => Knob::rule().range(1.0, 120.0).explore(4.0, 24.0).step(2.0).only_if("zone", &["edge"]),
+        depth: Inches = Inches(8.0) => Knob::rule().range(1.0, 120.0).explore(4.0, 24.0).step(2.0)
+            .only_if("zone", &["edge", "any-edge", "rolled-edge"]),
         /// The piece that the side sets up around.
         piece: String = "tower".to_owned() => Knob::harness().only_if("zone", &["piece"]),
         /// How far from that piece its bases may reach.
         range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 12.0).step(1.0).only_if("zone", &["piece"]),
+        /// The corner of the quarter that the side sets up in.
+        corner: Corner = Corner::SouthWest => Knob::harness().only_if("zone", &["quarter"]),
+        /// How far its bases must be from every table edge.
+        margin: Inches = Inches::ZERO => Knob::rule().range(0.0, 59.0).explore(0.0, 16.0).step(2.0).only_if("zone", &["anywhere"]),
+        /// How far each of its models must be from every other.
+        spacing: Inches = Inches::ZERO => Knob::rule().range(0.0, 24.0).explore(0.0, 8.0).step(2.0),
         /// Whether models may start on a platform or upper floor in the zone.
         aloft: bool = true => Knob::reading(),
     }
@@ -37,8 +56,19 @@ knobs! {
 /// A part of the table. A base is in it only if all of the base is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Zone {
-    Strip { rect: Rect, edge: Edge },
-    Around { rect: Rect, range: Inches },
+    Strip {
+        rect: Rect,
+        edge: Edge,
+    },
+    Around {
+        rect: Rect,
+        range: Inches,
+    },
+    /// Within `depth` of any edge of the table.
+    Rim {
+        table: Rect,
+        depth: Inches,
+    },
 }
 
 impl Zone {
@@ -52,6 +82,9 @@ impl Zone {
     pub fn nearest(self, at: Vec2, base: Base) -> Vec2 {
         match self {
             Self::Strip { rect, .. } => rect.grown(-base.radius()).nearest(at),
+            Self::Rim { table, depth } => {
+                Edge::nearest(table, at).strip(table, depth.0).grown(-base.radius()).nearest(at)
+            }
             Self::Around { rect, range } if range.0 < base.radius() => rect.grown(range.0 - base.radius()).nearest(at),
             Self::Around { rect, range } => rect.nearest(at).move_towards(at, range.0 - base.radius()),
         }
@@ -59,29 +92,58 @@ impl Zone {
 
     pub fn bounds(self) -> Rect {
         match self {
-            Self::Strip { rect, .. } => rect,
+            Self::Strip { rect, .. } | Self::Rim { table: rect, .. } => rect,
             Self::Around { rect, range } => rect.grown(range.0),
         }
     }
 }
 
-/// A side's zone as the scenario names it, and as it is if the lot turns the table about.
+/// Where a side sets up.
 #[derive(Clone, Debug)]
 pub struct Deployment {
-    zones: [Zone; 2],
+    /// As the scenario names it, and after each quarter turn clockwise that a lot or a roll may give it.
+    zones: [Zone; 4],
+    /// All that is known of a zone whose edge is yet to be rolled.
+    unrolled: Option<Zone>,
     pub aloft: bool,
+    pub spacing: Inches,
+}
+
+impl Deployment {
+    pub(crate) fn is_rolled(&self) -> bool {
+        self.unrolled.is_some()
+    }
+
+    /// The one edge that the scenario gives the side, if it does.
+    pub(crate) fn home_edge(&self) -> Option<Edge> {
+        match self.zones[0] {
+            Zone::Strip { edge, .. } if !self.is_rolled() => Some(edge),
+            _ => None,
+        }
+    }
 }
 
 impl Deploy {
     pub(crate) fn resolve(&self, settings: &Settings, side: Side, terrain: &TerrainPlan) -> Result<Deployment, Fault> {
+        let (table, turns) = (terrain.table, [0, 1, 2, 3]);
+        let (rim, within) = (Zone::Rim { table, depth: self.depth }, |rect| Zone::Around { rect, range: Inches::ZERO });
         let zones = match self.zone {
-            ZoneKind::Edge => [self.edge, self.edge.opposite()].map(|edge| self.strip(edge, terrain)),
+            ZoneKind::Edge | ZoneKind::RolledEdge => turns.map(|turns| self.strip(turned(self.edge, turns), terrain)),
+            ZoneKind::AnyEdge => [rim; 4],
+            ZoneKind::Quarter => turns.map(|turns| {
+                within(Rect::spanning(
+                    table.centre(),
+                    table.corners()[(self.corner as usize + 4 - usize::from(turns)) % 4],
+                ))
+            }),
+            ZoneKind::Anywhere => [within(table.grown(-self.margin.0.min(table.size().min_element() / 2.0))); 4],
             ZoneKind::Piece => {
                 let rect = terrain.named(settings, &format!("{side}.deploy.piece"), &self.piece)?.piece.rect;
-                [Zone::Around { rect, range: self.range }; 2]
+                [Zone::Around { rect, range: self.range }; 4]
             }
         };
-        Ok(Deployment { zones, aloft: self.aloft })
+        let unrolled = (self.zone == ZoneKind::RolledEdge).then_some(rim);
+        Ok(Deployment { zones, unrolled, aloft: self.aloft, spacing: self.spacing })
     }
 
     fn strip(&self, edge: Edge, terrain: &TerrainPlan) -> Zone {
@@ -92,14 +154,35 @@ impl Deploy {
 
     /// The key that sets the zone's size.
     pub(crate) fn size_key(&self, side: Side) -> String {
-        format!("{side}.deploy.{}", if self.zone == ZoneKind::Edge { "depth" } else { "range" })
+        let key = match self.zone {
+            _ if self.spacing > Inches::ZERO => "spacing",
+            ZoneKind::Edge | ZoneKind::AnyEdge | ZoneKind::RolledEdge => "depth",
+            ZoneKind::Piece => "range",
+            ZoneKind::Quarter => "zone",
+            ZoneKind::Anywhere => "margin",
+        };
+        format!("{side}.deploy.{key}")
     }
 }
 
 impl Game<'_> {
     #[inline]
     pub fn zone(&self, side: Side) -> Zone {
-        self.scenario.sides[side].deployment.zones[usize::from(self.turned_about)]
+        let deployment = &self.scenario.sides[side].deployment;
+        match (deployment.unrolled, self.progress.deployment_roll[side]) {
+            (Some(zone), None) => zone,
+            (_, turns) => deployment.zones[(2 * usize::from(self.turned_about) + usize::from(turns.unwrap_or(0))) % 4],
+        }
+    }
+
+    /// Whether a base at `stand` is as far as the scenario asks from the models that are already set up.
+    #[inline]
+    fn keeps_its_distance(&self, model: ModelId, stand: watchsim_tabletop::Stand) -> bool {
+        let (side, others) = (model.side(), self.on_table() - model);
+        let gaps =
+            [(self.scenario.sequence.deployment_gap, !side), (self.scenario.sides[side].deployment.spacing, side)];
+        gaps.into_iter()
+            .all(|(gap, from)| gap == Inches::ZERO || self.crowd.within(stand, gap, others.of(from)).is_empty())
     }
 
     /// Whether the zone allows `model` to start at `place`, be there room or not.
@@ -118,7 +201,9 @@ impl Game<'_> {
             }
             Level::Ladder(_) => false,
         };
-        is_on_its_level && self.zone(model.side()).holds(place.at, base)
+        is_on_its_level
+            && self.zone(model.side()).holds(place.at, base)
+            && self.keeps_its_distance(model, watchsim_tabletop::Stand { position: place, base })
     }
 
     /// Sets `models` down in rows, largest first, as tightly as they go. Gives the side that did not fit, if one did not.
@@ -132,9 +217,14 @@ impl Game<'_> {
                 for model in models {
                     let mover = self.dry_mover(model);
                     let mut places = points.by_ref().map(|point| self.layout.ground(bounds.min + point));
-                    let place =
-                        places.find(|&place| self.is_in_zone(model, place) && mover.can_rest(place)).ok_or(side)?;
-                    self.put(model, place);
+                    match places.find(|&place| self.is_in_zone(model, place) && mover.can_rest(place)) {
+                        Some(place) => {
+                            self.in_reserve -= model;
+                            self.put(model, place);
+                        }
+                        None if self.may_wait_for_room(side) => self.in_reserve |= model,
+                        None => return Err(side),
+                    }
                 }
             }
         }
@@ -162,14 +252,19 @@ impl Referee<'_, '_> {
         self.send_out_scouts();
         for side in [first, !first] {
             self.game.active = side;
-            starters
-                .of(side)
-                .iter()
-                .for_each(|model| self.tell(Event::Deploy { model, at: self.game.position(model) }));
+            for model in starters.of(side) {
+                let at = self.game.position(model);
+                self.tell(if self.game.on_table().has(model) {
+                    Event::Deploy { model, at }
+                } else {
+                    Event::HeldBack { model }
+                });
+            }
         }
     }
 
     fn deploy_side(&mut self, side: Side, mut waiting: ModelSet) -> Option<()> {
+        self.roll_for_edge(side);
         while waiting.any() {
             let (model, place) = self.players[side].deploy(&self.game, waiting)?;
             if !(waiting.has(model) && self.game.is_in_zone(model, place) && self.game.mover(model).can_rest(place)) {

@@ -15,18 +15,22 @@ const CRAWL: Inches = Inches(2.0);
 impl Game<'_> {
     #[inline]
     pub fn movement(&self, model: ModelId) -> Inches {
-        if self.has_odd_pace(model) { self.odd_pace(model, 1.0) } else { self.stat(model, Stat::M).into() }
+        self.laden(
+            model,
+            if self.has_odd_pace(model) { self.odd_pace(model, 1.0) } else { self.stat(model, Stat::M).into() },
+        )
     }
 
     /// How far `model` runs or charges.
     #[inline]
     pub fn full_speed(&self, model: ModelId) -> Inches {
         let times = if self.warrior(model).is(Trait::Sprint) { 3.0 } else { 2.0 };
-        if self.has_odd_pace(model) {
+        let speed = if self.has_odd_pace(model) {
             self.odd_pace(model, times)
         } else {
             Inches::from(self.stat(model, Stat::M)) * times
-        }
+        };
+        self.laden(model, speed)
     }
 
     /// Those who cannot leave their combat: the standing by any standing enemy, and the knocked down by one who has
@@ -122,12 +126,14 @@ impl Referee<'_, '_> {
             if self.game.is_on_sentry_duty(model) {
                 self.walk_the_beat(model, &mut path);
             } else {
+                self.offer_a_hand(model, waiting);
                 let order = self.players[side].move_model(&self.game, model, &mut path);
                 let order = self.press_the_sneak(model, order, &mut path);
                 if let Err(why) = self.carry_out(model, order, &path) {
                     self.refuse(side, Some(model), why);
                 }
             }
+            self.finish_move(model, &path);
             self.game.deeds.done |= model;
             waiting = (waiting - self.game.deeds.done) & self.game.on_table();
         }
@@ -197,6 +203,7 @@ impl Referee<'_, '_> {
         self.game.deeds.moved |= model;
         self.tell(Event::Move { model, kind, path, cost, allowed, reason });
         self.interrupt_lighter(model);
+        self.pass_objectives(model, kind, path);
         if self.game.is_unaware() {
             self.watch_move(model, path);
         }

@@ -61,6 +61,8 @@ impl Game<'_> {
     #[inline]
     pub fn rout_size(&self, side: Side) -> usize {
         let roster = self.pairing.roster(side) - self.quirks.absent;
+        let escape = self.scenario.sides[side].escape.as_ref();
+        let roster = if escape.is_some_and(|it| !it.count_for_rout) { roster - self.escaped } else { roster };
         match self.scenario.sides[side].rout.counts {
             Counts::Whole => roster.len(),
             Counts::Arrived => (roster - self.in_reserve).len(),
@@ -75,12 +77,17 @@ impl Game<'_> {
     }
 
     /// Whose Leadership the test is taken on: the leader's unless he is stunned or gone, and then the best left.
-    /// We let only models on the table lend it.
+    /// Only models on the table lend it, unless the scenario is read to let an absent leader do so.
     pub fn rout_leader(&self, side: Side) -> Option<ModelId> {
         let able = self.on_table().of(side).such_that(|model| {
             self.body(model).state != State::Stunned && self.warrior(model).rank != Rank::HiredSword
         });
-        let leader = self.pairing.leader(side).filter(|&leader| able.has(leader));
+        let crate::SideRules { reserve, escape, .. } = &self.scenario.sides[side];
+        let leads_from_afar = |leader| {
+            self.in_reserve.has(leader) && reserve.as_ref().is_some_and(|it| it.leader_leads)
+                || self.escaped.has(leader) && escape.as_ref().is_some_and(|it| it.leader_leads)
+        };
+        let leader = self.pairing.leader(side).filter(|&leader| able.has(leader) || leads_from_afar(leader));
         leader.or_else(|| able.best_by(|model| self.stat(model, Stat::Ld).into()))
     }
 

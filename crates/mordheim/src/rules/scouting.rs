@@ -36,7 +36,7 @@ impl Game<'_> {
                 let is_over_the_river = self.layout.river().is_some_and(|river| river.overlaps(ahead));
                 Zone::Strip { rect: if is_over_the_river { rect } else { ahead }, edge }
             }
-            around @ Zone::Around { .. } => around,
+            around @ (Zone::Around { .. } | Zone::Rim { .. }) => around,
         };
         self.is_led_with(model.side(), Trait::Tactician) && zone.holds(place.at, self.base(model))
     }

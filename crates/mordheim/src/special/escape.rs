@@ -1,11 +1,21 @@
 //! River Watch, "Ending the game": winning by getting off a table edge.
 
-use watchsim_settings::{Knob, Unit, knobs};
+use watchsim_settings::{Knob, Unit, choice, knobs};
 use watchsim_tabletop::{Edge, Inches, Level, ModelId, ModelSet, Path, Position, Side};
 
 use crate::referee::Referee;
 use crate::special::reserve::share_of;
 use crate::{Ending, Event, Game, Illegal, MoveKind, Pairing, Reason};
+
+choice! {
+    /// Who must get off.
+    pub enum Quota {
+        /// A share of the starting warband.
+        Share = "share",
+        /// Everyone who is not out of action ("Street Fight").
+        Remaining = "remaining",
+    }
+}
 
 knobs! {
     /// A side's way out.
@@ -14,10 +24,17 @@ knobs! {
         enabled: bool = false => Knob::rule(),
         /// The edge that it must leave by.
         edge: Edge = Edge::North => Knob::harness(),
+        /// Who must get off.
+        needs: Quota = Quota::Share => Knob::rule(),
         /// The share of the starting warband that must get off, rounded up.
-        share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.1, 0.75).step(0.05),
+        share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.1, 0.75).step(0.05)
+            .only_if("needs", &["share"]),
         /// Whether animals count, both among the escapers and in the warband's size.
         animals_count: bool = false => Knob::rule(),
+        /// Whether those who have left still count in the size of the warband for Rout tests.
+        count_for_rout: bool = true => Knob::reading().only_if("../rout.enabled", &["true"]),
+        /// Whether Rout tests may be taken on the Leadership of a leader who has left.
+        leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"]),
     }
 }
 
@@ -45,12 +62,16 @@ impl Game<'_> {
     pub fn escapers_wanted(&self, side: Side) -> Option<usize> {
         let escape = self.scenario.sides[side].escape.as_ref()?;
         let runners = escape.runners(self.pairing, side) - self.quirks.absent;
+        if escape.needs == Quota::Remaining {
+            let remaining = runners & (self.on_table() | self.in_reserve);
+            return Some(remaining.len().max(usize::from((runners & self.escaped).is_empty())));
+        }
         Some(share_of(runners.len(), escape.share).max(1).saturating_sub((self.escaped & runners).len()))
     }
 
     /// What it costs `model` to take `path` to its escape edge and step off: it is gone when its centre crosses.
     pub fn cost_to_leave(&self, model: ModelId, path: &[Position]) -> Result<Inches, Illegal> {
-        let edge = self.escape_edge(model.side()).filter(|_| self.steady().has(model)).ok_or(Illegal::Pace)?;
+        let edge = self.exit_edge(model).filter(|_| self.steady().has(model)).ok_or(Illegal::Pace)?;
         let cost = self.mover(model).measure(path)?;
         let (end, radius) = (path[path.len() - 1], self.base(model).radius());
         let inset = edge.inset(self.layout.table(), end.at);
@@ -74,12 +95,15 @@ impl Referee<'_, '_> {
         let (game, side) = (&self.game, model.side());
         let cost =
             Some(game.cost_to_leave(model, path)?).filter(|cost| cost.is_within(allowed)).ok_or(Illegal::TooFar)?;
-        let (edge, end) = (game.escape_edge(side).ok_or(Illegal::Pace)?, path[path.len() - 1]);
+        let (edge, end) = (game.exit_edge(model).ok_or(Illegal::Pace)?, path[path.len() - 1]);
         let mut way_out: Path = path.iter().copied().collect();
         way_out.try_push(end.shifted_to(edge.foot(game.layout.table(), end.at))).map_err(|_| Illegal::TooFar)?;
         self.shift(model, kind, &way_out, [cost, allowed], Some(reason));
         self.game.take_off(model);
         self.game.escaped |= model;
+        if self.game.pairing.heroes.has(model) {
+            self.game.progress.first_hero_out.get_or_insert(model);
+        }
         self.tell(Event::Escape { model });
         if self.game.escapers_wanted(side) == Some(0) {
             self.end(Some(side), Ending::Escape);

@@ -25,6 +25,14 @@ knobs! {
         lights_beacon: u8 = 1 => points().only_if("/beacon.enabled", &["true"]),
         /// For each Hero or Henchman group that escapes.
         escapes: u8 = 1 => points().only_if("/attacker.escape.enabled", &["true"]),
+        /// For the first Hero of either side to escape.
+        first_out: u8 = 0 => points().only_if("/attacker.escape.enabled", &["true"]),
+        /// For each Hero or Henchman group that breaks through.
+        breaks_through: u8 = 1 => points().only_if("/attacker.breakthrough.enabled", &["true"]),
+        /// For a Hero or Henchman group, for each token that it has at the end.
+        carries_token: u8 = 1 => points().only_if("/tokens.enabled", &["true"]),
+        /// For a Hero who finds the chest.
+        finds_chest: u8 = 2 => points().only_if("/chest.enabled", &["true"]),
         /// Whether the survivors of the warband with the lower rating get the rulebook's bonus for underdogs.
         underdog: bool = true => Knob::rule(),
     }
@@ -39,6 +47,10 @@ choice! {
         LightsBeacon = "lights_beacon",
         Escapes = "escapes",
         Underdog = "underdog",
+        FirstOut = "first_out",
+        BreaksThrough = "breaks_through",
+        CarriesToken = "carries_token",
+        FindsChest = "finds_chest",
     }
 }
 
@@ -108,6 +120,13 @@ impl Referee<'_, '_> {
                 ),
                 (Merit::Escapes, when((group & game.escaped).any(), rules.escapes)),
                 (Merit::Underdog, underdog),
+                (Merit::FirstOut, when(game.progress.first_hero_out == Some(model), rules.first_out)),
+                (Merit::BreaksThrough, when((group & game.progress.broke_through).any(), rules.breaks_through)),
+                (Merit::CarriesToken, u32::from(game.tokens_carried(group)) * u32::from(rules.carries_token)),
+                (
+                    Merit::FindsChest,
+                    as_hero * when(game.progress.finder.is_some_and(|it| it.1 == model), rules.finds_chest),
+                ),
             ];
             for (merit, points) in awards.into_iter().filter(|&(_, points)| points > 0) {
                 experience.0[merit as usize] += points;

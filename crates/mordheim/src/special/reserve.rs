@@ -15,6 +15,22 @@ choice! {
         ByRank = "by-rank",
     }
 
+    /// How a reserve is picked.
+    pub enum Picking {
+        /// The player picks a share of the warband.
+        Player = "player",
+        /// Each Hero and Henchman group rolls a D6.
+        Roll = "roll",
+    }
+
+    /// How a reserve's edge is settled.
+    pub enum Entry {
+        /// The player picks, for each model.
+        Chosen = "chosen",
+        /// One D6 each turn for all who arrive.
+        Rolled = "rolled",
+    }
+
     /// What calls a reserve.
     pub enum Summons {
         /// The beacon is lit.
@@ -31,16 +47,30 @@ knobs! {
     pub struct Reserve {
         /// Whether part of the warband starts off the table.
         enabled: bool = false => Knob::rule(),
+        /// How the reserve is picked.
+        picked_by: Picking = Picking::Player => Knob::harness(),
+        /// What a Hero or Henchman group needs to start on the table. If all fail, the leader starts.
+        starts_on: u8 = 4 => Knob::rule().unit(Unit::Roll).range(1.0, 7.0).explore(2.0, 6.0).step(1.0)
+            .only_if("picked_by", &["roll"]),
         /// The share of the warband that is held back, rounded up. The player chooses who.
-        share: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.0, 1.0).explore(0.1, 0.8).step(0.1),
+        share: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.0, 1.0).explore(0.1, 0.8).step(0.1)
+            .only_if("picked_by", &["player"]),
         /// How that share is counted.
-        split: Split = Split::Pooled => Knob::reading(),
+        split: Split = Split::Pooled => Knob::reading().only_if("picked_by", &["player"]),
         /// What calls the reserve.
         called_by: Summons = Summons::Beacon => Knob::harness(),
         /// How many of its own turns the reserve waits once called.
         delay: u8 = 0 => Knob::rule().unit(Unit::Turns).range(0.0, 200.0).explore(0.0, 4.0).step(1.0),
+        /// What each Hero or Henchman group then needs, each turn, to arrive. With 1 they all come at once.
+        arrives_on: u8 = 1 => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(1.0, 6.0).step(1.0),
+        /// Whether Rout tests may be taken on the Leadership of a leader who has yet to arrive.
+        leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"]),
+        /// How the edge that it moves on from is settled.
+        entry: Entry = Entry::Chosen => Knob::harness(),
+        /// The edge for a roll of 1. A 2-3 is one flank, a 4-5 the other, and a 6 the opposite edge.
+        first_edge: Edge = Edge::South => Knob::harness().only_if("entry", &["rolled"]),
         /// The table edges that it may move on from.
-        edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::rule(),
+        edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::rule().only_if("entry", &["chosen"]),
     }
 }
 
@@ -54,7 +84,8 @@ impl Reserve {
     pub fn quotas(&self, pairing: &Pairing, side: Side) -> [(ModelSet, usize); 2] {
         let roster = pairing.roster(side);
         let first = if self.split == Split::ByRank { roster & pairing.heroes } else { roster };
-        [first, roster - first].map(|part| (part, share_of(part.len(), self.share)))
+        let share = if self.picked_by == Picking::Player { self.share } else { 0.0 };
+        [first, roster - first].map(|part| (part, share_of(part.len(), share)))
     }
 }
 
@@ -76,8 +107,12 @@ impl Game<'_> {
         self.in_reserve.of(side).any() && self.reserve_due(side).is_some()
     }
 
-    fn reserve_edges(&self, side: Side) -> impl Iterator<Item = Edge> {
-        self.scenario.sides[side].reserve.iter().flat_map(|reserve| &reserve.edges).map(|&edge| self.facing(edge))
+    /// The edges that the side's reserve may move on from this turn.
+    pub fn reserve_edges(&self, side: Side) -> impl Iterator<Item = Edge> + Clone {
+        let reserve = self.scenario.sides[side].reserve.as_ref();
+        let chosen = reserve.filter(|it| it.entry == Entry::Chosen).into_iter().flat_map(|reserve| &reserve.edges);
+        let rolled = reserve.filter(|it| it.entry == Entry::Rolled).and(self.progress.entry_roll);
+        chosen.map(|&edge| self.facing(edge)).chain(rolled)
     }
 
     /// The free place nearest to `wish` where `model` may move on: on the ground, touching an edge open to it.
@@ -103,6 +138,11 @@ impl Referee<'_, '_> {
     pub(crate) fn hold_back_reserve(&mut self, side: Side) {
         let Some(reserve) = &self.game.scenario.sides[side].reserve else { return };
         self.game.active = side;
+        if reserve.picked_by == Picking::Roll {
+            let held = self.roll_for_starters(reserve, self.game.pairing.roster(side) - self.game.quirks.absent, side);
+            self.game.in_reserve |= held;
+            return held.iter().for_each(|model| self.tell(Event::HeldBack { model }));
+        }
         for (among, count) in reserve.quotas(self.game.pairing, side).into_iter().filter(|&(_, count)| count > 0) {
             let among = among - self.game.quirks.absent;
             let count = count.min(share_of(among.len(), reserve.share));
@@ -127,7 +167,7 @@ impl Referee<'_, '_> {
         if game.reserve_due(side).is_none_or(|due| game.turn < due) {
             return;
         }
-        for model in waiting {
+        for model in self.roll_for_arrivals(waiting) {
             let mut entry = self.players[side].enter(&self.game, model);
             if entry.is_some_and(|place| !self.game.is_entry(model, place)) {
                 self.refuse(side, Some(model), Illegal::OutOfBounds);

@@ -8,9 +8,11 @@ mod chart;
 mod experiment;
 mod figure;
 mod maps;
+mod plan;
 mod sweep;
 mod viewer;
 
+pub use self::plan::table_svg;
 use askama::Template;
 use watchsim_lab::{Film, Findings, Outline, Shape};
 

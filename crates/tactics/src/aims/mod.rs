@@ -1,16 +1,24 @@
 //! What the scenario's special rules ask of a side. Each aim has a file; a model that none of them has a use for fights.
 
 mod crossing;
+mod dash;
+mod errands;
+mod fetching;
 mod garrison;
+mod occupying;
+mod prize;
 mod raid;
 mod reinforcing;
+mod spacing;
 mod watch;
 
-use watchsim_mordheim::Game;
+use watchsim_mordheim::{Game, Quota};
 use watchsim_tabletop::{ModelId, ModelSet, PieceId, Position, Side, Vec2};
 
 use self::crossing::Lane;
 use crate::Plan;
+use self::errands::Errands;
+pub(crate) use self::spacing::room_anywhere;
 use crate::commander::Commander;
 use crate::deployment::Front;
 use crate::situation::Stance;
@@ -19,6 +27,7 @@ use crate::stride::Intent;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Aims {
     pub front: Front,
+    pub errands: Errands,
     /// The side may sneak.
     raids: bool,
     /// The piece with the side's beacon.
@@ -44,11 +53,13 @@ pub(crate) struct Aims {
 impl Aims {
     pub(crate) fn of(game: &Game, side: Side) -> Self {
         let scenario = game.scenario();
+        // Where everyone must get off, who runs is settled turn by turn.
+        let must_escape = |side: Side| scenario.sides[side].escape.as_ref().is_some_and(|it| it.needs == Quota::Share);
         Self {
             raids: side == Side::Attacker && scenario.sneak.is_some(),
             keep: scenario.beacon.as_ref().filter(|_| side == Side::Defender).map(|beacon| beacon.piece),
-            escapes: scenario.sides[side].escape.is_some(),
-            watches: scenario.sides[!side].escape.is_some(),
+            escapes: must_escape(side),
+            watches: must_escape(!side),
             ..Self::default()
         }
     }
@@ -99,7 +110,7 @@ impl Aims {
 }
 
 /// The side's models on the table whose escape would count.
-fn runners(game: &Game, side: Side) -> ModelSet {
+pub(crate) fn runners(game: &Game, side: Side) -> ModelSet {
     let escape = game.scenario().sides[side].escape.as_ref();
     escape.map_or(ModelSet::EMPTY, |escape| escape.runners(game.pairing(), side) & game.on_table())
 }
@@ -121,6 +132,9 @@ impl Commander<'_> {
     pub(crate) fn update_aims(&mut self, game: &Game) {
         self.aims.escapes = can_still_escape(game, self.side);
         self.aims.watches = can_still_escape(game, !self.side);
+        if game.objectives().is_some() {
+            self.weigh_the_race(game);
+        }
         if self.aims.escapes && self.aims.lane.is_none() {
             self.pick_lane(game, game.on_table().of(self.side));
         }
@@ -133,7 +147,9 @@ impl Commander<'_> {
     }
 
     pub(crate) fn place_from_aims(&mut self, game: &Game, model: ModelId, waiting: ModelSet) -> Option<Position> {
-        if self.aims.keep.is_some() {
+        if let Some(place) = self.place_apart(game, model) {
+            Some(place)
+        } else if self.aims.keep.is_some() {
             self.place_in_garrison(game, model)
         } else if self.is_naive() {
             None
@@ -144,7 +160,7 @@ impl Commander<'_> {
         } else if self.aims.raids {
             self.place_for_raid(game, model)
         } else {
-            None
+            self.place_at_the_prize(game, model).or_else(|| self.place_to_bar(game))
         }
     }
 
@@ -169,7 +185,8 @@ impl Commander<'_> {
     #[inline]
     pub(crate) fn importance(&self, game: &Game, model: ModelId) -> f32 {
         let is_escaping = model.side() != self.side && self.aims.watches;
-        if is_escaping { self.tactics.haste * crossing::progress(game, model) } else { 0.0 }
+        self.aims.errands.bounty(model)
+            + if is_escaping { self.tactics.haste * crossing::progress(game, model) } else { 0.0 }
     }
 
     /// What a charge on `target` would cost the side's aims; `None` if it is out of the question.
@@ -181,7 +198,7 @@ impl Commander<'_> {
         } else if self.aims.watches {
             Some(self.cost_to_watch(game, target))
         } else {
-            Some(0.0)
+            Some(self.aims.errands.cost(game, model, target))
         }
     }
 }

@@ -22,8 +22,7 @@ impl Commander<'_> {
     /// At an enemy near an edge if they can overwhelm him and those with him; otherwise nearest to their friends.
     fn best_entry(&self, game: &Game) -> Option<Vec2> {
         let (table, reserve) = (game.layout().table(), game.in_reserve().of(self.side));
-        let edges =
-            game.scenario().sides[self.side].reserve.iter().flat_map(|rule| &rule.edges).map(|&edge| game.facing(edge));
+        let edges = game.reserve_edges(self.side);
         let nearest_entry = |at: Vec2| {
             edges
                 .clone()

@@ -27,6 +27,81 @@ const ATTACKERS_SURROUND: &str = "attacker.deploy.zone=piece attacker.deploy.ran
 /// For the knobs whose keys start so, a scenario and the changes that give them something to act on. The first that
 /// fits is taken, and any other knob is tried in the bundled scenarios as they stand.
 const ENABLING: &[(&str, &str, &str)] = &[
+    (
+        "attacker.reserve.starts_on",
+        "skirmish",
+        "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.picked_by=roll attacker.reserve.entry=rolled",
+    ),
+    (
+        "attacker.reserve.first_edge",
+        "skirmish",
+        "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.picked_by=roll attacker.reserve.entry=rolled",
+    ),
+    (
+        "attacker.reserve.leader_leads",
+        "skirmish",
+        "attacker.reserve.enabled=true attacker.reserve.picked_by=roll attacker.rout.share=0.05",
+    ),
+    ("attacker.deploy.margin", "skirmish", "attacker.deploy.zone=anywhere"),
+    (
+        "attacker.escape.count_for_rout",
+        "street-fight",
+        "attacker.bonus.m=4 attacker.rout.share=0.05 attacker.tactics.skill=naive",
+    ),
+    (
+        "attacker.escape.leader_leads",
+        "street-fight",
+        "attacker.bonus.m=4 attacker.rout.share=0.05 attacker.tactics.skill=naive",
+    ),
+    (
+        "attacker.breakthrough.share",
+        "skirmish",
+        "attacker.breakthrough.enabled=true attacker.warband=witch-hunters attacker.bonus.t=7 attacker.breakthrough.needs=share",
+    ),
+    (
+        "attacker.breakthrough.",
+        "skirmish",
+        "attacker.breakthrough.enabled=true attacker.warband=witch-hunters attacker.bonus.t=7",
+    ),
+    (
+        "defender.reserve.starts_on",
+        "skirmish",
+        "defender.reserve.enabled=true defender.reserve.called_by=start defender.reserve.picked_by=roll defender.reserve.entry=rolled",
+    ),
+    (
+        "defender.reserve.first_edge",
+        "skirmish",
+        "defender.reserve.enabled=true defender.reserve.called_by=start defender.reserve.picked_by=roll defender.reserve.entry=rolled",
+    ),
+    (
+        "defender.reserve.leader_leads",
+        "skirmish",
+        "defender.reserve.enabled=true defender.reserve.picked_by=roll defender.rout.share=0.05",
+    ),
+    ("defender.deploy.margin", "skirmish", "defender.deploy.zone=anywhere"),
+    (
+        "defender.escape.count_for_rout",
+        "street-fight",
+        "defender.bonus.m=4 defender.rout.share=0.05 defender.tactics.skill=naive",
+    ),
+    (
+        "defender.escape.leader_leads",
+        "street-fight",
+        "defender.bonus.m=4 defender.rout.share=0.05 defender.tactics.skill=naive",
+    ),
+    (
+        "defender.breakthrough.share",
+        "skirmish",
+        "defender.breakthrough.enabled=true defender.warband=witch-hunters defender.bonus.t=7 defender.breakthrough.needs=share",
+    ),
+    (
+        "defender.breakthrough.",
+        "skirmish",
+        "defender.breakthrough.enabled=true defender.warband=witch-hunters defender.bonus.t=7",
+    ),
+    ("capture.piece", "watchtower", "capture.enabled=true capture.piece=tower"),
+    ("experience.breaks_through", "breakthrough", "attacker.bonus.t=7"),
+    ("experience.first_out", "street-fight", "attacker.bonus.m=4"),
     ("roles.rule", "skirmish", "roles.fixed=false defender.warband=undead"),
     ("at_turn_limit", "skirmish", "turn_limit=1"),
     ("attacker.tactics.playouts", "skirmish", "attacker.tactics.skill=expert attacker.tactics.playouts=4"),

@@ -3,6 +3,8 @@
 use watchsim_lab::{BySide, MeasureId, Outline, Record, Sheet, Side};
 use watchsim_mordheim::{Cause, Ending, Merit, Outcome, Scenario};
 
+use super::objectives;
+
 const INTERRUPTIONS: Sheet = Sheet { stem: "beacon_interruptions", title: "Beacon interruptions", label_columns: &[] };
 const CASUALTIES: Sheet = Sheet { stem: "casualties", title: "Casualties", label_columns: &["side", "kind"] };
 const ESCAPERS: Sheet = Sheet { stem: "escapers", title: "Models that escaped", label_columns: &["side"] };
@@ -10,13 +12,14 @@ const EXPERIENCE: Sheet = Sheet { stem: "experience", title: "Experience", label
 const REWARDS: Sheet = Sheet { stem: "rewards", title: "Gold crowns for a win", label_columns: &["side"] };
 
 /// Reads one side's amount from a game, if it has one.
-type Count = Box<dyn Fn(&Outcome) -> Option<u32> + Send + Sync>;
+pub type Count = Box<dyn Fn(&Outcome) -> Option<u32> + Send + Sync>;
 
 pub struct Measures {
     beacon_turn: Option<MeasureId>,
     /// The turn, and the cause.
     spotted: Option<(MeasureId, MeasureId)>,
     rout_turn: BySide<MeasureId>,
+    chest_turn: Option<BySide<MeasureId>>,
     amounts: Vec<(MeasureId, Count)>,
 }
 
@@ -64,7 +67,13 @@ impl Measures {
                 amount(&format!("{side}_reward"), REWARDS, &[who], Box::new(move |game| game.reward[side]));
             }
         }
-        Self { beacon_turn, spotted, rout_turn, amounts }
+        for (name, sheet, labels, count) in objectives::amounts(scenario) {
+            amount(&name, sheet, &labels, count);
+        }
+        let has_chest = scenario.objectives.as_ref().is_some_and(|it| it.chest.is_some());
+        let chest_turn =
+            has_chest.then(|| outline.turn_by_side("chest_turn", "chest_turns", "Turn the chest was found"));
+        Self { beacon_turn, spotted, rout_turn, chest_turn, amounts }
     }
 
     pub fn record(&self, game: &Outcome, record: &mut Record) {
@@ -77,6 +86,9 @@ impl Measures {
         }
         if let (Some(winner), Ending::Rout | Ending::VoluntaryRout) = (game.winner, game.ending) {
             record.set(self.rout_turn[!winner], game.turns.0);
+        }
+        if let Some((measures, (turn, finder))) = self.chest_turn.zip(game.score.chest_found) {
+            record.set(measures[finder], turn.0);
         }
         for (measure, count) in &self.amounts {
             if let Some(amount) = count(game) {
@@ -91,6 +103,10 @@ fn can_earn(scenario: &Scenario, side: Side, merit: Merit) -> bool {
         Merit::LightsBeacon => side == Side::Defender && scenario.beacon.is_some(),
         Merit::Escapes => scenario.sides[side].escape.is_some(),
         Merit::Underdog => scenario.experience.underdog,
+        Merit::FirstOut => scenario.sides[side].escape.is_some() && scenario.experience.first_out > 0,
+        Merit::BreaksThrough => scenario.objectives.as_ref().is_some_and(|it| it.breakthrough[side].is_some()),
+        Merit::CarriesToken => scenario.objectives.as_ref().is_some_and(|it| it.tokens.is_some()),
+        Merit::FindsChest => scenario.objectives.as_ref().is_some_and(|it| it.chest.is_some()),
         _ => true,
     }
 }

@@ -1,6 +1,7 @@
 //! Mordheim, joined to the lab.
 
 mod measures;
+mod objectives;
 
 use std::convert::Infallible;
 use std::path::Path;

@@ -56,6 +56,7 @@ fn kept(event: Event) -> Event<'static> {
                     Event::Cast { model, spell: spell.to_owned().leak(), target, needed, roll, cast }
                 }
                 Event::Combat(event) => Event::Combat(event),
+                Event::Objective(event) => Event::Objective(event),
                 $(Event::$variant { $($field),* } => Event::$variant { $($field),* },)*
             }
         };

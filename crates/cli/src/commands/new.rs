@@ -1,0 +1,89 @@
+//! `watchsim new`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use tempfile::NamedTempFile;
+use watchsim_lab::{Scenario, Side};
+use watchsim_settings::{Fault, Library, Place};
+
+use crate::failure::Failure;
+use crate::host::Host;
+use crate::options::Setup;
+
+/// Start a file of your own from one that works
+#[derive(Args)]
+#[command(after_help = "Examples:\n  watchsim new scenario mine.toml --from breakthrough\n  \
+    watchsim new warband my-rats.toml --from skaven\n  watchsim new schema watchsim.schema.json")]
+pub struct New {
+    /// What to write
+    #[arg(value_enum, ignore_case = true)]
+    kind: Kind,
+    /// Where to write it. An existing file is never replaced
+    file: PathBuf,
+    /// What to start from: a bundled name or a file [default: skirmish, reikland or standard]
+    #[arg(long, value_name = "NAME")]
+    from: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// A scenario, with every knob explained
+    Scenario,
+    /// A copy of a warband's roster
+    Warband,
+    /// A side's tactics, with every knob explained
+    Tactics,
+    /// The JSON Schema of scenario files, for an editor. --from names any scenario of the game that it is for
+    Schema,
+}
+
+const PLAIN_SCENARIO: &str = "skirmish";
+
+impl New {
+    pub fn execute(&self, host: &Host) -> Result<(), Failure> {
+        let from = |default| self.from.as_deref().unwrap_or(default);
+        let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        let text = match self.kind {
+            Kind::Scenario => scenario(host, from(PLAIN_SCENARIO))?.settings.scenario_toml(&title),
+            Kind::Warband => host.library.open("warbands", from("reikland"), None)?.text,
+            Kind::Tactics => {
+                let Scenario { game, settings, .. } = scenario(host, PLAIN_SCENARIO)?;
+                let table = game.tactics_table(Side::Attacker);
+                settings.with_pairs("--from", &[(&table, from("standard"))])?.table_toml(&table, &title)
+            }
+            Kind::Schema => {
+                let Scenario { game, settings, .. } = scenario(host, from(PLAIN_SCENARIO))?;
+                format!("{:#}\n", settings.schema().json_schema(&format!("A watchsim scenario for {}", game.name())))
+            }
+        };
+        create(&self.file, &text)?;
+        host.tell(&format!("Wrote {}", self.file.display()));
+        Ok(())
+    }
+}
+
+fn scenario(host: &Host, name: &str) -> Result<Scenario, Failure> {
+    Ok(Setup::default().load(host, &[name])?.scenarios.remove(0))
+}
+
+/// The whole text in a file beside `path`, ready to be given that name.
+pub(super) fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    draft.write_all(text.as_bytes())?;
+    Ok(draft)
+}
+
+fn create(path: &Path, text: &str) -> Result<(), Failure> {
+    match draft(path, text).map_err(Failure::writing(path))?.persist_noclobber(path) {
+        Ok(_) => Ok(()),
+        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
+            let cause = format!("`{}` already exists", path.display());
+            Err(Fault::new(Place::Nowhere, cause, "choose another name, or remove it first").into())
+        }
+        Err(refusal) => Err(Failure::writing(path)(refusal.error)),
+    }
+}

@@ -1,0 +1,149 @@
+//! Searching the buildings for a chest, and carrying it home (rulebook, "Hidden Treasure").
+
+use watchsim_settings::{Fault, Knob, Settings, Unit, knobs};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Path, PieceId, Position, Roll, Side};
+
+use crate::cup::Purpose;
+use crate::referee::Referee;
+use crate::special::objectives::{MORE_BUILDINGS, buildings};
+use crate::special::tokens::{Token, check_way_home};
+use crate::{Ending, Game, MoveKind, ObjectiveEvent, Pace, Scenario};
+
+/// A friend this near to the chest's bearer can take its other handle.
+pub const HANDLE_REACH: Inches = Inches(1.0);
+
+knobs! {
+    /// A chest hidden in one of the buildings.
+    pub struct Chest {
+        /// Whether a side wins by finding a chest and carrying it off its own table edge.
+        enabled: bool = false => Knob::rule(),
+        /// What a search needs on 2D6. The chest is always in the last building.
+        found_on: u8 = 12 => Knob::rule().unit(Unit::Roll).range(2.0, 13.0).explore(7.0, 12.0).step(1.0),
+        /// The share of his speed at which one model carries it. Two carry it at full speed.
+        lone_speed: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.1, 1.0).explore(0.25, 1.0).step(0.25),
+    }
+}
+
+impl Chest {
+    pub(crate) fn check(&self, scenario: &Scenario, settings: &Settings) -> Result<(), Fault> {
+        check_way_home(scenario, settings, "chest.enabled")?;
+        let is_bare = |layout: usize, turned_about: bool| {
+            let game = Game { turned_about, ..Game::new(scenario, &scenario.pairings[0], layout) };
+            game.unsearched().next().is_none()
+        };
+        let bare = (0..scenario.terrain.layouts())
+            .find(|&it| is_bare(it, false) || is_bare(it, scenario.sequence.edges_by_lot));
+        bare.map_or(Ok(()), |layout| {
+            let cause = format!("layout {} has no building to search outside the deployment zones", layout + 1);
+            Err(settings.fault("chest.enabled", cause, MORE_BUILDINGS))
+        })
+    }
+}
+
+impl<'s> Game<'s> {
+    fn chest_rule(&self) -> Option<&'s Chest> {
+        self.objectives()?.chest.as_ref()
+    }
+
+    /// Once it is found.
+    pub fn chest(&self) -> Option<Token> {
+        self.progress.chest
+    }
+
+    #[inline]
+    pub fn bearer(&self) -> Option<ModelId> {
+        self.progress.chest?.carrier
+    }
+
+    /// Those who could carry the chest: the man-sized.
+    pub fn chest_bearers(&self) -> ModelSet {
+        self.pairing.everyone() - self.pairing.animals - self.pairing.large
+    }
+
+    /// The buildings that may yet hold the chest. One is in a deployment zone if its centre is.
+    pub fn unsearched(&self) -> impl Iterator<Item = PieceId> {
+        let is_hidden = self.chest_rule().is_some() && self.progress.finder.is_none();
+        buildings(self.layout).filter(move |id| {
+            let centre = self.layout.piece(*id).rect.centre();
+            is_hidden
+                && self.progress.searched[id.index() / 64] >> (id.index() % 64) & 1 == 0
+                && !Side::BOTH.into_iter().any(|side| self.zone(side).bounds().contains(centre))
+        })
+    }
+
+    /// `speed`, less what the chest takes from it.
+    #[inline]
+    pub(crate) fn laden(&self, model: ModelId, speed: Inches) -> Inches {
+        if self.bearer() != Some(model) || self.progress.helper.is_some() {
+            return speed;
+        }
+        self.chest_rule().map_or(speed, |rule| speed * rule.lone_speed)
+    }
+}
+
+impl Referee<'_, '_> {
+    /// We have a warrior search the building that he stops in, and not those that he runs through.
+    pub(crate) fn search(&mut self, model: ModelId) {
+        let game = &self.game;
+        let Some(rule) = game.chest_rule().filter(|_| !game.pairing.animals.has(model)) else { return };
+        let Some(piece) = game.unsearched().find(|&piece| game.inside(piece, model.into()).any()) else { return };
+        let roll = (game.unsearched().count() > 1).then(|| self.cup.for_model(model, Purpose::Search).two_d6());
+        let found = roll.is_none_or(|roll| roll >= rule.found_on);
+        let (at, turn, progress) = (game.position(model), game.turn, &mut self.game.progress);
+        progress.searched[piece.index() / 64] |= 1 << (piece.index() % 64);
+        if found {
+            (progress.chest, progress.finder) = (Some(Token { at, carrier: None }), Some((turn, model)));
+        }
+        self.report(ObjectiveEvent::Search { model, piece, roll, found });
+    }
+
+    /// Before `model` is given its move. If it bears the chest, a friend beside it who is still `waiting` and can
+    /// keep up takes the other handle.
+    #[inline]
+    pub(crate) fn offer_a_hand(&mut self, model: ModelId, waiting: ModelSet) {
+        if self.game.objectives().is_none() || self.game.bearer() != Some(model) {
+            return;
+        }
+        self.game.progress.helper = Some(model);
+        let game = &self.game;
+        let free = waiting & game.chest_bearers() & (game.steady() - game.engaged - model);
+        let keeps_up = |friend: &ModelId| {
+            [Pace::Walk, Pace::Run].into_iter().all(|pace| game.allowance(*friend, pace) >= game.allowance(model, pace))
+        };
+        self.game.progress.helper = game.crowd.within(game.stand(model), HANDLE_REACH, free).iter().find(keeps_up);
+    }
+
+    /// After `model` has been given its move along `route`: whoever helped it with the chest goes the same way.
+    #[inline]
+    pub(crate) fn finish_move(&mut self, model: ModelId, route: &[Position]) {
+        if self.game.objectives().is_none() {
+            return;
+        }
+        if self.game.steady().has(model) {
+            self.pick_up(model, &[self.game.position(model); 2]);
+        }
+        let helper = self.game.progress.helper.take();
+        self.judge_objectives();
+        let game = &self.game;
+        let has_moved = route.first().is_some_and(|&start| start != game.position(model));
+        let Some(helper) = helper.filter(|_| has_moved && !self.is_over()) else { return };
+        let cost = Inches(route.windows(2).map(|step| step[0].at.distance(step[1].at)).sum());
+        let walk = game.allowance(helper, Pace::Walk).unwrap_or_default();
+        let run =
+            game.allowance(helper, Pace::Run).filter(|_| !cost.is_within(walk) || game.deeds.may_not_hide.has(model));
+        let (mover, allowed, mut path) = (game.mover(helper), run.unwrap_or(walk), Path::new());
+        if mover.head_for(game.position(model), allowed, &mut path) {
+            let (cost, kind) = (mover.measure(&path).unwrap_or(allowed), run.map_or(MoveKind::Walk, |_| MoveKind::Run));
+            self.game.deeds.may_not_hide |= helper;
+            self.shift(helper, kind, &path, [cost, allowed], Some("carrying the chest with him"));
+        }
+        self.game.deeds.done |= helper;
+        self.game.deeds.may_not_shoot |= helper;
+    }
+
+    pub(crate) fn end_if_chest_is_home(&mut self) {
+        if let Some(bearer) = self.game.bearer().filter(|&bearer| self.game.escaped.has(bearer)) {
+            self.end(Some(bearer.side()), Ending::Chest);
+        }
+    }
+}

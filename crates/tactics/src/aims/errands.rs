@@ -1,0 +1,124 @@
+//! The errands that a scenario's objectives give to models, handed out afresh each turn. A model with none fights.
+
+use arrayvec::ArrayVec;
+use watchsim_mordheim::{Game, Pace, Zone};
+use watchsim_tabletop::{Inches, MAX_MODELS, ModelId, ModelSet, Vec2};
+
+use crate::commander::Commander;
+use crate::stride::Intent;
+
+/// What an enemy who stands in the way of an objective is worth, beyond his worth in a fight.
+const BOUNTY: f32 = 0.4;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Errand {
+    pub intent: Intent,
+    /// What a charge would cost the errand, in models. With `None` nothing may turn the model from it.
+    pub stake: Option<f32>,
+    /// A charge on an enemy in here costs it nothing.
+    pub ground: Option<Zone>,
+}
+
+impl Errand {
+    pub(super) fn new(intent: Intent, stake: f32) -> Self {
+        Self { intent, stake: Some(stake), ground: None }
+    }
+
+    pub(super) fn urgent(intent: Intent) -> Self {
+        Self { intent, stake: None, ground: None }
+    }
+
+    pub(super) fn within(self, ground: Zone) -> Self {
+        Self { ground: Some(ground), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Errands {
+    list: ArrayVec<(ModelId, Errand), MAX_MODELS>,
+    /// Those who could still be given one this turn.
+    pub(super) free: ModelSet,
+    /// Those who will not charge, and who move before the rest.
+    pub urgent: ModelSet,
+    /// The enemies who stand in the way of an objective.
+    pub(super) wanted: ModelSet,
+}
+
+impl Errands {
+    pub(super) fn give(&mut self, model: ModelId, errand: Errand) {
+        self.free -= model;
+        self.list.push((model, errand));
+        if errand.stake.is_none() {
+            self.urgent |= model;
+        }
+    }
+
+    #[inline]
+    fn of(&self, model: ModelId) -> Option<&Errand> {
+        self.list.iter().find(|(owner, _)| *owner == model).map(|(_, errand)| errand)
+    }
+
+    /// One who stands over a fallen enemy finishes him first, unless his errand is urgent.
+    #[inline]
+    pub(crate) fn intent(&self, game: &Game, model: ModelId) -> Option<Intent> {
+        let errand = self.of(model).filter(|errand| errand.stake.is_none() || !game.engaged().has(model))?;
+        game.standing().has(model).then_some(errand.intent)
+    }
+
+    #[inline]
+    pub(super) fn bounty(&self, model: ModelId) -> f32 {
+        if self.wanted.has(model) { BOUNTY } else { 0.0 }
+    }
+
+    /// What a charge on `target` would cost the errands.
+    #[inline]
+    pub(super) fn cost(&self, game: &Game, model: ModelId, target: ModelId) -> f32 {
+        let is_astray = |errand: &&Errand| {
+            !errand.ground.is_some_and(|ground| ground.holds(game.position(target).at, game.base(target)))
+        };
+        self.of(model).filter(is_astray).and_then(|errand| errand.stake).unwrap_or(0.0) - self.bounty(target) / 2.0
+    }
+}
+
+/// How far `model` can go this turn.
+pub(super) fn stride_of(game: &Game, model: ModelId) -> Inches {
+    let near =
+        game.crowd().within(game.stand(model), watchsim_mordheim::NO_RUNNING_RANGE, game.steady().of(!model.side()));
+    let run = game.allowance(model, Pace::Run).filter(|_| near.is_empty());
+    run.or(game.allowance(model, Pace::Walk)).unwrap_or_default()
+}
+
+/// The one of `among` who would be at `at` soonest.
+pub(super) fn soonest(game: &Game, among: ModelSet, at: Vec2) -> Option<ModelId> {
+    among.best_by(|model| {
+        -(game.position(model).at.distance(at) + 2.0 * game.position(model).z) / game.movement(model).0.max(0.1)
+    })
+}
+
+impl Commander<'_> {
+    #[inline]
+    pub(crate) fn hand_out_errands(&mut self, game: &Game) {
+        let is_scattered = game.scenario().sides[self.side].deployment.spacing > Inches::ZERO;
+        if game.objectives().is_none() && !is_scattered {
+            return;
+        }
+        let free = (game.steady() - game.held()).of(self.side);
+        let free = free.such_that(|model| self.man_the_beacon(game, model).is_none());
+        self.aims.errands = Errands { free, ..Errands::default() };
+        self.see_to_the_chest(game);
+        self.break_through(game);
+        self.contest_the_prize(game);
+        self.bar_the_way(game);
+        self.collect_tokens(game);
+        self.occupy_buildings(game);
+        self.push_down_the_street(game);
+        if is_scattered {
+            self.rally(game);
+        }
+    }
+
+    /// Whether `model` is better left to shoot from where he is.
+    pub(super) fn is_busy_shooting(&self, game: &Game, model: ModelId) -> bool {
+        self.shooters.has(model) && !game.is_unaware() && self.has_a_shot(game, model)
+    }
+}

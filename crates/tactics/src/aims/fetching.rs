@@ -1,0 +1,109 @@
+//! Collecting tokens; and searching for the chest, bringing it home or taking it back.
+
+use watchsim_mordheim::{Game, HANDLE_REACH, Reason};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Position, Vec2};
+
+use super::errands::{Errand, soonest};
+use crate::commander::Commander;
+use crate::situation::Stance;
+use crate::stride::{Goal, Intent};
+
+/// How many go for a chest that is lying loose, and how many keep by the one who has it.
+const PORTERS: usize = 3;
+
+/// A model with an enemy this near has no time for searching.
+const TOO_BUSY: Inches = Inches(6.0);
+
+fn homeward(game: &Game, model: ModelId, reason: Reason) -> Option<Intent> {
+    let exit = game.exit_edge(model)?.foot(game.layout().table(), game.position(model).at);
+    Some(Intent::new(Goal::Off(game.layout().ground(exit)), reason))
+}
+
+impl Commander<'_> {
+    /// Those of `able` with no errand yet: fighters, if there are any, as shooters lose their shot by running.
+    fn fetchers(&self, able: ModelSet) -> ModelSet {
+        let free = self.aims.errands.free & able;
+        if (free - self.shooters).any() { free - self.shooters } else { free }
+    }
+
+    /// One model goes for each token that the enemy would not reach long before him.
+    pub(super) fn collect_tokens(&mut self, game: &Game) {
+        for token in game.tokens() {
+            let Some(carrier) = token.carrier else {
+                let away = |model: ModelId| game.position(model).at.distance(token.at.at);
+                let rival = game.steady().of(!self.side).iter().map(away).fold(f32::MAX, f32::min);
+                let nearest = soonest(game, self.fetchers(game.token_carriers()), token.at.at);
+                let is_worth_it = |model: &ModelId| away(*model) < rival + 8.0 && self.now.stance != Stance::Press;
+                if let Some(model) = nearest.filter(is_worth_it) {
+                    self.aims.errands.give(model, Errand::new(Intent::to(token.at, "for a token").hiding(true), 0.15));
+                }
+                continue;
+            };
+            if carrier.side() != self.side {
+                self.aims.errands.wanted |= carrier;
+            } else if self.aims.errands.free.has(carrier)
+                && let Some(intent) = homeward(game, carrier, "taking his token home")
+            {
+                self.aims.errands.give(carrier, Errand::new(intent, 0.3));
+            }
+        }
+    }
+
+    pub(super) fn see_to_the_chest(&mut self, game: &Game) {
+        let Some(chest) = game.chest() else { return self.search_buildings(game) };
+        match chest.carrier {
+            None => self.send_porters(game, chest.at, "for the chest", 0.6),
+            Some(bearer) if bearer.side() == self.side => self.bring_the_chest_home(game, bearer),
+            Some(thief) => {
+                self.aims.errands.wanted |= thief;
+                let (at, table) = (game.position(thief).at, game.layout().table());
+                let exit = game.exit_edge(thief).map_or(at, |edge| edge.foot(table, at));
+                for model in self.aims.errands.free.such_that(|model| !self.is_busy_shooting(game, model)) {
+                    let ahead = at.move_towards(exit, 0.4 * game.gap(model, thief).0);
+                    let intent = Intent::to(game.layout().ground(ahead), "after the chest");
+                    self.aims.errands.give(model, Errand::new(intent, 0.1));
+                }
+            }
+        }
+    }
+
+    fn send_porters(&mut self, game: &Game, to: Position, reason: Reason, stake: f32) {
+        for _ in 0..PORTERS {
+            let Some(model) = soonest(game, self.aims.errands.free & game.chest_bearers(), to.at) else { return };
+            self.aims.errands.give(model, Errand::new(Intent::to(to, reason), stake));
+        }
+    }
+
+    /// The bearer moves first, so that a friend beside him takes the other handle. Others make for where he will be.
+    fn bring_the_chest_home(&mut self, game: &Game, bearer: ModelId) {
+        let (stand, enemies) = (game.stand(bearer), game.steady().of(!self.side));
+        self.aims.errands.wanted |= game.crowd().within(stand, Inches(10.0), enemies);
+        let intent = homeward(game, bearer, "taking the chest home").filter(|_| self.aims.errands.free.has(bearer));
+        let Some(intent @ Intent { goal: Goal::Off(exit), .. }) = intent else { return };
+        self.aims.errands.give(bearer, Errand::urgent(intent));
+        let is_helped = game.crowd().within(stand, HANDLE_REACH, self.aims.errands.free & game.chest_bearers()).any();
+        let onward = super::errands::stride_of(game, bearer) * if is_helped { 2.0 } else { 1.0 };
+        let next = game.layout().ground(stand.position.at.move_towards(exit.at, onward.0));
+        self.send_porters(game, next, "to help with the chest", 0.4);
+    }
+
+    /// Up to half of the warband searches, the nearest buildings first.
+    fn search_buildings(&mut self, game: &Game) {
+        let mut taken = [false; watchsim_tabletop::MAX_PIECES];
+        let able =
+            game.chest_bearers().such_that(|model| model.side() == self.side && self.now.bearing(model).gap > TOO_BUSY);
+        for _ in 0..game.on_table().of(self.side).len().div_ceil(2) {
+            let trips = game.unsearched().filter(|id| !taken[id.index()]).filter_map(|id| {
+                let rect = game.layout().piece(id).rect;
+                let model = soonest(game, self.fetchers(able), rect.centre())?;
+                let at: Vec2 = game.position(model).at;
+                let door = rect.grown(-0.7_f32.min(rect.size().min_element() / 2.0)).nearest(at);
+                Some((door.distance(at), id, model, door))
+            });
+            let Some((_, id, model, door)) = trips.min_by(|one, other| one.0.total_cmp(&other.0)) else { return };
+            taken[id.index()] = true;
+            let intent = Intent::to(game.layout().ground(door), "to search a building").hiding(true);
+            self.aims.errands.give(model, Errand::new(intent, 0.1));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Holding more buildings than the enemy when the last turn ends.
+
+use watchsim_mordheim::{Game, Zone};
+use watchsim_tabletop::{Inches, ModelId, PieceId};
+
+use super::errands::{Errand, stride_of};
+use crate::commander::Commander;
+use crate::stride::Intent;
+
+impl Commander<'_> {
+    /// One model is given to each building, the shortest trips first: he holds it, or denies it to the enemy. The
+    /// rest go to the buildings that are in dispute, and fight there.
+    pub(super) fn occupy_buildings(&mut self, game: &Game) {
+        let Some(turns_left) = game.turns_to_occupation() else { return };
+        let (buildings, own_turns) = (game.buildings_to_occupy(), f32::from(turns_left / 2 + 1));
+        let enemies = game.on_table().of(!self.side);
+        let rect = |id: PieceId| game.layout().piece(id).rect;
+        let away = |model: ModelId, id: PieceId| rect(id).distance(game.position(model).at);
+        let errand = |model: ModelId, id: PieceId, reason, stake: f32| {
+            let within = rect(id).grown(-1.2_f32.min(rect(id).size().min_element() / 2.0));
+            let intent = match game.inside(id, model.into()).any() {
+                true => Intent::stay("holding a building"),
+                false => Intent::to(game.layout().ground(within.nearest(game.position(model).at)), reason),
+            };
+            Errand::new(intent, stake).within(Zone::Around { rect: rect(id), range: Inches::ZERO })
+        };
+        let mut manned = 0_u32;
+        for (number, &id) in buildings.iter().enumerate() {
+            self.aims.errands.wanted |= game.inside(id, enemies);
+            manned |= u32::from(game.inside(id, (game.held() & game.standing()).of(self.side)).any()) << number;
+        }
+        loop {
+            let (free, open) =
+                (self.aims.errands.free, buildings.iter().enumerate().filter(|it| manned >> it.0 & 1 == 0));
+            let trips = open.filter_map(|(number, &id)| {
+                // A shooter loses nothing by standing in a building, so he is the better one to leave there.
+                let cost = |model: ModelId| away(model, id) - f32::from(u8::from(self.shooters.has(model)));
+                let model = free.best_by(|model| -cost(model))?;
+                let can_arrive =
+                    away(model, id) < stride_of(game, model).0 + (own_turns - 1.0) * game.full_speed(model).0;
+                can_arrive.then_some((cost(model), number, model))
+            });
+            let Some((_, number, model)) = trips.min_by(|one, other| one.0.total_cmp(&other.0)) else { break };
+            let id = buildings[number];
+            manned |= 1 << number;
+            let is_taken = game.inside(id, enemies).any();
+            let has_time = away(model, id) < (own_turns - 2.0) * game.movement(model).0;
+            // While there is time, nobody walks into the enemy's building alone.
+            if !(is_taken && has_time) || self.is_naive() {
+                let reason = if is_taken { "to dispute a building" } else { "to occupy a building" };
+                let mut errand = errand(model, id, reason, if has_time { 0.3 } else { 3.0 });
+                errand.intent.hide = !self.shooters.has(model) && self.now.is_under_fire;
+                self.aims.errands.give(model, errand);
+            }
+        }
+        for model in self.aims.errands.free {
+            let is_safe = |id: PieceId| {
+                game.occupier(id) == Some(self.side)
+                    && game.crowd().near_rect(rect(id), Inches(10.0), enemies).is_empty()
+            };
+            let cost = |id: PieceId| {
+                away(model, id)
+                    + if is_safe(id) {
+                        16.0
+                    } else if game.inside(id, enemies).any() {
+                        0.0
+                    } else {
+                        8.0
+                    }
+            };
+            let Some(&id) = buildings.iter().min_by(|&&one, &&other| cost(one).total_cmp(&cost(other))) else { return };
+            let is_fighting = self.now.bearing(model).gap < Inches(12.0) || self.is_busy_shooting(game, model);
+            let trip = away(model, id) + 3.0 * game.position(model).z;
+            if trip >= (own_turns - 2.0) * game.full_speed(model).0 || !is_fighting {
+                self.aims.errands.give(model, errand(model, id, "to a building in dispute", 0.1));
+            }
+        }
+    }
+}

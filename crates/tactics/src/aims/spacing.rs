@@ -1,0 +1,76 @@
+//! Setting up where there is no one edge to line up along or a distance must be kept, and gathering afterwards.
+
+use watchsim_mordheim::{Game, Zone};
+use watchsim_tabletop::{Base, COMPASS, Edge, Inches, ModelId, Position, Roll, Vec2};
+
+use super::errands::Errand;
+use crate::commander::Commander;
+use crate::deployment::Front;
+use crate::situation::centre_of;
+use crate::stride::Intent;
+
+/// A scattered side gathers for no more turns than this.
+const RALLYING_TURNS: u8 = 3;
+
+/// The nearest place to `wish` where `model` may start, however far off.
+pub(crate) fn room_anywhere(game: &Game, model: ModelId, wish: Vec2) -> Option<Position> {
+    let mover = game.mover(model);
+    let rings = (1..game.layout().table().size().max_element() as u8).map(f32::from);
+    let mut places = rings.flat_map(|ring| COMPASS.iter().map(move |&way| game.layout().ground(wish + way * ring)));
+    places.find(|&place| game.is_in_zone(model, place) && mover.can_rest(place))
+}
+
+impl Commander<'_> {
+    /// As near to `enemy` as the zone and the gap allow, from the zone's side of him or, if it is all round, any side.
+    pub(crate) fn front_at_a_distance(&mut self, game: &Game, enemy: Vec2) -> Option<Front> {
+        let (zone, gap) = (game.zone(self.side), game.scenario().sequence.deployment_gap);
+        if !matches!(zone, Zone::Rim { .. }) && (gap == Inches::ZERO || matches!(zone, Zone::Strip { .. })) {
+            return None;
+        }
+        let (towards, enemies) = (enemy - zone.bounds().centre(), game.on_table().of(!self.side));
+        let ahead = match towards.length() > 6.0 {
+            true => towards.normalize(),
+            false => Edge::ALL[self.hunches.below(4) as usize].outward(),
+        };
+        let is_clear = |at: &Vec2| {
+            let distance = |other: ModelId| game.position(other).at.distance(*at);
+            let room = enemies.iter().map(distance).reduce(f32::min);
+            // Whoever sets up first leaves the enemy half of the gap to keep.
+            let room = room.unwrap_or(2.0 * game.zone(!self.side).bounds().distance(*at) + 1.5);
+            zone.holds(*at, Base::Small) && room >= gap.0 + 1.5
+        };
+        let steps = (0..120_u8).map(|step| enemy - ahead * f32::from(step));
+        let middle = steps.into_iter().find(is_clear).unwrap_or(zone.nearest(enemy - ahead * 200.0, Base::Small));
+        Some(Front { middle, ahead, enemy })
+    }
+
+    /// Models that must stand apart take the squares of a grid, from the middle outwards.
+    pub(super) fn place_apart(&self, game: &Game, model: ModelId) -> Option<Position> {
+        let spacing = Some(game.scenario().sides[self.side].deployment.spacing).filter(|&it| it > Inches::ZERO)?;
+        let (middle, pitch, mover) = (game.zone(self.side).bounds().centre(), spacing.0 + 1.3, game.mover(model));
+        let squares = (0..64_u8).map(|square| Vec2::new(f32::from(square % 8), f32::from(square / 8)) - 3.5);
+        let places = squares.map(|square| game.layout().ground(middle + square * pitch));
+        let free = places.filter(|&place| game.is_in_zone(model, place) && mover.can_rest(place));
+        free.min_by(|one, other| one.at.distance_squared(middle).total_cmp(&other.at.distance_squared(middle)))
+    }
+
+    /// A side that was set up scattered gathers, and away from the enemy while it is the weaker.
+    pub(super) fn rally(&mut self, game: &Game) {
+        let (own, enemies) = (game.standing().of(self.side), game.standing().of(!self.side));
+        let Some((middle, enemy)) = centre_of(game, own).zip(centre_of(game, enemies)) else { return };
+        if game.turn().0 > RALLYING_TURNS || game.engaged().any() || self.is_naive() {
+            return;
+        }
+        let is_weaker = game.expects_reserve(self.side) && self.punch(game, own) < self.punch(game, enemies);
+        let back = (middle - enemy).normalize_or_zero() * if is_weaker { 7.0 } else { 0.0 };
+        let standard = game.layout().table().grown(-6.0).nearest(middle + back);
+        for model in self.aims.errands.free {
+            let is_safe = self.now.bearing(model).slack > Inches(8.0);
+            if game.position(model).at.distance(standard) > 4.0 && !(is_safe && self.is_busy_shooting(game, model)) {
+                let reason = if is_weaker { "falling back to wait for the rest" } else { "rallying to his friends" };
+                let intent = Intent::to(game.layout().ground(standard), reason).short_by(Inches(1.5));
+                self.aims.errands.give(model, Errand::new(intent.hiding(true), 0.1));
+            }
+        }
+    }
+}
