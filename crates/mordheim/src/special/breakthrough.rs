@@ -111,7 +111,7 @@ impl Referee<'_, '_> {
         let (through, pairing) = (self.game.through(side), self.game.pairing);
         for model in through - self.game.progress.broke_through {
             self.game.progress.broke_through |= model;
-            self.report(ObjectiveEvent::BreakThrough { model });
+            self.announce(ObjectiveEvent::BreakThrough { model });
         }
         let is_lost = |leader: ModelId| self.game.lost().has(leader);
         if through.len() >= rule.needed(pairing, side) {

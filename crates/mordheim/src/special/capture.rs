@@ -117,7 +117,7 @@ impl Referee<'_, '_> {
         };
         let near = game.at_the_prize();
         let models @ BySide([attackers, defenders]) = BySide::from_fn(|side| near.of(side).len() as u8);
-        self.report(ObjectiveEvent::HeadCount { models });
+        self.announce(ObjectiveEvent::HeadCount { models });
         if attackers > defenders {
             self.end(Some(Side::Attacker), Ending::Captured);
         } else if defenders > attackers && capture.rule.held_from.is_some_and(|turn| self.game.turn >= Turn(turn)) {

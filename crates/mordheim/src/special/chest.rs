@@ -94,7 +94,7 @@ impl Referee<'_, '_> {
         if found {
             (progress.chest, progress.finder) = (Some(Token { at, carrier: None }), Some((turn, model)));
         }
-        self.report(ObjectiveEvent::Search { model, piece, roll, found });
+        self.announce(ObjectiveEvent::Search { model, piece, roll, found });
     }
 
     /// Before `model` is given its move. If it bears the chest, a friend beside it who is still `waiting` and can

@@ -94,7 +94,7 @@ impl Referee<'_, '_> {
             _ => Haul::default(),
         });
         for side in Side::BOTH.into_iter().filter(|&side| hauls[side] != Haul::default()) {
-            self.report(ObjectiveEvent::Loot { side, haul: hauls[side] });
+            self.announce(ObjectiveEvent::Loot { side, haul: hauls[side] });
         }
         hauls
     }

@@ -176,7 +176,7 @@ impl<'s> Game<'s> {
 }
 
 impl Referee<'_, '_> {
-    pub(crate) fn report(&mut self, event: ObjectiveEvent) {
+    pub(crate) fn announce(&mut self, event: ObjectiveEvent) {
         self.tell(Event::Objective(event));
     }
 

@@ -101,7 +101,7 @@ impl Referee<'_, '_> {
     pub(crate) fn count_buildings(&mut self) {
         let Some(turns_left) = self.game.turns_to_occupation() else { return };
         let buildings = self.game.buildings_occupied();
-        self.report(ObjectiveEvent::Occupation { buildings });
+        self.announce(ObjectiveEvent::Occupation { buildings });
         if turns_left == 0 {
             self.end(Side::BOTH.into_iter().find(|&side| buildings[side] > buildings[!side]), Ending::Occupation);
         }

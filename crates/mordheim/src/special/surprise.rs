@@ -39,7 +39,7 @@ impl Referee<'_, '_> {
         let mut passed = ModelSet::EMPTY;
         while let Some(model) = among.first() {
             let (group, roll) = (self.game.group_of(model, among), self.cup.for_model(model, Purpose::Reserve).d6());
-            self.report(ObjectiveEvent::ReserveRoll { model, needed, roll });
+            self.announce(ObjectiveEvent::ReserveRoll { model, needed, roll });
             if needed.is_met_by(roll) {
                 passed |= group;
             }
@@ -65,7 +65,7 @@ impl Referee<'_, '_> {
             let roll = self.cup.for_side(side, Purpose::Reserve).d6();
             let edge = turned(self.game.facing(rule.first_edge), quarter_turns(roll));
             self.game.progress.entry_roll = Some(edge);
-            self.report(ObjectiveEvent::EdgeRoll { side, roll, edge });
+            self.announce(ObjectiveEvent::EdgeRoll { side, roll, edge });
         }
         arriving
     }
@@ -79,7 +79,7 @@ impl Referee<'_, '_> {
         let roll = self.cup.for_side(side, Purpose::Reserve).d6();
         self.game.progress.deployment_roll[side] = Some(quarter_turns(roll));
         if let Zone::Strip { edge, .. } = self.game.zone(side) {
-            self.report(ObjectiveEvent::EdgeRoll { side, roll, edge });
+            self.announce(ObjectiveEvent::EdgeRoll { side, roll, edge });
         }
     }
 
@@ -98,7 +98,7 @@ impl Referee<'_, '_> {
         let initiative = BySide::from_fn(|side| game.pairing.leader(side).map_or(0, |it| game.stat(it, Stat::I)));
         loop {
             let totals = BySide::from_fn(|side| dice.d6().face() + initiative[side]);
-            self.report(ObjectiveEvent::InitiativeRoll { totals });
+            self.announce(ObjectiveEvent::InitiativeRoll { totals });
             if let Some(side) = Side::BOTH.into_iter().find(|&side| totals[side] > totals[!side]) {
                 return side;
             }

@@ -139,7 +139,7 @@ impl Referee<'_, '_> {
         for number in 0..self.game.tokens().len() {
             if self.game.tokens()[number].is_touched(path, base) && self.game.token_carriers().has(model) {
                 self.game.progress.tokens[number].carrier = Some(model);
-                self.report(ObjectiveEvent::PickUp { model, token: Some(number) });
+                self.announce(ObjectiveEvent::PickUp { model, token: Some(number) });
             }
         }
         let is_able = self.game.chest_bearers().has(model);
@@ -147,7 +147,7 @@ impl Referee<'_, '_> {
         let stop = [path[path.len() - 1]; 2];
         if let Some(chest) = self.game.progress.chest.as_mut().filter(|it| is_able && it.is_touched(&stop, base)) {
             chest.carrier = Some(model);
-            self.report(ObjectiveEvent::PickUp { model, token: None });
+            self.announce(ObjectiveEvent::PickUp { model, token: None });
         }
     }
 
@@ -166,7 +166,7 @@ impl Referee<'_, '_> {
                 Some(number) => self.game.progress.tokens[number] = Token { at, carrier: None },
                 None => self.game.progress.chest = Some(Token { at, carrier: None }),
             }
-            self.report(ObjectiveEvent::Drop { model, token, at });
+            self.announce(ObjectiveEvent::Drop { model, token, at });
         }
     }
 }
