@@ -79,6 +79,12 @@ pub trait Contest: Send + Sync {
 
     /// Plays the same game as [`Self::play`], and tells each of its events.
     fn replay(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event));
+
+    /// As [`Self::replay`], for the maps. A game may save time by giving no text, and only the events `start`,
+    /// `deploy`, `arrive`, `move` and `out_of_action`.
+    fn replay_positions(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {
+        self.replay(seed, game, tell);
+    }
 }
 
 /// One thing that happened in a replayed game.

@@ -27,7 +27,7 @@ pub use outcome::{Ending, Outcome, Turn};
 pub use pairing::{Kit, Pairing};
 pub use player::{Action, Charge, Charges, Illegal, Move, Pace, Player, Reason, Volley, Way};
 pub use referee::{play, play_out};
-pub use replay::{Replay, Told};
+pub use replay::{Positions, Replay, Told};
 pub use rules::charge::{INTERCEPTION_RANGE, UNSEEN_CHARGE_RANGE};
 pub use rules::climbing::WallStep;
 pub use rules::deployment::Zone;

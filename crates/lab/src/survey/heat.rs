@@ -57,7 +57,7 @@ pub(super) struct Trace {
 impl Trace {
     pub fn of(contest: &dyn Contest, seed: u64, game: u64) -> Self {
         let mut trace = Self::default();
-        contest.replay(seed, game, &mut |event| _ = trace.see(event.fields));
+        contest.replay_positions(seed, game, &mut |event| _ = trace.see(event.fields));
         trace
     }
 
@@ -100,9 +100,9 @@ impl Trace {
         Some(())
     }
 
-    /// Walking is common enough for fine squares, and the rest is not.
+    /// Falls are too rare for fine squares. Crossings need them, to tell a bridge from the water beside it.
     fn square(&self, deed: Deed) -> f64 {
-        (self.table[0].max(self.table[1]) / MOST_SQUARES).max(1.0) * if deed == Deed::Walk { 1.0 } else { 2.0 }
+        (self.table[0].max(self.table[1]) / MOST_SQUARES).max(1.0) * if deed == Deed::Fall { 2.0 } else { 1.0 }
     }
 
     /// A place off the table counts as the nearest square on it.
@@ -185,8 +185,8 @@ mod tests {
         let layers: Vec<_> =
             heat.layers.iter().map(|it| (it.deed, it.square, Vec::from_iter(it.counts.clone()))).collect();
         let walk = vec![([4, 3], 2), ([4, 4], 2), ([4, 5], 2)];
-        let rest = vec![([2, 2], 2)];
-        assert_eq!(layers, [(Deed::Walk, 1.0, walk), (Deed::Cross, 2.0, rest.clone()), (Deed::Fall, 2.0, rest)]);
+        let (cross, fall) = (vec![([4, 4], 2)], vec![([2, 2], 2)]);
+        assert_eq!(layers, [(Deed::Walk, 1.0, walk), (Deed::Cross, 1.0, cross), (Deed::Fall, 2.0, fall)]);
         assert!(heat.layers.iter().all(|layer| layer.side == Side::Defender));
     }
 

@@ -12,6 +12,7 @@ mod scene;
 mod script;
 
 use serde_json::{Map, Value};
+use watchsim_warriors::CombatEvent;
 
 use self::narration::Narrator;
 use crate::{Event, Game, Observer};
@@ -46,5 +47,21 @@ impl Replay {
             *text = Some(text.take().map_or(String::new(), |earlier| earlier + "\n") + &line);
         }
         self.events
+    }
+}
+
+/// Hands on the fields of only those events that say where models are, which is much quicker than a [`Replay`].
+pub struct Positions<F>(pub F);
+
+impl<F: FnMut(Map<String, Value>)> Observer for Positions<F> {
+    fn see(&mut self, game: &Game, event: Event) {
+        if let Event::Start
+        | Event::Deploy { .. }
+        | Event::Arrive { .. }
+        | Event::Move { .. }
+        | Event::Combat(CombatEvent::OutOfAction { .. }) = event
+        {
+            self.0(fields::of(game, event));
+        }
     }
 }

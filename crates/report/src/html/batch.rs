@@ -1,6 +1,6 @@
 //! A batch: one section for each scenario and pairing.
 
-use watchsim_lab::{Findings, Shape, Subject, Table, percent};
+use watchsim_lab::{Findings, Shape, Subject, Table, percent, thousands};
 
 use super::chart::{Axis, Mark, Plot, Point, Row, Rows, Tone, Unit};
 use super::figure::{Columns, Figure, SHARE, WIN_RATE, capital, grouped};
@@ -24,7 +24,8 @@ const ORDER: [&[Shape]; 5] = [
 ];
 
 pub(super) fn page(findings: &Findings, summary: &Table) -> Page {
-    let mut page = Page { kicker: "Who wins, how and when?".to_owned(), ..Page::default() };
+    let title = findings.bases.iter().map(|basis| basis.scenario.as_str()).collect::<Vec<_>>().join(", ");
+    let mut page = Page { kicker: "Who wins, how and when?".to_owned(), title, ..Page::default() };
     let allowance = Allowance::shared_by(summary.rows.len());
     for line in lines(summary) {
         let subject = subject_of(line);
@@ -73,7 +74,7 @@ fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
                     figures.push(turns("Game length", &own, "Turns").note(format!("{mean} turns on average.")));
                 }
                 Shape::Categories => figures.push(categories(&own)),
-                Shape::Amounts => figures.push(amounts(&own)),
+                Shape::Amounts => figures.push(amounts(&own, summary.number("games").unwrap_or(0.0))),
                 _ => figures.push(warriors(&own)),
             }
         }
@@ -161,7 +162,7 @@ fn rate_by_turn(title: &str, lines: &[Line]) -> Figure {
     let dots = lines.iter().zip(places).filter_map(dot).collect();
     let note = format!("A link, not proof of a cause. Turns with fewer than {FEWEST_GAMES} games are left out.");
     let chart = Plot { dots, ..Plot::new(x, Axis::share("Attacker's win rate")) };
-    Figure::new(&format!("Win rate by the {}", title.to_lowercase()), &chart).note(note).key_interval()
+    Figure::new(&format!("Win rate by the {}", title.replacen("Turn", "turn", 1)), &chart).note(note).key_interval()
 }
 
 fn named(line: Line) -> String {
@@ -178,7 +179,8 @@ fn bars(lines: &[Line], is_absent: fn(&Line) -> bool, axis: (&str, Unit), row: i
     if present.is_empty() || absent.is_empty() {
         return figure;
     }
-    figure.note(format!("In no game: {}.", absent.into_iter().map(named).collect::<Vec<_>>().join("; ")))
+    figure
+        .note(format!("In no game: {}.", absent.into_iter().map(named).collect::<Vec<_>>().join(", ").replace(':', "")))
 }
 
 fn categories(lines: &[Line]) -> Figure {
@@ -192,23 +194,27 @@ fn categories(lines: &[Line]) -> Figure {
 }
 
 fn decimal(number: f64) -> String {
-    format!("{:.*}", if number.abs() < 100.0 { 2 } else { 0 }, (number * 100.0).round() / 100.0 + 0.0)
+    format!("{:.2}", (number * 100.0).round() / 100.0 + 0.0)
 }
 
 /// A mean in its side's colour. The interval of a rare count can reach below zero, where the axis does not follow it.
 fn mean_bar(line: Line, columns: Columns) -> Option<Mark> {
-    let mark = line.bar(Tone::named(&line.text("side")), columns)?;
+    let about = format!("{}_{}", line.text("side"), line.text("measure"));
+    let mark = line.bar(Tone::named(about.split('_').find(|word| !word.is_empty())?), columns)?;
     let floor = if line.number("min").is_some_and(|min| min < 0.0) { f64::MIN } else { 0.0 };
     Some(Mark { interval: mark.interval.map(|[low, high]| [low.max(floor), high]), ..mark })
 }
 
-fn amounts(lines: &[Line]) -> Figure {
+/// A line says how many games it is the mean of, if that is not all those `played`.
+fn amounts(lines: &[Line], played: f64) -> Figure {
     let row = |&line: &Line| {
         let row = line.charted(&capital(&named(line)), mean_bar(line, MEAN), MEAN, decimal);
-        Row { tip: line.exact(&row.tip, &["min", "max", "share_above_zero"]), ..row }
+        let games = line.number("games").filter(|&games| games < played);
+        let detail = games.map(|games| format!("in {} games", thousands(games as u64))).unwrap_or_default();
+        Row { detail, tip: line.exact(&row.tip, &["min", "max", "share_above_zero"]), ..row }
     };
     let is_nothing = |line: &Line| ["min", "max"].iter().all(|end| line.number(end).is_none_or(|it| it == 0.0));
-    bars(lines, is_nothing, ("Mean per game in which it applies", Unit::Number), row)
+    bars(lines, is_nothing, ("Mean per game", Unit::Number), row)
 }
 
 fn warriors(lines: &[Line]) -> Figure {

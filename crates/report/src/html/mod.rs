@@ -78,9 +78,8 @@ pub(crate) fn report_page(findings: &Findings) -> String {
         Some(summary) => batch::page(findings, summary),
         None => experiment::page(findings),
     };
-    let scenarios: Vec<&str> = findings.bases.iter().map(|basis| basis.scenario.as_str()).collect();
     let footer = markup(&Grounds { findings });
-    markup(&Page { title: scenarios.join(", "), notes: findings.notes.clone(), footer, ..page })
+    markup(&Page { notes: findings.notes.clone(), footer, ..page })
 }
 
 /// A viewer for games of one scenario, which `command` tells again.

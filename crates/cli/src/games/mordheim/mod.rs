@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use watchsim_lab::{BySide, Cache, Contest, Ending, Event, Game, Outline, Pairing, Plan, Record, Side, Warrior};
-use watchsim_mordheim::{self as mordheim, Replay, Scenario};
+use watchsim_mordheim::{self as mordheim, Positions, Replay, Scenario};
 use watchsim_settings::{Faults, Schema, Settings};
 use watchsim_tabletop::{Terrain, TerrainPlan};
 use watchsim_tactics::{self as tactics, Lineup};
@@ -157,5 +157,9 @@ impl Contest for Battle {
         let mut replay = Replay::default();
         self.lineup.play(seed, game, Some(&mut replay));
         replay.finish().into_iter().for_each(|told| tell(Event { fields: told.fields, text: told.text }));
+    }
+
+    fn replay_positions(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {
+        self.lineup.play(seed, game, Some(&mut Positions(|fields| tell(Event { fields, text: None }))));
     }
 }

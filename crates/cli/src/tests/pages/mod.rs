@@ -6,6 +6,8 @@ mod browser;
 mod in_browser;
 
 use watchsim_data::Bundled;
+use watchsim_lab::{Film, Scenario, schema_of};
+use watchsim_settings::Settings;
 
 use super::experiments::LINES;
 use super::*;
@@ -54,6 +56,20 @@ fn a_report_is_small_and_the_same_on_any_number_of_threads() {
     assert!(one == three && one.len() < 2_000_000, "{} and {} bytes", one.len(), three.len());
     for part in ["Turn the beacon was lit", "Attackers cross the river", "ongest game", "not the players' skill"] {
         assert!(one.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn the_maps_are_told_of_every_position_in_a_replay() {
+    let game = *GAMES.iter().find(|game| game.name() == "mordheim").unwrap();
+    let settings = Settings::of(schema_of(game), Bundled, "watchtower", &[]).unwrap();
+    let contest = Scenario::new(game, settings).contest().unwrap();
+    let placing = ["start", "deploy", "arrive", "move", "out_of_action"];
+    for game in 1..=4 {
+        let mut told = Vec::new();
+        contest.replay_positions(1, game, &mut |event| told.push(event.fields));
+        let all = Film::of(&*contest, 1, game).events.into_iter().map(|event| event.fields);
+        assert!(all.filter(|fields| placing.iter().any(|&name| fields["event"] == name)).eq(told), "game {game}");
     }
 }
 
