@@ -14,6 +14,9 @@ pub enum Failure {
     /// Whoever reads our output has read enough, as `head` does.
     #[error("the output was closed")]
     ClosedPipe,
+    /// By Ctrl-C. What was kept has been said.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 impl Failure {
@@ -38,6 +41,7 @@ impl Failure {
             Self::ClosedPipe => 0,
             Self::System { .. } => 1,
             Self::Input(_) => 2,
+            Self::Interrupted => crate::interrupt::EXIT_CODE,
         }
     }
 }
@@ -55,6 +59,11 @@ impl From<watchsim_lab::Error> for Failure {
             watchsim_lab::Error::Output(cause) => {
                 Self::System { action: "write games.csv".to_owned(), cause: cause.to_string() }
             }
+            watchsim_lab::Error::Interrupted => Self::Interrupted,
+            watchsim_lab::Error::ForeignJournal => {
+                Fault::new(Place::Nowhere, error.to_string(), "use the version of watchsim that played them").into()
+            }
+            watchsim_lab::Error::ShardPlayed => unreachable!("a study stores the shard that it asked for"),
         }
     }
 }

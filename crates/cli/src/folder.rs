@@ -15,7 +15,7 @@ use watchsim_settings::{Fault, Faults, Place};
 
 use crate::failure::Failure;
 
-const MANIFEST: &str = "manifest.json";
+pub const MANIFEST: &str = "manifest.json";
 const STAGING_PREFIX: &str = ".watchsim-staging-";
 /// A file in the staging folder that its run keeps locked. Once it is free, the run is dead.
 const IN_USE: &str = "in-use";
@@ -80,6 +80,11 @@ impl Folder {
     pub fn create(&mut self, name: &str) -> Result<File, Failure> {
         self.staged.push(name.to_owned());
         File::create(self.staging.path().join(name)).map_err(Failure::writing(&self.path.join(name)))
+    }
+
+    /// Where a file that was begun lies until then.
+    pub fn staged_path(&self, name: &str) -> PathBuf {
+        self.staging.path().join(name)
     }
 
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
@@ -161,7 +166,7 @@ fn rename_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
     Ok(())
 }
 
-fn checksum(path: &Path) -> io::Result<String> {
+pub fn checksum(path: &Path) -> io::Result<String> {
     let (mut file, mut hasher, mut buffer) = (File::open(path)?, crc32fast::Hasher::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer)? {

@@ -10,6 +10,7 @@ use watchsim_lab::Game;
 
 use crate::failure::Failure;
 use crate::games::GAMES;
+use crate::interrupt::Interrupt;
 use crate::library::Shelves;
 
 type Stream = Mutex<Box<dyn Write + Send>>;
@@ -24,6 +25,7 @@ pub struct Host {
     pub stdout: Stream,
     pub stderr: Stream,
     pub stderr_is_terminal: bool,
+    pub interrupt: Interrupt,
 }
 
 impl Host {
@@ -36,6 +38,7 @@ impl Host {
             stdout: Mutex::new(Box::new(io::stdout())),
             stderr: Mutex::new(Box::new(io::stderr())),
             stderr_is_terminal: io::stderr().is_terminal(),
+            interrupt: Interrupt::by_ctrl_c(),
         }
     }
 

@@ -25,6 +25,18 @@ impl Shelves {
         self.read.lock().expect("no thread has panicked").values().map(|source| source.text.clone()).collect()
     }
 
+    /// Those texts, by path.
+    pub fn files(&self) -> BTreeMap<String, String> {
+        let read = self.read.lock().expect("no thread has panicked");
+        read.iter().map(|(path, source)| (path.display().to_string(), source.text.clone())).collect()
+    }
+
+    /// Has these [`Self::files`] stand in for whatever is now on the disk.
+    pub fn restore(&self, files: &BTreeMap<String, String>) {
+        let sources = files.iter().map(|(path, text)| (PathBuf::from(path), Source::new(path, text)));
+        self.read.lock().expect("no thread has panicked").extend(sources);
+    }
+
     fn read(&self, path: PathBuf) -> Result<Source, Fault> {
         let mut read = self.read.lock().expect("no thread has panicked");
         if let Some(source) = read.get(&path) {
@@ -44,7 +56,8 @@ impl Shelves {
         let mut with_extension = path.as_os_str().to_owned();
         with_extension.push(".toml");
         let candidates = [path.to_owned(), with_extension.into()];
-        let file = candidates.iter().find(|path| read.contains_key(*path) || path.exists() && !path.is_dir());
+        let known = candidates.iter().find(|path| read.contains_key(*path));
+        let file = known.or(candidates.iter().find(|path| path.exists() && !path.is_dir()));
         file.or(candidates.iter().find(|path| path.exists())).cloned()
     }
 }

@@ -51,6 +51,11 @@ impl Progress for Meter<'_> {
         }
     }
 
+    fn skip(&self, games: u64) {
+        self.bar.inc(games);
+        self.bar.reset_eta();
+    }
+
     fn stage(&self, name: &str) {
         self.bar.set_message(name.to_owned());
     }

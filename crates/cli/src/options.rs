@@ -1,9 +1,12 @@
 //! The options that mean the same wherever they apply.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use watchsim_lab::Budget;
+
+use crate::request::Recalled;
 
 const DEFAULT_GAMES: u64 = 10_000;
 /// Sums of games over all of an experiment's cells must not overflow.
@@ -31,7 +34,7 @@ pub struct Setup {
 }
 
 /// How much is played, and where the results go.
-#[derive(Args, Debug)]
+#[derive(Args)]
 #[command(next_help_heading = "How it is played and reported")]
 pub struct Play {
     /// Games to play of each scenario, variant or cell [default: 10000]
@@ -55,6 +58,15 @@ pub struct Play {
     /// Show no progress or notes
     #[arg(long, short)]
     pub quiet: bool,
+    /// Go on from the checkpoint that the same command left in the folder, if there is one
+    #[arg(long)]
+    pub resume: bool,
+    /// The time between checkpoints [default: a second, or longer if they are slow to write]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub checkpoint_every: Option<Duration>,
+    /// Set when the command was not typed, but read from a manifest or from shards.
+    #[arg(skip)]
+    pub recalled: Option<Recalled>,
 }
 
 impl Play {
@@ -74,6 +86,12 @@ pub fn share(text: &str) -> Result<f64, String> {
     let number = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
     let share = number.ok().filter(|&share: &f64| share > 0.0 && share < 1.0);
     share.ok_or_else(|| "give a share between 0 and 1, such as 0.5 or 50%".to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').replace(',', ".").parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "give a number of seconds, such as 30 or 0.5".to_owned())
 }
 
 fn precision(text: &str) -> Result<f64, String> {

@@ -1,9 +1,10 @@
 //! From names and options to scenarios with their settings.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use watchsim_lab::{Change, Scenario, Side, schema_of};
-use watchsim_settings::{Fault, Faults, Place, Settings, peek_game, split_assignment, split_list, suggest};
+use watchsim_settings::{Fault, Faults, Place, Settings, peek_game, same_name, split_assignment, split_list, suggest};
 
 use crate::host::Host;
 use crate::options::Setup;
@@ -22,6 +23,7 @@ impl Setup {
         let mut loaded = faults.or(Loaded { scenarios, notes: Vec::new() })?;
         loaded.name_apart(names)?;
         loaded.notes.extend(loaded.scenarios.iter().flat_map(|it| it.settings.warnings()).map(|it| it.to_string()));
+        loaded.scenarios.iter_mut().for_each(|scenario| self.fold_in_forces(scenario));
 
         let mut faults = Faults::new();
         for overlay in &self.with {
@@ -41,6 +43,22 @@ impl Setup {
         loaded.apply_sets(&sets, &mut faults);
         loaded.refuse_idle_overlay_keys(&mut faults);
         faults.or(loaded)
+    }
+
+    /// Lets the options name what the user's own forces define, such as their gear. Faults are left for later steps.
+    fn fold_in_forces(&self, scenario: &mut Scenario) {
+        let overlay = |settings: Settings, overlay: &String| settings.with_overlay(overlay).unwrap_or(settings);
+        let settings = self.with.iter().fold(scenario.settings.clone(), overlay);
+        let Ok(settings) = self.with_forces(&Scenario { settings, ..scenario.clone() }) else { return };
+        let trial = self.set.iter().fold(settings, |settings, set| settings.with_sets(&[set]).unwrap_or(settings));
+        for side in Side::BOTH {
+            if let Ok(source) = trial.open(&scenario.game.force_key(side), trial.library())
+                && !source.bundled
+                && let Ok(folded) = scenario.settings.with_folded(&source, scenario.game.force_tables())
+            {
+                scenario.settings = folded;
+            }
+        }
     }
 
     fn with_forces(&self, scenario: &Scenario) -> Result<Settings, Faults> {
@@ -79,6 +97,18 @@ fn open(host: &Host, name: &str) -> Result<Scenario, Faults> {
 }
 
 impl Loaded {
+    /// Drops all but the scenario so named, which may go unnamed if there is no other.
+    pub fn keep_one(&mut self, name: Option<&str>) -> Result<(), Fault> {
+        let names: Vec<String> = self.scenarios.iter().map(|scenario| scenario.name.clone()).collect();
+        let is_named = |own: &str, name: &str| same_name(own, name) || Path::new(name).file_stem() == Some(own.as_ref());
+        self.scenarios.retain(|scenario| name.is_none_or(|name| is_named(&scenario.name, name)));
+        if self.scenarios.len() == 1 {
+            return Ok(());
+        }
+        let cause = format!("the stored run played {}", names.join(" and "));
+        Err(Fault::new(Place::flag("--manifest"), cause, format!("name one, as in `replay {}`", names[0])))
+    }
+
     /// Files of one name in different folders go by their paths.
     fn name_apart(&mut self, given: &[impl AsRef<str>]) -> Result<(), Fault> {
         let stems: Vec<String> = self.scenarios.iter().map(|scenario| scenario.name.clone()).collect();

@@ -1,20 +1,25 @@
 //! The course that every playing command takes: check, claim a folder, play, write the reports, print.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
-use watchsim_lab::{Experiment, Findings, Lab};
+use serde_json::json;
+use watchsim_lab::{Datum, Error, Experiment, Findings, Journal, Lab, RowSink, Shard, WARNING, thousands};
 
+use crate::checkpoint::{Checkpoint, Start};
 use crate::failure::Failure;
 use crate::folder::Folder;
 use crate::host::Host;
 use crate::meter::Meter;
 use crate::options::Play;
+use crate::request::Request;
+use crate::rows::{PER_GAME, Rows};
 use crate::setup::Loaded;
+use crate::shard;
 
-/// Options that change nothing in the findings, and whether each takes a value.
-const INCIDENTAL: [(&str, bool); 5] =
-    [("--out", true), ("--threads", true), ("--json", false), ("--quiet", false), ("-q", false)];
 const LONGEST_FOLDER_NAME: usize = 80;
+/// The file that marks a folder of partial reports.
+const PARTIAL: &str = "PARTIAL.txt";
 
 pub struct Study<'a> {
     pub host: &'a Host,
@@ -22,100 +27,181 @@ pub struct Study<'a> {
     pub command: &'static str,
     pub play: &'a Play,
     pub loaded: &'a Loaded,
+    pub shard: Option<Shard>,
+}
+
+/// How play ended, and all that is needed to write it down.
+struct Played {
+    outcome: Result<Findings, Error>,
+    folder: Folder,
+    request: Request,
+    journal: Journal,
+    /// With those of any earlier part.
+    seconds: f64,
+    threads: usize,
 }
 
 impl Study<'_> {
     /// Runs the experiment that `check` makes.
-    pub fn conduct<E: Experiment>(
-        &self,
-        check: impl FnOnce(&Lab) -> Result<E, watchsim_lab::Error> + Send,
-    ) -> Result<(), Failure> {
-        self.conduct_with(&[], check, |experiment, lab, _| Ok(experiment.run(lab)?))
+    pub fn conduct<E: Experiment>(&self, check: impl FnOnce(&Lab) -> Result<E, Error> + Send) -> Result<(), Failure> {
+        self.conduct_with(false, check, |experiment, lab, _| experiment.run(lab))
     }
 
-    /// As [`Self::conduct`], for a command that writes the files `streamed` while it plays.
+    /// As [`Self::conduct`]. With `per_game`, `run` is given somewhere to send the rows of `games.csv`.
     pub fn conduct_with<E: Experiment>(
         &self,
-        streamed: &[&str],
-        check: impl FnOnce(&Lab) -> Result<E, watchsim_lab::Error> + Send,
-        run: impl FnOnce(&E, &Lab, &mut Folder) -> Result<Findings, Failure> + Send,
+        per_game: bool,
+        check: impl FnOnce(&Lab) -> Result<E, Error> + Send,
+        run: impl FnOnce(&E, &Lab, Option<&mut RowSink>) -> Result<Findings, Error> + Send,
     ) -> Result<(), Failure> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.play.threads.map_or(0, usize::from)).build();
         let threads = threads
             .map_err(|cause| Failure::System { action: "start threads".to_owned(), cause: cause.to_string() })?;
         let meter = Meter::new(self.host, self.play.quiet);
+        let checkpoint = Checkpoint::new(self.host, self.play, self.shard);
         let played = threads.install(|| {
-            let lab = Lab::new(self.play.seed, &meter);
+            let (lab, started) = (Lab::new(self.play.seed, &meter), Instant::now());
             let experiment = check(&lab)?;
-            let mut files = experiment.files();
-            files.extend(streamed.iter().chain([&watchsim_report::REPORT]).map(|&name| name.to_owned()));
-            let mut folder = Folder::claim(&self.play.out.clone().unwrap_or_else(|| self.default_folder()), &files)?;
-            self.loaded.notes.iter().for_each(|note| self.tell(&format!("note: {note}")));
-            Ok::<_, Failure>((run(&experiment, &lab, &mut folder)?, folder))
+            let request = Request::new(self.host, self.play.seed, self.play.recalled.as_ref());
+            self.host.interrupt.catch();
+            let mut folder = self.claim(&experiment, &request, per_game)?;
+            self.tell_notes(&self.loaded.notes);
+            let (start, merged_rows) = self.start(&checkpoint, &mut folder, &request, per_game)?;
+            let lab = lab.keeping(start.journal, &checkpoint, self.shard);
+            let rows = merged_rows.as_ref().or(checkpoint.rows());
+            let mut sink = rows.map(|rows| move |row: &[Datum]| rows.add(row));
+            let mut outcome = run(&experiment, &lab, sink.as_mut().map(|sink| sink as &mut RowSink));
+            if let Some(Err(cause)) = rows.map(Rows::flush) {
+                outcome = Err(Error::Output(cause.into()));
+            }
+            if let Ok(findings) = &mut outcome {
+                findings.notes.extend(start.warning);
+            }
+            let (journal, seconds) = (std::mem::take(&mut *lab.journal()), started.elapsed().as_secs_f64());
+            let threads = rayon::current_num_threads();
+            Ok::<_, Failure>(Played { outcome, folder, request, journal, seconds: start.seconds + seconds, threads })
         });
         meter.clear();
-        let (findings, folder) = played?;
-        self.publish(findings, folder)
+        let ended = self.end(played?, &checkpoint);
+        if matches!(ended, Err(Failure::Interrupted | Failure::System { .. })) && checkpoint.exists() {
+            self.host.tell("To go on from the last checkpoint, run the same command with --resume.");
+        }
+        ended
+    }
+
+    fn claim(&self, experiment: &impl Experiment, request: &Request, per_game: bool) -> Result<Folder, Failure> {
+        let mut files = match self.shard {
+            Some(_) => vec![shard::TALLIES.to_owned()],
+            None => [experiment.files(), [PARTIAL, watchsim_report::REPORT].map(str::to_owned).into()].concat(),
+        };
+        files.extend(per_game.then(|| PER_GAME.to_owned()));
+        Folder::claim(&self.play.out.clone().unwrap_or_else(|| self.default_folder(request)), &files)
+    }
+
+    /// The games already played: by shards, with their rows, or else before an interruption.
+    fn start(
+        &self,
+        checkpoint: &Checkpoint,
+        folder: &mut Folder,
+        request: &Request,
+        per_game: bool,
+    ) -> Result<(Start, Option<Rows>), Failure> {
+        let Some(shards) = self.play.recalled.as_ref().and_then(|recalled| recalled.shards.as_ref()) else {
+            return Ok((checkpoint.open(folder, request, per_game)?, None));
+        };
+        let rows = per_game.then(|| Rows::begin(folder, |file| shards.join_rows(file))).transpose()?;
+        Ok((Start { journal: shards.journal.clone(), seconds: shards.seconds, warning: shards.warning.clone() }, rows))
+    }
+
+    fn end(&self, played: Played, checkpoint: &Checkpoint) -> Result<(), Failure> {
+        let Played { outcome, folder, request, journal, seconds, threads } = played;
+        let (path, games) = (folder.path().to_owned(), thousands(journal.games()));
+        let is_partial = outcome.as_ref().map_or_else(|error| matches!(error, Error::Interrupted), |it| it.partial);
+        // Before the reports, as it matters more if there is room for only one.
+        let saved = if is_partial { checkpoint.save(&journal) } else { Ok(()) };
+        let (written, printed, what) = match (outcome, self.shard) {
+            (Ok(mut findings), _) => {
+                findings.performance.seconds = seconds;
+                let (written, printed) = self.publish(findings, folder, &request);
+                (written, printed, if is_partial { "partial reports are" } else { "reports are" })
+            }
+            (Err(Error::ShardPlayed), Some(shard)) => {
+                let written = shard::store(folder, &request, shard, &journal, seconds, threads);
+                let told = json!({ "shard": shard, "games": journal.games(), "folder": path.display().to_string() });
+                let printed = if self.play.json && written.is_ok() { self.host.print(&format!("{told}\n")) } else { Ok(()) };
+                (written, printed, "shard is")
+            }
+            (Err(Error::Interrupted), _) => {
+                self.host.tell(&format!("Interrupted after {games} games, with nothing to report yet."));
+                return saved.and(Err(Failure::Interrupted));
+            }
+            (Err(error), _) => return Err(error.into()),
+        };
+        written?;
+        let summary = format!("{games} games in {seconds:.1} s. The {what} in {}", path.display());
+        if is_partial {
+            self.host.tell(&format!("Interrupted after {summary}"));
+            return saved.and(Err(Failure::Interrupted));
+        }
+        checkpoint.clear();
+        if !self.play.quiet {
+            self.host.tell(&format!("Played {summary}"));
+        }
+        printed
     }
 
     /// The files are written first, so that a closed pipe loses nothing; the result is printed even if they fail.
-    fn publish(&self, mut findings: Findings, mut folder: Folder) -> Result<(), Failure> {
+    /// Returns how each went.
+    fn publish(
+        &self,
+        mut findings: Findings,
+        mut folder: Folder,
+        request: &Request,
+    ) -> (Result<(), Failure>, Result<(), Failure>) {
         let late_notes = findings.notes.clone();
         findings.notes.splice(0..0, self.loaded.notes.iter().cloned());
-        findings.command = self.command_line();
-        let path = folder.path().to_owned();
+        findings.command = request.command_line();
+        if findings.partial {
+            let note = format!(
+                "These reports are partial: the run was interrupted, and they cover only the games finished. \
+                 To finish it, run `{}` again with --resume.",
+                findings.command
+            );
+            findings.attachments.push((PARTIAL, format!("{note}\n")));
+            findings.notes.insert(0, note);
+        }
+        let mut manifest = watchsim_report::manifest(&findings);
+        manifest.insert("arguments".to_owned(), json!(request.arguments));
+        manifest.insert("inputs".to_owned(), json!(self.host.library.files()));
         let written = watchsim_report::files(&findings)
             .iter()
             .try_for_each(|(name, bytes)| folder.write(name, bytes))
-            .and_then(|()| folder.commit(watchsim_report::manifest(&findings)));
+            .and_then(|()| folder.commit(manifest));
         let printed = self.host.print(&match self.play.json {
             true => format!("{}\n", watchsim_report::json(&findings)),
             false => watchsim_report::terminal(&findings),
         });
-        for note in late_notes.iter().filter(|note| !self.play.quiet || note.contains(watchsim_lab::WARNING)) {
+        self.tell_notes(&late_notes);
+        (written, printed)
+    }
+
+    fn tell_notes(&self, notes: &[String]) {
+        for note in notes.iter().filter(|note| !self.play.quiet || note.contains(WARNING)) {
             self.host.tell(&format!("note: {note}"));
         }
-        written?;
-        let games = watchsim_lab::thousands(findings.performance.games);
-        let seconds = findings.performance.seconds;
-        self.tell(&format!("Played {games} games in {seconds:.1} s. The reports are in {}", path.display()));
-        printed
-    }
-
-    fn tell(&self, line: &str) {
-        if !self.play.quiet {
-            self.host.tell(line);
-        }
-    }
-
-    /// The arguments that decide the findings.
-    fn deciding_arguments(&self) -> Vec<String> {
-        let mut words = self.host.arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
-        let mut kept = Vec::new();
-        while let Some(word) = words.next() {
-            match INCIDENTAL.iter().find(|(flag, _)| word.split('=').next() == Some(flag)) {
-                Some((_, true)) if !word.contains('=') => drop(words.next()),
-                Some(_) => {}
-                None => kept.push(word),
-            }
-        }
-        kept
-    }
-
-    fn command_line(&self) -> String {
-        command_line(self.deciding_arguments())
     }
 
     /// The command and the scenarios, with a checksum of any other arguments and of the user's own files.
-    fn default_folder(&self) -> PathBuf {
+    fn default_folder(&self, request: &Request) -> PathBuf {
         let scenarios = self.loaded.scenarios.iter().map(|scenario| scenario.settings.name());
         let name = [self.command].into_iter().chain(scenarios).collect::<Vec<_>>().join("-");
         let mut name: String = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        let (arguments, texts) = (self.deciding_arguments(), self.host.library.texts());
+        let (arguments, texts) = (request.arguments.clone(), self.host.library.texts());
         if arguments.iter().any(|word| word.starts_with('-')) || !texts.is_empty() || name.len() > LONGEST_FOLDER_NAME {
             name.truncate(LONGEST_FOLDER_NAME);
             name += &format!("-{:08x}", crc32fast::hash([arguments, texts].concat().join("\0").as_bytes()));
         }
+        name.extend(self.shard.map(|Shard { index, count }| format!("-shard-{index}-of-{count}")));
         self.host.reports.join(name)
     }
 }

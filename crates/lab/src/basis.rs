@@ -78,7 +78,8 @@ fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
     texts.filter(|&text| seen.insert(text)).cloned().collect()
 }
 
-pub(crate) fn to_json(value: &Value) -> serde_json::Value {
+/// A knob's value as the manifest has it.
+pub fn to_json(value: &Value) -> serde_json::Value {
     match value {
         Value::None => serde_json::Value::Null,
         Value::Bool(on) => json!(on),

@@ -54,7 +54,7 @@ fn win_rate_half_width(score: Score) -> f64 {
 }
 
 impl Lab<'_> {
-    /// Plays each cell until it has had its own share of the budget.
+    /// Plays each cell until it has had its own share of the budget, or play is cut short.
     pub(crate) fn play_each(
         &self,
         cells: &[&Cell],
@@ -71,7 +71,10 @@ impl Lab<'_> {
                 return Ok(tallies);
             }
             self.expect_rest(budget, &tallies, &stops);
-            self.play_up_to(cells, &mut tallies, &stops, self.seed(), listener.as_deref_mut())?;
+            match self.play_up_to(cells, &mut tallies, &stops, self.seed(), listener.as_deref_mut()) {
+                Err(Error::Interrupted) if self.shard.is_none() => return Ok(tallies),
+                played => played?,
+            }
         }
     }
 
@@ -83,11 +86,29 @@ impl Lab<'_> {
         seed: u64,
         half_width: impl Fn(&[Tally]) -> f64,
     ) -> Result<Vec<Tally>, Error> {
+        let tallies = self.play_first_together(cells, budget, seed, half_width)?;
+        if self.is_cut_short() { Err(Error::Interrupted) } else { Ok(tallies) }
+    }
+
+    /// As [`Self::play_together`]. If play is cut short, it returns those of the first cells that got equally far.
+    pub(crate) fn play_first_together(
+        &self,
+        cells: &[&Cell],
+        budget: Budget,
+        seed: u64,
+        half_width: impl Fn(&[Tally]) -> f64,
+    ) -> Result<Vec<Tally>, Error> {
         let mut tallies = empty_tallies(cells, Detail::Paired);
         while let Some(stop) = budget.next_stop(tallies[0].score().games(), || half_width(&tallies)) {
             let stops = vec![Some(stop); cells.len()];
             self.expect_rest(budget, &tallies, &stops);
-            self.play_up_to(cells, &mut tallies, &stops, seed, None)?;
+            match self.play_up_to(cells, &mut tallies, &stops, seed, None) {
+                Err(Error::Interrupted) if tallies[0].score().games() > 0 => {
+                    let furthest = tallies[0].score().games();
+                    return Ok(tallies.into_iter().take_while(|tally| tally.score().games() == furthest).collect());
+                }
+                played => played?,
+            }
         }
         self.note_shortfall(budget, std::iter::once_with(|| half_width(&tallies)));
         Ok(tallies)
@@ -107,10 +128,10 @@ impl Lab<'_> {
             Job { cell, seed, games, detail: tally.detail() }
         };
         let jobs: Vec<Job> = cells.iter().zip(&*tallies).zip(stops).map(job).collect();
-        for (tally, more) in tallies.iter_mut().zip(self.play(&jobs, listener)?) {
+        for (tally, more) in tallies.iter_mut().zip(self.play_until_interrupted(&jobs, listener)?) {
             tally.merge(&more);
         }
-        Ok(())
+        if self.is_cut_short() { Err(Error::Interrupted) } else { Ok(()) }
     }
 
     fn expect_rest(&self, budget: Budget, tallies: &[Tally], stops: &[Option<u64>]) {

@@ -1,5 +1,7 @@
 //! A scenario, and the checked variations on it that experiments play.
 
+use std::collections::HashSet;
+
 use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit, knobs};
 
 use crate::cache::Cache;
@@ -53,6 +55,8 @@ pub(crate) struct Cell<'a> {
     /// Without its contents.
     pub outline: Outline,
     pub band: Band,
+    /// Each key that an option set, and why it can do nothing here, if so.
+    options: Vec<(String, Option<String>)>,
 }
 
 impl<'a> Cell<'a> {
@@ -72,8 +76,20 @@ impl<'a> Cell<'a> {
             let forces = first.forces.0.iter_mut().chain(&mut second.forces.0);
             forces.zip([" (1)", " (2)", " (2)", " (1)"]).for_each(|(name, mark)| name.push_str(mark));
         }
-        faults.or(Self { scenario, settings, outline, band: Band { low, high } })
+        let options = settings.option_keys().map(|key| (key.to_owned(), contest.has_no_use_for(key))).collect();
+        faults.or(Self { scenario, settings, outline, band: Band { low, high }, options })
     }
+}
+
+/// A fault for each key that options set and no cell with that key has a use for.
+pub(crate) fn unused_by_all(cells: &[Cell]) -> Faults {
+    let options = || cells.iter().flat_map(|cell| cell.options.iter().map(move |(key, why)| (cell, key, why)));
+    let mut settled: HashSet<&String> = options().filter(|(.., why)| why.is_none()).map(|(_, key, _)| key).collect();
+    let unused = options().filter_map(|(cell, key, why)| {
+        let cause = format!("`{key}` does nothing here, because {}", why.as_ref().filter(|_| settled.insert(key))?);
+        Some(cell.settings.fault(key, cause, "choose a warband that has a use for it, or remove it"))
+    });
+    unused.collect()
 }
 
 /// Changes as `--variant` takes them.

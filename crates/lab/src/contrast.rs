@@ -51,10 +51,11 @@ fn win_discords(tallies: &[Tally]) -> Vec<Discord> {
 
 impl Lab<'_> {
     /// Plays the cells, of which the first is the baseline. Returns a tally for each, and a contrast for the others.
+    /// If play is cut short, the last cells may have neither.
     pub(crate) fn contrast(&self, cells: &[Cell], budget: Budget) -> Result<(Vec<Tally>, Vec<Contrast>), Error> {
         let widest =
             |tallies: &[Tally]| win_discords(tallies).iter().map(|it| it.difference().half_width()).fold(0.0, f64::max);
-        let tallies = self.play_together(&cells.iter().collect::<Vec<_>>(), budget, self.seed(), widest)?;
+        let tallies = self.play_first_together(&cells.iter().collect::<Vec<_>>(), budget, self.seed(), widest)?;
         let (wins, draws) = (win_discords(&tallies), discords(&tallies, |outcome| !outcome.is_decided()));
         let adjusted = |discords: &[Discord]| holm(&discords.iter().map(|it| it.p_value()).collect::<Vec<_>>());
         let (win_p_values, draw_p_values) = (adjusted(&wins), adjusted(&draws));

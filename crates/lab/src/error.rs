@@ -13,6 +13,14 @@ pub enum Error {
     /// Whoever listens to the games could not take one.
     #[error(transparent)]
     Output(Arc<io::Error>),
+    /// The keeper stopped play before there was anything to report.
+    #[error("interrupted")]
+    Interrupted,
+    /// A shard's games are all in the journal. Only the whole has findings.
+    #[error("the shard has been played")]
+    ShardPlayed,
+    #[error("the stored games are not those that this command plays, or are counted in another way")]
+    ForeignJournal,
 }
 
 impl From<Fault> for Error {

@@ -20,6 +20,8 @@ pub struct Findings {
     pub bases: Vec<Basis>,
     /// Warnings, as whole sentences.
     pub notes: Vec<String>,
+    /// Play was interrupted, and these are the findings of the games finished.
+    pub partial: bool,
     pub version: &'static str,
     pub seed: u64,
     /// The command line that gives these findings again.

@@ -50,6 +50,12 @@ pub trait Game: Sync {
         &[]
     }
 
+    /// The top-level tables that a force's own file may add to, such as `gear`. They are folded into the settings so
+    /// that options can name their keys, and [`Self::prepare`] must keep each force's additions from the other.
+    fn force_tables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The table whose `player` knobs `solve --exploit` searches.
     fn tactics_table(&self, side: Side) -> String {
         format!("{side}.tactics")
@@ -72,6 +78,11 @@ pub struct Plan {
 pub trait Contest: Send + Sync {
     /// The same for the same settings.
     fn outline(&self) -> &Outline;
+
+    /// Why a knob that is in force can do nothing with these forces, as in "nobody carries `sling`".
+    fn has_no_use_for(&self, _key: &str) -> Option<String> {
+        None
+    }
 
     /// Plays game number `game`, counted from 1, into a cleared `record`.
     /// The result depends on nothing but the settings, `seed` and `game`.

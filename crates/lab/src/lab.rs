@@ -1,7 +1,7 @@
 //! What all of one command's play has in common: the seed, the cache, the clock and the progress shown.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -10,10 +10,11 @@ use watchsim_tabletop::{Dice, Roll, StreamId};
 
 use crate::basis::{basis, notes};
 use crate::cache::Cache;
-use crate::cell::{Cell, Scenario};
+use crate::cell::{Cell, Scenario, unused_by_all};
 use crate::error::Error;
 use crate::findings::{Findings, Performance};
 use crate::game::{Change, Contest};
+use crate::journal::{Journal, Keeper, Shard};
 use crate::tally::Tally;
 
 /// Is told how play is going, from any thread. `()` listens to nothing.
@@ -23,6 +24,9 @@ pub trait Progress: Sync {
 
     /// A chunk of this many games has been played.
     fn advance(&self, _games: u64) {}
+
+    /// This many games need no playing, as the journal holds them.
+    fn skip(&self, _games: u64) {}
 
     /// A long experiment has begun the stage so named.
     fn stage(&self, _name: &str) {}
@@ -46,12 +50,43 @@ pub struct Lab<'a> {
     games: AtomicU64,
     model_turns: AtomicU64,
     notes: Mutex<Vec<String>>,
+    journal: Mutex<Journal>,
+    pub(crate) keeper: &'a dyn Keeper,
+    pub(crate) shard: Option<Shard>,
+    /// How many jobs have been asked for.
+    pub(crate) jobs: AtomicU64,
+    pub(crate) cut_short: AtomicBool,
 }
 
 impl<'a> Lab<'a> {
     pub fn new(seed: u64, progress: &'a dyn Progress) -> Self {
         let (cache, games, model_turns, notes) = Default::default();
-        Self { seed, progress, cache, started: Instant::now(), games, model_turns, notes }
+        let (journal, shard, jobs, cut_short) = Default::default();
+        let (started, keeper) = (Instant::now(), &());
+        Self { seed, progress, cache, started, games, model_turns, notes, journal, keeper, shard, jobs, cut_short }
+    }
+
+    /// Goes on from `journal`, under the eye of `keeper`.
+    ///
+    /// With a `shard`, an experiment ends in [`Error::ShardPlayed`] after its first jobs, so it must have no others.
+    #[must_use]
+    pub fn keeping(self, journal: Journal, keeper: &'a dyn Keeper, shard: Option<Shard>) -> Self {
+        Self { journal: Mutex::new(journal), keeper, shard, ..self }
+    }
+
+    pub fn journal(&self) -> MutexGuard<'_, Journal> {
+        self.journal.lock().expect("no thread has panicked")
+    }
+
+    /// Whether an interruption left games unplayed.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.cut_short.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn count_restored(&self, tally: &Tally) {
+        self.games.fetch_add(tally.score().games(), Ordering::Relaxed);
+        self.model_turns.fetch_add(tally.model_turns(), Ordering::Relaxed);
+        self.progress.skip(tally.score().games());
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -65,7 +100,7 @@ impl<'a> Lab<'a> {
     }
 
     pub(crate) fn expect(&self, games: u64) {
-        self.progress.expect(games);
+        self.progress.expect(games / self.shard.map_or(1, |shard| shard.count.into()));
     }
 
     pub(crate) fn stage(&self, name: &str) {
@@ -96,7 +131,8 @@ impl<'a> Lab<'a> {
     pub(crate) fn cells<'s>(&self, variations: Vec<Variation<'s>>) -> Result<Vec<Cell<'s>>, Error> {
         let mut faults = Faults::new();
         let cells = self.try_cells(variations).into_iter().filter_map(|cell| faults.keep(cell)).collect();
-        Ok(faults.or(cells)?)
+        let cells: Vec<Cell> = faults.or(cells)?;
+        Ok(unused_by_all(&cells).or(cells)?)
     }
 
     /// Completes findings with what they rest on, given the cells that they report.
@@ -112,7 +148,11 @@ impl<'a> Lab<'a> {
             model_turns: self.model_turns.load(Ordering::Relaxed),
         };
         findings.notes = std::mem::take(&mut self.notes.lock().expect("no thread has panicked"));
-        let reported: Vec<_> = reported.into_iter().collect();
+        let reported: Vec<_> = reported.into_iter().filter(|(_, tally)| tally.score().games() > 0).collect();
+        if reported.is_empty() && self.is_cut_short() {
+            return Err(Error::Interrupted);
+        }
+        findings.partial = self.is_cut_short();
         for scenario in reported.chunk_by(|(a, _), (b, _)| a.scenario.name == b.scenario.name) {
             let first = scenario[0].0;
             // A sweep's cells can all be playable when the scenario that they vary is not.

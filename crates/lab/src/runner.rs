@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use crate::cell::Cell;
 use crate::error::Error;
 use crate::game::Contest;
+use crate::journal::{Journal, Keeper, Stint};
 use crate::lab::Lab;
 use crate::record::Record;
 use crate::tally::{Detail, Tally};
@@ -51,7 +53,10 @@ struct Played {
 
 struct Ledger<'a, 'l> {
     jobs: &'a [Job<'a>],
-    tallies: Vec<Tally>,
+    /// The journal's number for the first of the jobs.
+    first_job: u64,
+    journal: &'a mut Journal,
+    keeper: &'a dyn Keeper,
     next: usize,
     early: BTreeMap<usize, Played>,
     listener: Option<&'a mut Listener<'l>>,
@@ -61,13 +66,15 @@ impl Ledger<'_, '_> {
     fn enter(&mut self, place: usize, played: Played) -> Result<(), Error> {
         self.early.insert(place, played);
         while let Some(played) = self.early.remove(&self.next) {
-            self.tallies[played.job].merge(&played.tally);
+            let stint = self.journal.0.entry(self.first_job + played.job as u64);
+            stint.or_insert_with(|| Stint::begin(&self.jobs[played.job])).tally.merge(&played.tally);
             if let Some(listener) = &mut self.listener {
                 for (game, record) in (played.first_game..).zip(&played.records) {
                     listener(self.jobs[played.job].cell, game, record)
                         .map_err(|cause| Error::Output(Arc::new(cause)))?;
                 }
             }
+            self.keeper.keep(self.journal).map_err(|cause| Error::Output(Arc::new(cause)))?;
             self.next += 1;
         }
         Ok(())
@@ -77,15 +84,54 @@ impl Ledger<'_, '_> {
 impl Lab<'_> {
     /// Plays the jobs on rayon's current pool, and returns a tally for each.
     pub(crate) fn play(&self, jobs: &[Job], listener: Option<&mut Listener>) -> Result<Vec<Tally>, Error> {
-        let keep_records = listener.is_some();
-        let tallies = jobs.iter().map(|job| Tally::new(&job.cell.outline, job.detail)).collect();
-        let ledger = Mutex::new(Ledger { jobs, tallies, next: 0, early: BTreeMap::new(), listener });
-        jobs.iter().enumerate().flat_map(chunks).enumerate().par_bridge().try_for_each(|(place, chunk)| {
+        let tallies = self.play_until_interrupted(jobs, listener)?;
+        if self.is_cut_short() { Err(Error::Interrupted) } else { Ok(tallies) }
+    }
+
+    /// As [`Self::play`], but the tallies fall short if [`Self::is_cut_short`]. The listener does not hear the games
+    /// that the journal already holds.
+    pub(crate) fn play_until_interrupted(
+        &self,
+        jobs: &[Job],
+        listener: Option<&mut Listener>,
+    ) -> Result<Vec<Tally>, Error> {
+        let own_part = |job: &Job<'_>| self.shard.map_or(job.games.clone(), |shard| shard.part_of(&job.games));
+        let jobs: Vec<Job> = jobs.iter().map(|job| Job { games: own_part(job), ..*job }).collect();
+        let first_job = self.jobs.fetch_add(jobs.len() as u64, Ordering::Relaxed);
+        let mut journal = self.journal();
+        let remaining = |(job, number): (&Job, u64)| match journal.0.get(&number) {
+            None => Ok(job.games.clone()),
+            Some(stint) if stint.begins(job) => {
+                self.count_restored(&stint.tally);
+                Ok(stint.next_game()..job.games.end)
+            }
+            Some(_) => Err(Error::ForeignJournal),
+        };
+        let remaining = jobs.iter().zip(first_job..).map(remaining).collect::<Result<Vec<_>, _>>()?;
+
+        let (keep_records, keeper, early) = (listener.is_some(), self.keeper, BTreeMap::new());
+        let ledger = Ledger { jobs: &jobs, first_job, journal: &mut journal, keeper, next: 0, early, listener };
+        let ledger = Mutex::new(ledger);
+        let goes_on = |_: &Chunk| {
+            let stops = keeper.is_interrupted();
+            self.cut_short.fetch_or(stops, Ordering::Relaxed);
+            !stops
+        };
+        let queue = remaining.into_iter().enumerate().flat_map(chunks).take_while(goes_on);
+        queue.enumerate().par_bridge().try_for_each(|(place, chunk)| {
             let played = self.play_chunk(&jobs[chunk.job], &chunk, keep_records)?;
             self.count_work(chunk.games.end - chunk.games.start, played.tally.model_turns());
             ledger.lock().expect("no thread has panicked").enter(place, played)
         })?;
-        Ok(ledger.into_inner().expect("no thread has panicked").tallies)
+        drop(ledger);
+        if self.shard.is_some() {
+            return Err(if self.is_cut_short() { Error::Interrupted } else { Error::ShardPlayed });
+        }
+        let tally = |(job, number): (&Job, u64)| match journal.0.get(&number) {
+            Some(stint) => stint.tally.clone(),
+            None => Tally::new(&job.cell.outline, job.detail),
+        };
+        Ok(jobs.iter().zip(first_job..).map(tally).collect())
     }
 
     fn play_chunk(&self, job: &Job, chunk: &Chunk, keep_records: bool) -> Result<Played, Error> {
@@ -105,10 +151,10 @@ impl Lab<'_> {
     }
 }
 
-fn chunks((place, job): (usize, &Job)) -> impl Iterator<Item = Chunk> + use<> {
+fn chunks((place, games): (usize, Range<u64>)) -> impl Iterator<Item = Chunk> {
     let contest = LazyContest::default();
-    let end = job.games.end;
-    job.games.clone().step_by(CHUNK as usize).map(move |start| Chunk {
+    let end = games.end;
+    games.step_by(CHUNK as usize).map(move |start| Chunk {
         job: place,
         games: start..end.min(start + CHUNK),
         contest: Arc::clone(&contest),

@@ -1,4 +1,6 @@
 //! Integer counts of games. Tallies of neighbouring ranges merge into exactly the tally of the whole.
+//!
+//! Checkpoints and shards store them as they serialise, so a new field needs a default and none may be renamed.
 
 use std::collections::BTreeMap;
 
@@ -246,6 +248,12 @@ impl Tally {
             self.fouled.get_or_insert((0, first)).0 += games;
         }
         self.outcomes.push_str(&later.outcomes);
+    }
+
+    /// Whether the two have a place for the same things.
+    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |it: &PairingTally| (it.endings.len(), it.measures.len(), it.warriors.len());
+        self.detail == other.detail && self.pairings.iter().map(shape).eq(other.pairings.iter().map(shape))
     }
 
     /// The score over all pairings.

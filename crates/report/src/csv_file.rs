@@ -31,6 +31,10 @@ impl<W: Write> CsvWriter<W> {
         Ok(self.writer.write_record(None::<&[u8]>)?)
     }
 
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+
     pub fn finish(self) -> io::Result<W> {
         self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }

@@ -37,6 +37,7 @@ fn opening(findings: &Findings) -> Map<String, Value> {
         ("command", json!(findings.command)),
         ("seed", json!(findings.seed)),
         ("notes", json!(findings.notes)),
+        ("partial", json!(findings.partial)),
     ];
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }

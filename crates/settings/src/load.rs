@@ -142,6 +142,19 @@ impl Settings {
         self.with_layers(vec![Arc::new(layer)], faults)
     }
 
+    /// These settings without what [`Self::with_folded`] added.
+    pub fn without_folded(&self) -> Self {
+        let mut own = self.clone();
+        own.layers.retain(|layer| layer.rank != Rank::Folded);
+        own
+    }
+
+    /// The keys that were set by an option such as `--set` or `--vary`.
+    pub fn option_keys(&self) -> impl Iterator<Item = &str> {
+        let entries = self.layers.iter().filter(|layer| layer.rank == Rank::Set).flat_map(|layer| &layer.entries);
+        entries.filter(|entry| matches!(&entry.place, Place::Flag(flag) if flag.starts_with("--"))).map(|entry| entry.key.as_str())
+    }
+
     /// Applies one `--set`. The value is text or a [`Value`]. See also [`Self::idle`].
     pub fn with_set(&self, key: &str, value: impl fmt::Display) -> Result<Self, Faults> {
         self.with_pairs("--set", &[(key, value)])

@@ -34,7 +34,7 @@ impl Compare {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
         let loaded = self.setup.load(host, &[&self.scenario])?;
         let (scenario, budget) = (&loaded.scenarios[0], self.play.budget());
-        Study { host, command: "compare", play: &self.play, loaded: &loaded }
+        Study { host, command: "compare", play: &self.play, loaded: &loaded, shard: None }
             .conduct(|lab| watchsim_lab::Compare::new(lab, scenario, &self.variant, self.readings, budget))
     }
 }

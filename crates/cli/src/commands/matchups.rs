@@ -5,6 +5,7 @@ use clap::Args;
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::{Play, Setup};
+use crate::shard::Sharding;
 use crate::study::Study;
 
 /// Is it fair for every pair of warbands?
@@ -24,7 +25,9 @@ pub struct Matchups {
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
-    play: Play,
+    pub(super) play: Play,
+    #[command(flatten)]
+    sharding: Sharding,
 }
 
 impl Matchups {
@@ -36,7 +39,7 @@ impl Matchups {
         let loaded = Setup { warbands: None, ..self.setup.clone() }.load(host, &[&self.scenario])?;
         let (scenario, forces) = (&loaded.scenarios[0], self.setup.warbands.as_deref().unwrap_or("all"));
         let control = if self.no_control { None } else { watchsim_lab::Matchups::control_for(scenario)? };
-        Study { host, command: "matchups", play: &self.play, loaded: &loaded }
+        Study { host, command: "matchups", play: &self.play, loaded: &loaded, shard: self.sharding.shard }
             .conduct(|lab| watchsim_lab::Matchups::new(lab, scenario, control.as_ref(), forces, self.play.budget()))
     }
 }

@@ -2,10 +2,12 @@
 
 mod check;
 mod compare;
+mod completions;
 mod duel;
 pub mod list;
 mod matchups;
 mod new;
+mod merge;
 mod replay;
 mod run;
 mod sensitivity;
@@ -14,10 +16,14 @@ mod sweep;
 mod trial;
 mod tune;
 
-use clap::{Parser, Subcommand};
+use std::path::Path;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use watchsim_settings::{Fault, Place};
 
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::request::Request;
 
 /// Plays thousands of whole games of a tabletop scenario, and says how fair it is.
 #[derive(Parser)]
@@ -41,6 +47,8 @@ enum Command {
     List(list::List),
     New(new::New),
     Check(check::Check),
+    Merge(merge::Merge),
+    Completions(completions::Completions),
 }
 
 /// Does what the host's arguments ask, and returns the exit code.
@@ -54,14 +62,40 @@ pub fn execute(host: &Host) -> u8 {
         }
     };
     let Err(failure) = outcome else { return 0 };
-    if !matches!(failure, Failure::ClosedPipe) {
+    if !matches!(failure, Failure::ClosedPipe | Failure::Interrupted) {
         failure.to_string().lines().for_each(|line| host.tell(&format!("error: {line}")));
     }
     failure.exit_code()
 }
 
+/// The command of a request that was stored in `file`. From here on its files stand in for those on the disk.
+fn recall(host: &Host, request: &Request, file: &Path) -> Result<Command, Fault> {
+    host.library.restore(&request.inputs);
+    Arguments::try_parse_from(with_program(&request.arguments)).map(|it| it.command).map_err(|mistake| {
+        let mistake = mistake.to_string();
+        let mistake = mistake.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let remedy = format!("use watchsim {}, which wrote it", request.version);
+        Fault::new(Place::file(&file.display().to_string()), format!("its command cannot be run: {mistake}"), remedy)
+    })
+}
+
+/// What a list of arguments says, whatever the order of its options and whether or not it spells out a default.
+pub fn meaning(arguments: &[String]) -> Option<impl PartialEq + use<>> {
+    let matches = Arguments::command().try_get_matches_from(with_program(arguments)).ok()?;
+    let (command, matches) = matches.subcommand()?;
+    let declared = Arguments::command();
+    let values = |option: &clap::Arg| {
+        matches.get_raw(option.get_id().as_str()).into_iter().flatten().map(ToOwned::to_owned).collect::<Vec<_>>()
+    };
+    Some((command.to_owned(), declared.find_subcommand(command)?.get_arguments().map(values).collect::<Vec<_>>()))
+}
+
+fn with_program(arguments: &[String]) -> impl Iterator<Item = &str> {
+    ["watchsim"].into_iter().chain(arguments.iter().map(String::as_str))
+}
+
 impl Command {
-    fn execute(&self, host: &Host) -> Result<(), Failure> {
+    fn execute(self, host: &Host) -> Result<(), Failure> {
         match self {
             Self::Run(command) => command.execute(host),
             Self::Replay(command) => command.execute(host),
@@ -74,6 +108,8 @@ impl Command {
             Self::Duel(command) => command.execute(host),
             Self::Check(command) => command.execute(host),
             Self::New(command) => command.execute(host),
+            Self::Merge(command) => command.execute(host),
+            Self::Completions(command) => command.execute(host),
             Self::List(command) => command.execute(host),
         }
     }

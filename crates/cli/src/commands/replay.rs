@@ -1,12 +1,14 @@
 //! `watchsim replay`
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use watchsim_lab::{Contest, Event, Film};
 use watchsim_report::{MOST_REPLAYS, replay_page};
 
+use super::run::Run;
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::{Setup, game_count};
@@ -20,8 +22,13 @@ use crate::study::command_line;
     after_help = "Example:\n  watchsim replay watchtower --game 17\n  watchsim replay watchtower --game 17 --format html > game.html"
 )]
 pub struct Replay {
-    /// A bundled name or a file
-    scenario: String,
+    /// A bundled name or a file; with --manifest, one of its scenarios if it has several
+    #[arg(required_unless_present = "manifest")]
+    scenario: Option<String>,
+    /// Take the settings, files and seed from the manifest.json of a run
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["seed", "attacker", "defender", "warbands", "with", "set"])]
+    manifest: Option<PathBuf>,
     /// A game's number, counted from 1, or a range that includes both ends
     #[arg(long, value_name = "K|A..B", default_value = "1", value_parser = games)]
     game: RangeInclusive<u64>,
@@ -55,10 +62,24 @@ fn games(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 impl Replay {
-    pub fn execute(&self, host: &Host) -> Result<(), Failure> {
-        let loaded = self.setup.load(host, &[&self.scenario])?;
+    pub fn execute(mut self, host: &Host) -> Result<(), Failure> {
+        let mut loaded = match &self.manifest {
+            None => self.setup.load(host, self.scenario.as_slice())?,
+            Some(path) => {
+                let (run, mut loaded, _) = Run::recall(host, path)?;
+                self.seed = run.play.seed;
+                loaded.keep_one(self.scenario.as_deref())?;
+                loaded
+            }
+        };
         let scenario = &loaded.scenarios[0];
         let contest = scenario.contest()?;
+        let unused = |key| Some(format!("`{key}` does nothing here, because {}.", contest.has_no_use_for(key)?));
+        loaded.notes.extend(scenario.settings.option_keys().filter_map(unused));
+        if self.quiet {
+            let warnings = loaded.notes.iter().filter(|note| note.contains(watchsim_lab::WARNING));
+            warnings.for_each(|note| host.tell(&format!("note: {note}")));
+        }
         if !self.quiet {
             let outline = contest.outline();
             loaded.notes.iter().chain(&outline.notes).for_each(|note| host.tell(&format!("note: {note}")));

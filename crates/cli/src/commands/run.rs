@@ -1,19 +1,23 @@
 //! `watchsim run`
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
-use watchsim_lab::{Batch, Datum, Lab};
-use watchsim_report::CsvWriter;
+use watchsim_lab::{Batch, Lab};
 
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::manifest::Manifest;
 use crate::options::{Play, Setup};
+use crate::request::Recalled;
+use crate::setup::Loaded;
+use crate::shard::Sharding;
 use crate::study::Study;
-
-const PER_GAME: &str = "games.csv";
 
 /// Who wins, how and when?
 #[derive(Args)]
-#[command(after_help = "Example:\n  watchsim run watchtower --attacker undead --set beacon.first_roll=5 --games 20000")]
+#[command(after_help = "Examples:\n  watchsim run watchtower --attacker undead --set beacon.first_roll=5 --games 20000\n  \
+                        watchsim run --manifest old/manifest.json --out again")]
 pub struct Run {
     /// Bundled names or files
     #[arg(value_name = "SCENARIO", default_values = ["watchtower", "river-watch"])]
@@ -21,25 +25,53 @@ pub struct Run {
     /// Also write games.csv, with a row for every game
     #[arg(long)]
     per_game: bool,
+    /// Repeat the run that this manifest.json records, with its settings and files as they were then
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "games", "precision", "seed"])]
+    #[arg(conflicts_with_all = ["attacker", "defender", "warbands", "with", "set"])]
+    manifest: Option<PathBuf>,
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
-    play: Play,
+    pub(super) play: Play,
+    #[command(flatten)]
+    sharding: Sharding,
 }
 
 impl Run {
-    pub fn execute(&self, host: &Host) -> Result<(), Failure> {
-        let loaded = self.setup.load(host, &self.scenarios)?;
-        let study = Study { host, command: "run", play: &self.play, loaded: &loaded };
-        let check = |lab: &Lab| Batch::new(lab, &loaded.scenarios, self.play.budget());
-        if !self.per_game {
-            return study.conduct(check);
+    pub fn execute(self, host: &Host) -> Result<(), Failure> {
+        let Some(path) = &self.manifest else { return self.conduct(host, &self.load(host)?) };
+        let (stored, loaded, mut recalled) = Self::recall(host, path)?;
+        if self.sharding.shard.is_some() && stored.play.precision.is_some() {
+            return Err(Failure::of_flag("--shard", "the stored run used --precision", "repeat it whole"));
         }
-        study.conduct_with(&[PER_GAME], check, |batch, lab, folder| {
-            let mut rows = CsvWriter::new(folder.create(PER_GAME)?);
-            let findings = batch.run_into(lab, Some(&mut |row: &[Datum]| rows.row(row)))?;
-            rows.finish().map_err(Failure::writing(&folder.path().join(PER_GAME)))?;
-            Ok(findings)
-        })
+        if self.per_game && !stored.per_game {
+            recalled.arguments.insert(1, "--per-game".to_owned());
+        }
+        let Play { games, precision, seed, .. } = stored.play;
+        let play = Play { games, precision, seed, recalled: Some(recalled), ..self.play };
+        Self { per_game: self.per_game || stored.per_game, play, ..self }.conduct(host, &loaded)
+    }
+
+    /// The command that a manifest records, and its scenarios as they were.
+    pub(super) fn recall(host: &Host, path: &Path) -> Result<(Self, Loaded, Recalled), Failure> {
+        let manifest = Manifest::read(path)?;
+        let super::Command::Run(mut run) = super::recall(host, &manifest.request, path)? else {
+            let remedy = format!("repeat it with `{}`", manifest.request.command_line());
+            return Err(Failure::of_flag("--manifest", "this manifest is not that of a `run`", remedy));
+        };
+        run.play.seed = manifest.request.seed;
+        let mut loaded = run.load(host)?;
+        manifest.pin(&mut loaded, path)?;
+        Ok((run, loaded, Recalled { arguments: manifest.request.arguments, shards: None }))
+    }
+
+    fn load(&self, host: &Host) -> Result<Loaded, Failure> {
+        Ok(self.setup.load(host, &self.scenarios)?)
+    }
+
+    fn conduct(&self, host: &Host, loaded: &Loaded) -> Result<(), Failure> {
+        let study = Study { host, command: "run", play: &self.play, loaded, shard: self.sharding.shard };
+        let check = |lab: &Lab| Batch::new(lab, &loaded.scenarios, self.play.budget());
+        study.conduct_with(self.per_game, check, |batch, lab, rows| batch.run_into(lab, rows))
     }
 }

@@ -28,7 +28,7 @@ impl Sensitivity {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
         let loaded = self.setup.load(host, &[&self.scenario])?;
         let (scenario, budget) = (&loaded.scenarios[0], self.play.budget());
-        Study { host, command: "sensitivity", play: &self.play, loaded: &loaded }
+        Study { host, command: "sensitivity", play: &self.play, loaded: &loaded, shard: None }
             .conduct(|lab| watchsim_lab::Sensitivity::new(lab, scenario, &self.vary, budget))
     }
 }

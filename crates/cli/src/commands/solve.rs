@@ -48,7 +48,7 @@ impl Solve {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
         let loaded = self.setup.load(host, &[&self.scenario])?;
         let (scenario, budget) = (&loaded.scenarios[0], self.play.budget());
-        let study = Study { host, command: "solve", play: &self.play, loaded: &loaded };
+        let study = Study { host, command: "solve", play: &self.play, loaded: &loaded, shard: None };
         let sides: &[Side] = match self.exploit {
             Some(Sides::Attacker) => &[Side::Attacker],
             Some(Sides::Defender) => &[Side::Defender],

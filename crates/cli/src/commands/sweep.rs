@@ -5,6 +5,7 @@ use clap::Args;
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::{Play, Setup, share};
+use crate::shard::Sharding;
 use crate::study::Study;
 
 /// How does balance move with it?
@@ -26,14 +27,16 @@ pub struct Sweep {
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
-    play: Play,
+    pub(super) play: Play,
+    #[command(flatten)]
+    sharding: Sharding,
 }
 
 impl Sweep {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
         let loaded = self.setup.load(host, &[&self.scenario])?;
         let (scenario, budget) = (&loaded.scenarios[0], self.play.budget());
-        Study { host, command: "sweep", play: &self.play, loaded: &loaded }
+        Study { host, command: "sweep", play: &self.play, loaded: &loaded, shard: self.sharding.shard }
             .conduct(|lab| watchsim_lab::Sweep::new(lab, scenario, &self.vary, self.target, budget))
     }
 }

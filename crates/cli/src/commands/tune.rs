@@ -78,7 +78,7 @@ impl Tune {
             search_games: self.search_games,
             budget: self.play.budget(),
         };
-        Study { host, command: "tune", play: &self.play, loaded: &loaded }
+        Study { host, command: "tune", play: &self.play, loaded: &loaded, shard: None }
             .conduct(|lab| watchsim_lab::Tune::new(lab, &loaded.scenarios[0], &request))
     }
 }

@@ -4,8 +4,10 @@ mod experiments;
 mod folder;
 mod input;
 mod knobs_page;
+mod long_runs;
 mod output;
 mod pages;
+mod stored;
 mod warriors;
 
 use std::io::{self, Write};
@@ -77,12 +79,17 @@ impl Desk {
             stdout: Mutex::new(Box::new(stdout)),
             stderr: Mutex::new(Box::new(stderr)),
             stderr_is_terminal: false,
+            interrupt: Default::default(),
         }
     }
 
     fn attempt(&self, line: &str) -> Outcome {
+        self.attempt_on(line, |host| host)
+    }
+
+    fn attempt_on(&self, line: &str, change: impl FnOnce(Host) -> Host) -> Outcome {
         let (stdout, stderr) = (Captured::default(), Captured::default());
-        let code = execute(&self.host(line, stdout.clone(), stderr.clone()));
+        let code = execute(&change(self.host(line, stdout.clone(), stderr.clone())));
         let text =
             |it: Captured| str::from_utf8(&it.0.lock().unwrap()).unwrap().replace(self.0.path().to_str().unwrap(), "~");
         Outcome { code, stdout: text(stdout), stderr: text(stderr) }

@@ -104,3 +104,12 @@ fn every_command_has_an_example_in_its_help() {
         );
     }
 }
+
+#[test]
+fn each_shell_is_told_of_the_commands_and_options() {
+    let desk = Desk::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = desk.run(&format!("completions {shell}")).stdout;
+        assert!(script.contains("matchups") && script.contains("checkpoint-every"), "{shell}");
+    }
+}

@@ -3,6 +3,8 @@
 mod authoring;
 mod batches;
 mod goldens;
+mod gear;
+mod long_runs;
 mod refusals;
 mod replays;
 

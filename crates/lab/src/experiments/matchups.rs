@@ -64,13 +64,14 @@ impl<'t> Square<'t> {
 impl<'a> Matchups<'a> {
     /// The game's control scenario under this scenario's house rules, unless this is that scenario.
     pub fn control_for(scenario: &Scenario) -> Result<Option<Scenario>, Faults> {
-        let (game, own) = (scenario.game, &scenario.settings);
+        let (game, own) = (scenario.game, &scenario.settings.without_folded());
         let Some(name) = game.control_scenario().filter(|&name| name != scenario.name) else { return Ok(None) };
         let control = Settings::load(Arc::clone(own.schema()), Arc::clone(own.library()), name)?;
         let mut house_rules = own.knobs();
         house_rules.retain(|knob| {
             let is_core = game.core_tables().iter().any(|table| is_under(&knob.key, table));
-            is_core && (control.value(&knob.key) != Some(knob.value) || control.find(&knob.key).is_err())
+            let is_new = control.find(&knob.key).is_err();
+            is_core && if is_new { own.is_set(&knob.key) } else { control.value(&knob.key) != Some(knob.value) }
         });
         let changes: Vec<_> = house_rules.iter().map(|knob| (&knob.key, knob.value)).collect();
         Ok(Some(Scenario::new(game, control.with_pairs("the control", &changes)?)))
@@ -187,6 +188,13 @@ impl Experiment for Matchups<'_> {
         let (here, control) = (squares.next().expect("the scenario has been played"), squares.next());
 
         let mut findings = Findings::default();
+        if lab.is_cut_short() {
+            // A mean over some of the pairings would mislead, so only their own rows are given.
+            let begun = here.tallies.iter().take_while(|tally| tally.score().games() > 0).count();
+            self.report_pairings(&mut findings, Square { tallies: &here.tallies[..begun], side }, None);
+            findings.conclusions.clear();
+            return lab.sign(findings, self.cells.iter().zip(here.tallies));
+        }
         let mean = |terms: Terms| blend(&terms, Z).map(|share| share.map(|it| it.clamp(0.0, 1.0)));
         if let Some(share) = mean(here.mean(1.0, |_, _| true)) {
             findings

@@ -69,7 +69,7 @@ impl Experiment for Sensitivity<'_> {
 
     fn run(&self, lab: &Lab) -> Result<Findings, Error> {
         let (tallies, contrasts) = lab.contrast(&self.cells, self.budget)?;
-        let places: Vec<usize> = (0..self.steps.len()).collect();
+        let places: Vec<usize> = (0..contrasts.len()).collect();
         let size = |step: usize| contrasts[step].difference.value.abs();
         let largest = |steps: &[usize]| {
             steps.iter().copied().max_by(|&a, &b| size(a).total_cmp(&size(b))).expect("a knob has a step")

@@ -142,6 +142,9 @@ impl Experiment for Sweep<'_> {
             let labels = self.grid.0.iter().enumerate().fold(Row::default(), label);
             cell.played(tally).for_each(|(pairing, tally)| table.push(cell.summarise(labels.clone(), pairing, tally)));
         }
+        if lab.is_cut_short() {
+            return lab.sign(findings, self.cells.iter().zip(&tallies));
+        }
 
         let shares: Vec<_> = tallies.iter().map(|tally| tally.score().decided_share()).collect();
         self.report_crossings(&mut findings, &self.crossings(&shares));

@@ -14,6 +14,9 @@ pub fn terminal(findings: &Findings) -> String {
         Some(summary) => cells::lines(summary).map(|line| batch::section(findings, line)).collect(),
         None => vec![experiment::section(findings)],
     };
+    if findings.partial {
+        sections.insert(0, "PARTIAL: the run was interrupted, and this covers only the games finished.\n".to_owned());
+    }
     sections.extend(findings.bases.iter().map(basis));
     let caveat = "Brackets are 95% intervals. They cover the dice, not the players' skill.";
     sections.push(format!("{caveat} Seed {}, watchsim {}.\n", findings.seed, findings.version));

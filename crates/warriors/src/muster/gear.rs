@@ -104,6 +104,10 @@ impl Gear {
         let key = format!("gear.{name}");
         let knobs = GearKnobs::read(settings, &key);
         let Some(kind) = knobs.kind else {
+            // An option can name such a table only if another warband's file defines it.
+            if !settings.is_set(&format!("{key}.kind")) && !settings.as_written().has_table(&key) {
+                return None;
+            }
             let remedy = "check its name, or give a new item a `kind`, such as \"melee\" or \"missile\"";
             faults.push(settings.fault(&key, format!("`{key}` is not an item that exists"), remedy));
             return None;

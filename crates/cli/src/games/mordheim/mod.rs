@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use watchsim_lab::{BySide, Cache, Contest, Ending, Event, Game, Outline, Pairing, Plan, Record, Side, Warrior};
 use watchsim_mordheim::{self as mordheim, Positions, Replay, Scenario};
-use watchsim_settings::{Faults, Schema, Settings};
+use watchsim_settings::{Faults, Schema, Settings, same_name};
 use watchsim_tabletop::{Terrain, TerrainPlan};
 use watchsim_tactics::{self as tactics, Lineup};
 
@@ -27,6 +27,8 @@ impl Game for Mordheim {
     }
 
     fn prepare(&self, settings: &Settings, cache: &Cache) -> Result<Box<dyn Contest>, Faults> {
+        // Each warband folds in its own gear as it is loaded.
+        let settings = &settings.without_folded();
         let lineup = Lineup::read_sharing(settings, |plan| shared_layouts(cache, plan))?;
         let mut outline = self.outline(settings, &lineup.scenario);
         let measures = Measures::declare(&mut outline, &lineup.scenario);
@@ -51,6 +53,10 @@ impl Game for Mordheim {
 
     fn core_tables(&self) -> &'static [&'static str] {
         &["rules", "gear"]
+    }
+
+    fn force_tables(&self) -> &'static [&'static str] {
+        &["gear"]
     }
 
     fn plans(&self, settings: &Settings, side: Side) -> Vec<Plan> {
@@ -136,6 +142,16 @@ struct Battle {
 impl Contest for Battle {
     fn outline(&self) -> &Outline {
         &self.outline
+    }
+
+    fn has_no_use_for(&self, key: &str) -> Option<String> {
+        let (item, _) = key.strip_prefix("gear.")?.split_once('.')?;
+        let scenario = &self.lineup.scenario;
+        let mut warriors = scenario.pairings[0].warbands.0.iter().flat_map(|warband| &warband.warriors);
+        let mut stock = scenario.arsenal.iter().flat_map(|it| mordheim::Arsenal::WEAPONS.into_iter().zip(it.stock()));
+        let is_used = warriors.any(|warrior| warrior.carries(item))
+            || stock.any(|(weapon, count)| count > 0 && same_name(weapon, item));
+        (!is_used).then(|| format!("no warrior carries `{item}` or can be given one"))
     }
 
     fn play(&self, seed: u64, game: u64, record: &mut Record) {

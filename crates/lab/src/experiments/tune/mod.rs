@@ -132,7 +132,8 @@ impl<'a> Tune<'a> {
         lab.stage("confirming the finalists");
         lab.expect(games * trials.len() as u64);
         if let Some(layouts) = &ground.layouts
-            && let Err(fault) = lab.cells(vec![self.scenario.changed("fresh layouts", std::slice::from_ref(layouts))])
+            && let Err(fault) =
+                &lab.try_cells(vec![self.scenario.changed("fresh layouts", std::slice::from_ref(layouts))])[0]
         {
             lab.note(format!("The finalists were confirmed on the scenario's own layouts: {fault}."));
             ground.layouts = None;

@@ -1,0 +1,121 @@
+//! What was asked for, as manifests, checkpoints and shards all store it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use watchsim_lab::WARNING;
+use watchsim_settings::{Fault, Place};
+
+use crate::host::Host;
+use crate::shard::Shards;
+use crate::study::command_line;
+
+const PROGRAM: &str = "watchsim";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Of all three kinds of file. Every earlier format must stay readable.
+const FORMAT: u32 = watchsim_report::FORMAT;
+
+/// Options that change nothing in the findings, and whether each takes a value.
+const INCIDENTAL: [(&str, bool); 8] = [
+    ("--out", true),
+    ("--threads", true),
+    ("--shard", true),
+    ("--checkpoint-every", true),
+    ("--resume", false),
+    ("--json", false),
+    ("--quiet", false),
+    ("-q", false),
+];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    format: u32,
+    program: String,
+    pub version: String,
+    pub seed: u64,
+    /// Those that decide the findings.
+    pub arguments: Vec<String>,
+    /// The text of each of the user's own files, by path.
+    pub inputs: BTreeMap<String, String>,
+}
+
+/// A command that was read from a file.
+pub struct Recalled {
+    pub arguments: Vec<String>,
+    /// Its games, if they have been played.
+    pub shards: Option<Shards>,
+}
+
+impl Request {
+    /// Ask once the experiment has been checked, when all its files have been read.
+    pub fn new(host: &Host, seed: u64, recalled: Option<&Recalled>) -> Self {
+        let arguments = recalled.map_or_else(|| deciding_arguments(host), |recalled| recalled.arguments.clone());
+        let (program, version) = (PROGRAM.to_owned(), VERSION.to_owned());
+        Self { format: FORMAT, program, version, seed, arguments, inputs: host.library.files() }
+    }
+
+    pub fn command_line(&self) -> String {
+        command_line(self.arguments.iter().cloned())
+    }
+
+    /// How this asks for other games than `other`, in words that follow "it was".
+    pub fn difference_from(&self, other: &Self) -> Option<String> {
+        let meaning = |request: &Self| crate::commands::meaning(&request.arguments);
+        if self.seed != other.seed || self.arguments != other.arguments && meaning(self) != meaning(other) {
+            return Some(format!("played by `{}`, not `{}`", self.command_line(), other.command_line()));
+        }
+        let mut paths = self.inputs.keys().chain(other.inputs.keys());
+        let changed = paths.find(|&path| self.inputs.get(path) != other.inputs.get(path))?;
+        Some(format!("played with a different `{changed}`"))
+    }
+
+    /// A warning, if another version of the program stored `what`.
+    pub fn version_warning(&self, what: &str, consequence: &str) -> Option<String> {
+        let version = &self.version;
+        (version != VERSION)
+            .then(|| format!("{WARNING} {what} came from watchsim {version}, and this is version {VERSION}. {consequence}"))
+    }
+}
+
+fn deciding_arguments(host: &Host) -> Vec<String> {
+    let mut words = host.arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut kept = Vec::new();
+    while let Some(word) = words.next() {
+        match INCIDENTAL.iter().find(|(flag, _)| word.split('=').next() == Some(flag)) {
+            Some((_, true)) if !word.contains('=') => drop(words.next()),
+            Some(_) => {}
+            None => kept.push(word),
+        }
+    }
+    kept
+}
+
+/// Reads a file that holds a request among other things. `kind` names it in faults, and `remedy` is for a damaged one.
+pub fn read_stored<T: DeserializeOwned>(path: &Path, kind: &str, remedy: &str) -> Result<(Request, T), Fault> {
+    #[derive(Deserialize)]
+    struct Heading {
+        format: u32,
+        version: String,
+    }
+    let fault = |cause: String, remedy: &str| Fault::new(Place::file(&path.display().to_string()), cause, remedy);
+    let bytes = std::fs::read(path).map_err(|cause| fault(format!("cannot read the {kind}: {cause}"), remedy))?;
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let damaged = |cause| fault(format!("this is not a whole {kind} of watchsim's: {cause}"), remedy);
+    let Heading { format, version } = serde_json::from_slice(bytes).map_err(damaged)?;
+    if format > FORMAT {
+        let cause = format!("this {kind} has format {format}, and watchsim {VERSION} reads up to {FORMAT}");
+        return Err(fault(cause, &format!("use watchsim {version} or later")));
+    }
+    Ok((serde_json::from_slice(bytes).map_err(damaged)?, serde_json::from_slice(bytes).map_err(damaged)?))
+}
+
+/// A request and more, as one object.
+#[derive(Serialize)]
+pub struct Stored<'a, T> {
+    #[serde(flatten)]
+    pub request: &'a Request,
+    #[serde(flatten)]
+    pub rest: T,
+}
