@@ -130,7 +130,8 @@ impl<'a> Checkpoint<'a> {
             return Ok(None);
         }
         let part = |shard: Option<Shard>| shard.map_or("the whole run".to_owned(), |shard| format!("shard {shard}"));
-        let other_part = (state.shard != self.shard).then(|| format!("{}, not {}", part(state.shard), part(self.shard)));
+        let other_part =
+            (state.shard != self.shard).then(|| format!("{}, not {}", part(state.shard), part(self.shard)));
         if let Some(difference) = stored.difference_from(request).or(other_part) {
             let remedy = format!("resume it as it was, or {afresh}");
             return Err(fault(folder, format!("this checkpoint was {difference}"), &remedy).into());

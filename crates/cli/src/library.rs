@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
-use watchsim_settings::{Fault, Library, MAX_FILE_BYTES, Place, Source, decode, did_you_mean};
+use watchsim_roster::{Imported, Importer, is_roster};
+use watchsim_settings::{Fault, Faults, Library, MAX_FILE_BYTES, Place, Source, decode, did_you_mean};
 
 /// The disk, behind a bundled library.
 pub struct Shelves {
-    bundled: Box<dyn Library>,
+    bundled: Arc<dyn Library>,
     /// Each file is read once, so that one edited during a long run does not change its later games.
     read: Mutex<BTreeMap<PathBuf, Source>>,
 }
 
 impl Shelves {
     pub fn over(bundled: impl Library + 'static) -> Self {
-        Self { bundled: Box::new(bundled), read: Mutex::default() }
+        Self { bundled: Arc::new(bundled), read: Mutex::default() }
     }
 
     /// The text of every file that has been read from disk.
@@ -37,18 +38,27 @@ impl Shelves {
         self.read.lock().expect("no thread has panicked").extend(sources);
     }
 
-    fn read(&self, path: PathBuf) -> Result<Source, Fault> {
+    /// Reads a player's roster, with the bundled lists and gear.
+    pub fn import(&self, name: &str, bytes: &[u8]) -> Result<Imported, Faults> {
+        Importer::new(Arc::clone(&self.bundled))?.import(name, bytes)
+    }
+
+    /// Where a warband is wanted, a player's roster is read as the warband file that stands for it.
+    fn read(&self, shelf: &str, path: PathBuf) -> Result<Source, Fault> {
         let mut read = self.read.lock().expect("no thread has panicked");
-        if let Some(source) = read.get(&path) {
+        let is_unconverted = |source: &Source| shelf == "warbands" && is_roster(&source.name, source.text.as_bytes());
+        if let Some(source) = read.get(&path).filter(|source| !is_unconverted(source)) {
             return Ok(source.clone());
         }
         let name = path.display().to_string();
-        let bytes = read_capped(&path).map_err(|cause| {
-            let remedy = if path.is_dir() { "name a file in it" } else { "check its permissions" };
-            Fault::new(Place::Nowhere, format!("cannot read `{name}`: {cause}"), remedy)
-        })?;
-        let text = decode(&bytes).map_err(|fault| fault.or_at(&Place::file(&name)))?;
-        Ok(read.entry(path).or_insert(Source::new(name, text)).clone())
+        let bytes = bytes_of(&path)?;
+        let text = match shelf == "warbands" && is_roster(&name, &bytes) {
+            true => self.import(&name, &bytes).map_err(as_one)?.stand_in(),
+            false => decode(&bytes).map_err(|fault| fault.or_at(&Place::file(&name)))?,
+        };
+        let source = Source::new(name, text);
+        read.insert(path, source.clone());
+        Ok(source)
     }
 
     fn find(&self, path: &Path) -> Option<PathBuf> {
@@ -60,6 +70,24 @@ impl Shelves {
         let file = known.or(candidates.iter().find(|path| path.exists() && !path.is_dir()));
         file.or(candidates.iter().find(|path| path.exists())).cloned()
     }
+}
+
+/// A library gives one fault, so any others follow it on lines of their own.
+fn as_one(faults: Faults) -> Fault {
+    let mut first = faults[0].clone();
+    faults[1..].iter().for_each(|fault| first.remedy += &format!("\n{fault}"));
+    first
+}
+
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Fault> {
+    read_capped(path).map_err(|cause| {
+        let remedy = match cause.kind() {
+            _ if path.is_dir() => "name a file in it",
+            io::ErrorKind::NotFound => "check the path",
+            _ => "check its permissions",
+        };
+        Fault::new(Place::Nowhere, format!("cannot read `{}`: {cause}", path.display()), remedy)
+    })
 }
 
 /// One byte more than the limit is enough for `decode` to refuse the file.
@@ -76,11 +104,11 @@ impl Library for Shelves {
         let path = folder.unwrap_or(Path::new("")).join(name);
         if !name.contains(['/', '\\', '.']) {
             return self.bundled.open(shelf, name, None).or_else(|unknown| {
-                self.find(&path).filter(|path| !path.is_dir()).map_or(Err(unknown), |path| self.read(path))
+                self.find(&path).filter(|path| !path.is_dir()).map_or(Err(unknown), |path| self.read(shelf, path))
             });
         }
         if let Some(path) = self.find(&path) {
-            return self.read(path);
+            return self.read(shelf, path);
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let remedy = match (did_you_mean(&stem, self.names(shelf)), folder) {

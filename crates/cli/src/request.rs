@@ -74,8 +74,9 @@ impl Request {
     /// A warning, if another version of the program stored `what`.
     pub fn version_warning(&self, what: &str, consequence: &str) -> Option<String> {
         let version = &self.version;
-        (version != VERSION)
-            .then(|| format!("{WARNING} {what} came from watchsim {version}, and this is version {VERSION}. {consequence}"))
+        (version != VERSION).then(|| {
+            format!("{WARNING} {what} came from watchsim {version}, and this is version {VERSION}. {consequence}")
+        })
     }
 }
 

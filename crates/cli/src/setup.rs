@@ -100,7 +100,8 @@ impl Loaded {
     /// Drops all but the scenario so named, which may go unnamed if there is no other.
     pub fn keep_one(&mut self, name: Option<&str>) -> Result<(), Fault> {
         let names: Vec<String> = self.scenarios.iter().map(|scenario| scenario.name.clone()).collect();
-        let is_named = |own: &str, name: &str| same_name(own, name) || Path::new(name).file_stem() == Some(own.as_ref());
+        let is_named =
+            |own: &str, name: &str| same_name(own, name) || Path::new(name).file_stem() == Some(own.as_ref());
         self.scenarios.retain(|scenario| name.is_none_or(|name| is_named(&scenario.name, name)));
         if self.scenarios.len() == 1 {
             return Ok(());

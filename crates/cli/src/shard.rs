@@ -31,8 +31,11 @@ pub struct Sharding {
 
 fn shard(text: &str) -> Result<Shard, String> {
     let number = |text: &str| text.trim().parse().ok();
-    let shard = text.split_once('/').and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
-    shard.filter(is_sound).ok_or_else(|| format!("give I/N, such as 2/8, with I from 1 to N and N at most {MOST_SHARDS}"))
+    let shard =
+        text.split_once('/').and_then(|(index, count)| Some(Shard { index: number(index)?, count: number(count)? }));
+    shard
+        .filter(is_sound)
+        .ok_or_else(|| format!("give I/N, such as 2/8, with I from 1 to N and N at most {MOST_SHARDS}"))
 }
 
 fn is_sound(shard: &Shard) -> bool {
@@ -58,7 +61,14 @@ struct Time {
 }
 
 /// Completes the folder of a shard that has been played.
-pub fn store(mut folder: Folder, request: &Request, shard: Shard, journal: &Journal, seconds: f64, threads: usize) -> Result<(), Failure> {
+pub fn store(
+    mut folder: Folder,
+    request: &Request,
+    shard: Shard,
+    journal: &Journal,
+    seconds: f64,
+    threads: usize,
+) -> Result<(), Failure> {
     let tallies = serde_json::to_vec(&Stored { request, rest: Tallies { journal } });
     folder.write(TALLIES, &tallies.expect("a journal is plain data"))?;
     let (games, model_turns) = (journal.games(), journal.model_turns());
@@ -96,7 +106,8 @@ impl Shards {
         gaps_and_overlaps(&parts).or(())?;
 
         let request = parts[0].request.clone();
-        let warning = request.version_warning("the shards", "The maps and replays in report.html may be of other games.");
+        let warning =
+            request.version_warning("the shards", "The maps and replays in report.html may be of other games.");
         let seconds = parts.iter().map(|part| part.seconds).sum();
         let mut whole = Self { journal: Journal::default(), seconds, warning, parts: Vec::new() };
         for Part { folder, .. } in parts {

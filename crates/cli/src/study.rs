@@ -128,7 +128,8 @@ impl Study<'_> {
             (Err(Error::ShardPlayed), Some(shard)) => {
                 let written = shard::store(folder, &request, shard, &journal, seconds, threads);
                 let told = json!({ "shard": shard, "games": journal.games(), "folder": path.display().to_string() });
-                let printed = if self.play.json && written.is_ok() { self.host.print(&format!("{told}\n")) } else { Ok(()) };
+                let printed =
+                    if self.play.json && written.is_ok() { self.host.print(&format!("{told}\n")) } else { Ok(()) };
                 (written, printed, "shard is")
             }
             (Err(Error::Interrupted), _) => {

@@ -152,7 +152,9 @@ impl Settings {
     /// The keys that were set by an option such as `--set` or `--vary`.
     pub fn option_keys(&self) -> impl Iterator<Item = &str> {
         let entries = self.layers.iter().filter(|layer| layer.rank == Rank::Set).flat_map(|layer| &layer.entries);
-        entries.filter(|entry| matches!(&entry.place, Place::Flag(flag) if flag.starts_with("--"))).map(|entry| entry.key.as_str())
+        entries
+            .filter(|entry| matches!(&entry.place, Place::Flag(flag) if flag.starts_with("--")))
+            .map(|entry| entry.key.as_str())
     }
 
     /// Applies one `--set`. The value is text or a [`Value`]. See also [`Self::idle`].

@@ -20,6 +20,7 @@ pub use combat::*;
 pub use duel::{Duel, DuelTally};
 pub use house_rules::HouseRules;
 pub use muster::{Armoury, Gear, Outfitter, declare, declare_rules, load_side, load_warband};
+pub use muster::{Catalogue, GearEntry, ListEntry, Spelling, UnitEntry, gist};
 pub use profile::{ByStat, Profile, Stat, StatChanges};
 pub use spell::{AimedAt, Enchantment, Spell, SpellEffect, Trial, Until, Whom, Working};
 pub use traits::{Numbers, Trait, Traits};

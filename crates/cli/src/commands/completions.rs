@@ -8,8 +8,10 @@ use crate::host::Host;
 
 /// Print a script that lets a shell complete commands and options
 #[derive(Args)]
-#[command(after_help = "Examples:\n  watchsim completions bash > ~/.local/share/bash-completion/completions/watchsim\n  \
-                        watchsim completions fish > ~/.config/fish/completions/watchsim.fish")]
+#[command(
+    after_help = "Examples:\n  watchsim completions bash > ~/.local/share/bash-completion/completions/watchsim\n  \
+                        watchsim completions fish > ~/.config/fish/completions/watchsim.fish"
+)]
 pub struct Completions {
     /// The shell that will read it
     #[arg(ignore_case = true)]

@@ -4,10 +4,11 @@ mod check;
 mod compare;
 mod completions;
 mod duel;
+mod import;
 pub mod list;
 mod matchups;
-mod new;
 mod merge;
+mod new;
 mod replay;
 mod run;
 mod sensitivity;
@@ -49,6 +50,7 @@ enum Command {
     Check(check::Check),
     Merge(merge::Merge),
     Completions(completions::Completions),
+    Import(import::Import),
 }
 
 /// Does what the host's arguments ask, and returns the exit code.
@@ -110,6 +112,7 @@ impl Command {
             Self::New(command) => command.execute(host),
             Self::Merge(command) => command.execute(host),
             Self::Completions(command) => command.execute(host),
+            Self::Import(command) => command.execute(host),
             Self::List(command) => command.execute(host),
         }
     }

@@ -1,6 +1,5 @@
 //! Interruptions, checkpoints and shards, which must all end in the bytes of one unbroken run.
 
-
 use std::collections::BTreeMap;
 
 use watchsim_lab::{Cache, Contest, Event, Game, Outline, Plan, Record, Side};
@@ -92,7 +91,8 @@ fn every_command_resumes_to_the_bytes_of_an_unbroken_run() {
     ] {
         let desk = Desk::new();
         let whole = desk.run(&format!("{line} --json --out ~/whole")).stdout;
-        let attempt = |threads| desk.interrupt_after(fuse, &format!("{line} --json --resume --threads {threads} --out ~/cut"));
+        let attempt =
+            |threads| desk.interrupt_after(fuse, &format!("{line} --json --resume --threads {threads} --out ~/cut"));
         let mut attempts = (0..100).map(|turn| (turn, attempt(1 + turn % 2)));
         let (interruptions, last) = attempts.find(|(_, outcome)| outcome.code != 130).expect(line);
         assert!(interruptions > 0 && last.code == 0, "{line}: {interruptions}, {}", last.stderr);
@@ -111,7 +111,9 @@ fn an_interrupted_batch_reports_the_games_finished_and_says_that_it_is_partial()
         assert_eq!(desk.read(&format!("cut/{name}")), desk.read(&format!("short/{name}")));
     }
     assert!(desk.read("cut/manifest.json").contains("\"partial\": true"));
-    assert!(["PARTIAL.txt", "report.html"].iter().all(|name| desk.read(&format!("cut/{name}")).contains("are partial")));
+    assert!(
+        ["PARTIAL.txt", "report.html"].iter().all(|name| desk.read(&format!("cut/{name}")).contains("are partial"))
+    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod knobs_page;
 mod long_runs;
 mod output;
 mod pages;
+mod rosters;
 mod stored;
 mod warriors;
 

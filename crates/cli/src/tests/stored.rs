@@ -77,7 +77,9 @@ fn a_manifest_from_another_version_is_warned_of_and_keeps_its_values() {
 #[test]
 fn write_fixtures() {
     let (desk, to) = (Desk::new(), Path::new("src/tests/stored/format-1"));
-    if to.exists() { return; }
+    if to.exists() {
+        return;
+    }
     desk.interrupt_after(1, &format!("{STORED} --threads 1 --out ~/cut"));
     copy(&desk.path("cut/watchsim-checkpoint"), &to.join("interrupted/watchsim-checkpoint"));
     for shard in 1..=2 {

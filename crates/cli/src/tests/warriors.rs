@@ -11,7 +11,7 @@ use crate::host::Host;
 use crate::library::Shelves;
 
 /// Runs a command whose arguments are parted by `|`, since a typed-out warrior has spaces in it.
-fn attempt(desk: &Desk, line: &str) -> Outcome {
+pub fn attempt(desk: &Desk, line: &str) -> Outcome {
     let (stdout, stderr, folder) = (Captured::default(), Captured::default(), desk.0.path().to_str().unwrap());
     let code = execute(&Host {
         arguments: format!("watchsim|{line}").split('|').map(|word| word.replace('~', folder).into()).collect(),
@@ -22,7 +22,7 @@ fn attempt(desk: &Desk, line: &str) -> Outcome {
     Outcome { code, stdout: text(stdout), stderr: text(stderr) }
 }
 
-fn json(desk: &Desk, line: &str) -> Value {
+pub fn json(desk: &Desk, line: &str) -> Value {
     let outcome = attempt(desk, &format!("{line}|--json"));
     serde_json::from_str(&outcome.stdout).expect(&outcome.stderr)
 }

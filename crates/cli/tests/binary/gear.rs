@@ -23,7 +23,8 @@ fn a_setting_of_gear_that_nobody_has_is_refused() {
 fn gear_that_a_warband_defines_can_be_set_and_stays_its_own() {
     let folder = Folder::empty();
     let warband = |range: u8| {
-        let gear = format!("[gear.thunderer]\nkind = 'missile'\nstrength = 5\nrange = {range}\n[gear.dagger]\nto_hit = 2");
+        let gear =
+            format!("[gear.thunderer]\nkind = 'missile'\nstrength = 5\nrange = {range}\n[gear.dagger]\nto_hit = 2");
         format!("list = 'reikland'\n[[warrior]]\ntype = 'captain'\ngear = ['thunderer']\n{gear}")
     };
     let events = |options: &str| folder.events(&format!("skirmish --game 1..3{options}"));

@@ -2,8 +2,8 @@
 
 mod authoring;
 mod batches;
-mod goldens;
 mod gear;
+mod goldens;
 mod long_runs;
 mod refusals;
 mod replays;

@@ -16,9 +16,9 @@ use watchsim_mordheim::{Game, Quota};
 use watchsim_tabletop::{ModelId, ModelSet, PieceId, Position, Side, Vec2};
 
 use self::crossing::Lane;
-use crate::Plan;
 use self::errands::Errands;
 pub(crate) use self::spacing::room_anywhere;
+use crate::Plan;
 use crate::commander::Commander;
 use crate::deployment::Front;
 use crate::situation::Stance;

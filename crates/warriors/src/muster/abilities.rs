@@ -72,7 +72,7 @@ impl Ability {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Abilities {
-    by_kind: [Index<Arc<Ability>>; 4],
+    pub by_kind: [Index<Arc<Ability>>; 4],
     pub spells: Index<Spell>,
 }
 

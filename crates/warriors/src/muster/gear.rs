@@ -188,7 +188,7 @@ impl Gear {
 
 /// All the gear that these settings know.
 #[derive(Clone, Debug)]
-pub struct Armoury(Index<Gear>);
+pub struct Armoury(pub(super) Index<Gear>);
 
 /// More of one item than any warrior carries.
 const MOST_ALIKE: usize = 9;

@@ -1,6 +1,7 @@
 //! From files to warriors: gear, abilities and lists are read, a roster picks from them, and each pick is resolved.
 
 mod abilities;
+mod catalogue;
 mod effects;
 mod gear;
 mod grips;
@@ -14,7 +15,9 @@ mod spells;
 mod stat_line;
 mod typed;
 
+pub use catalogue::{Catalogue, GearEntry, ListEntry, Spelling, UnitEntry};
 pub use gear::{Armoury, Gear};
+pub use names::gist;
 pub(crate) use recruit::Recruit;
 pub use roster::load_warband;
 pub use sides::{declare, declare_rules, load_side};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use watchsim_settings::{Fault, Faults, Node, Place, Table, suggest};
 
 /// What is left of a name without its case, spacing, punctuation, plurals and anything in brackets.
-pub(crate) fn gist(name: &str) -> String {
+pub fn gist(name: &str) -> String {
     let name = name.split('(').next().filter(|before| !before.trim().is_empty()).unwrap_or(name);
     let name = name.to_lowercase().replace(['\'', '’'], "").replace('&', " and ");
     name.split(|letter: char| !letter.is_alphanumeric()).filter(|&word| word != "the").map(singular).collect()
@@ -49,6 +49,11 @@ impl<T> Index<T> {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.things.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The gist of each name and alias, in no order, with the name that it stands for.
+    pub fn gists(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.by_gist.iter().map(|(gist, &at)| (gist.as_str(), self.things[at].0.as_str()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use watchsim_settings::{Fault, Faults, Knob, Place, Section, Settings, Source, Table};
+use watchsim_settings::{Fault, Faults, Item, Knob, Place, Section, Settings, Source, Table};
 use watchsim_tabletop::MAX_MODELS;
 
 use super::abilities::{Abilities, Ability, Kind};
@@ -45,7 +45,7 @@ pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Fau
     let files = list::files(settings.library(), source)?;
     let root = &files[files.len() - 1].1;
     let mut faults = Faults::new();
-    root.allow_only(&[&LIST_KEYS[..], &["list", "warrior", "not_simulated"]].concat(), &mut faults);
+    root.allow_only(&[&LIST_KEYS[..], &["list", "warrior", "not_simulated", "import_notes"]].concat(), &mut faults);
     let mut settings = settings.clone();
     let mut abilities = Abilities::load(settings.library(), &mut faults);
     for (source, table) in &files {
@@ -104,6 +104,13 @@ pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Fau
             Some(None) => not_simulated.push(spell.name.clone()),
             None => {}
         }
+    }
+    if let Some(notes) = root.get("import_notes") {
+        // This text was made from a player's roster, whose lines are not its own.
+        warnings.iter_mut().for_each(|warning| warning.place = Place::file(&source.name));
+        let texts =
+            notes.items().iter().filter_map(|it| if let Item::Text(text) = &it.item { Some(text) } else { None });
+        warnings.splice(0..0, texts.map(|text| Fault::new(Place::Nowhere, text, "")));
     }
     not_simulated.sort();
     not_simulated.dedup();

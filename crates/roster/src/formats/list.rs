@@ -1,0 +1,219 @@
+//! A list in plain text or Markdown: a warrior or group to a line, with his gear after it or on the lines below.
+
+use watchsim_warriors::{Catalogue, Rank};
+
+use super::line::{Line, Phrases};
+use crate::field::{Field, rank_named};
+use crate::matcher::Vocabulary;
+use crate::phrase::{self, counted, key, tidy};
+use crate::roster::{Entry, Roster};
+
+const MOST_LINES: usize = 2000;
+const LONGEST_LINE: usize = 2000;
+/// Lines with these labels keep the campaign's accounts.
+const ACCOUNTS: &str = "total totals totalcost sum cost gold gc cash treasury treasure treasurechest rating \
+    warbandrating alignment objective stash wyrdstone shards player campaign models routtest";
+
+struct Reader<'a> {
+    roster: &'a mut Roster,
+    words: Vocabulary<'a>,
+    section: Option<Rank>,
+    /// The warrior being read, and the depth of his line.
+    current: Option<(Entry, usize)>,
+    /// A line that meant nothing, unless gear or a stat line comes next.
+    doubtful: Option<Line>,
+}
+
+pub fn read(text: &str, roster: &mut Roster, catalogue: &Catalogue) {
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(char::is_alphanumeric));
+    let mut reader = Reader { roster, words: Vocabulary::new(catalogue), section: None, current: None, doubtful: None };
+    for (count, (number, raw)) in lines.enumerate() {
+        if count >= MOST_LINES || raw.len() > LONGEST_LINE {
+            let cause = format!("a list has at most {MOST_LINES} lines of at most {LONGEST_LINE} letters");
+            return reader.roster.refuse(number, cause, "keep only the roster in the file");
+        }
+        if !reader.roster.is_hopeless() {
+            reader.line(Line::new(number, raw));
+        }
+    }
+    reader.pass_over();
+    reader.finish();
+}
+
+impl Reader<'_> {
+    fn line(&mut self, line: Line) {
+        let phrases = Phrases::of(&line.text);
+        let (label, value) = line.text.split_once(':').unwrap_or((&line.text, ""));
+        let is_first = self.current.is_none() && self.roster.entries.is_empty();
+        let is_bare = phrases.rest.is_empty() && counted(&phrases.head).0.is_none();
+        let only_headings =
+            line.text.split([' ', '|']).all(|word| word.is_empty() || word == "Total" || Field::named(word).is_some());
+        match Field::named(label).filter(|_| !value.trim().is_empty() && !label.contains('(')) {
+            Some(Field::List) => {
+                self.pass_over();
+                return self.title(value, true);
+            }
+            Some(Field::Name) if is_first => return self.roster.title = Some(tidy(value)),
+            Some(Field::Items(_) | Field::Stats | Field::Experience) if !is_first || self.doubtful.is_some() => {
+                return self.add_to_current(|roster, entry| roster.fill(entry, label, value));
+            }
+            _ => {}
+        }
+        if let Some(rank) = rank_named(&phrases.head).filter(|_| is_bare) {
+            self.pass_over();
+            self.finish();
+            self.section = Some(rank);
+        } else if is_first && is_bare && self.roster.title.is_none() && self.is_title(&line, &phrases) {
+            self.title(&line.text, false);
+        } else if self.is_kit(&line, &phrases) {
+            self.add_to_current(|roster, entry| {
+                let head = if phrases.asides.is_empty() {
+                    phrases.head.clone()
+                } else {
+                    format!("{} ({})", phrases.head, phrases.asides.join(", "))
+                };
+                entry.add_items("gear", &head);
+                phrases.give(roster, entry);
+            });
+        } else if self.typed(&phrases).is_some() {
+            self.pass_over();
+            self.start(&line);
+        } else if only_headings
+            || ACCOUNTS.split(' ').any(|it| it == key(&phrases.head).trim_end_matches(char::is_numeric))
+        {
+            self.pass_over();
+        } else if !self.give_spell(&line, label, value) {
+            self.pass_over();
+            if self.looks_like_a_warrior(&line, &phrases) { self.start(&line) } else { self.doubtful = Some(line) }
+        }
+    }
+
+    fn is_title(&self, line: &Line, phrases: &Phrases) -> bool {
+        let names_a_list = |text: &String| self.words.is_list(text);
+        let is_warrior = self.typed(phrases).is_some() || !phrases.stats.is_empty() || phrases.experience.is_some();
+        line.depth == 0 && (!is_warrior || names_a_list(&phrases.head) && phrases.asides.is_empty())
+            || line.is_heading && phrases.asides.iter().any(names_a_list) && phrases.experience.is_none()
+    }
+
+    fn title(&mut self, text: &str, names_the_list: bool) {
+        let Phrases { head, mut asides, .. } = Phrases::of(text);
+        let list = asides.pop();
+        if list.is_some() || !names_the_list {
+            self.roster.title = Some(head.clone());
+        }
+        let list = list.or(Some(head).filter(|head| names_the_list || self.words.is_list(head)));
+        self.roster.list = list.or(self.roster.list.take());
+    }
+
+    /// Whether the line adds to the warrior above it.
+    fn is_kit(&self, line: &Line, phrases: &Phrases) -> bool {
+        let above = self.doubtful.as_ref().map(|it| it.depth).or(self.current.as_ref().map(|it| it.1));
+        let Some(above) = above.filter(|_| !line.is_heading) else { return false };
+        let (is_item, is_below) = (self.words.is_item(counted(&phrases.head).1), line.depth > above);
+        match self.typed(phrases) {
+            // Pit Fighter and Mutant are skills as well as warriors.
+            Some(_) => {
+                is_item
+                    && is_below
+                    && phrases.rest.is_empty()
+                    && phrases.asides.is_empty()
+                    && !phrases.has_price
+                    && self.doubtful.is_none()
+            }
+            None if phrases.head.is_empty() => !phrases.stats.is_empty() || phrases.experience.is_some(),
+            None => is_item || is_below && self.doubtful.is_none() && phrases.stats.is_empty(),
+        }
+    }
+
+    /// Which phrase is a known type: the asides come first, then the head, then the phrase after it.
+    fn typed(&self, phrases: &Phrases) -> Option<usize> {
+        let candidates = || phrases.asides.iter().chain([&phrases.head]).chain(phrases.rest.first());
+        let is_unit = |text: &String| self.words.is_unit(counted(text).1);
+        let is_second = |at: &usize| *at > phrases.asides.len();
+        candidates().position(is_unit).filter(|at| !is_second(at) || !self.words.is_item(&phrases.head))
+    }
+
+    fn looks_like_a_warrior(&self, line: &Line, phrases: &Phrases) -> bool {
+        let is_caption = ["hench", "hero", "group", "model"].iter().any(|word| key(&phrases.head).contains(word));
+        let is_counted = counted(&phrases.head).0.is_some() && !is_caption;
+        let is_armed = phrases.rest.iter().any(|item| self.words.is_gear(counted(item).1));
+        let has_facts = !phrases.stats.is_empty() || phrases.experience.is_some() || phrases.rank.is_some();
+        let is_peer = line.depth > 0 && self.current.as_ref().is_some_and(|(_, depth)| *depth == line.depth);
+        is_counted || is_armed || has_facts || is_peer || line.is_priced || phrases.has_price
+    }
+
+    /// "Prayer for the Matriarch: Soulfire".
+    fn give_spell(&mut self, line: &Line, label: &str, value: &str) -> bool {
+        if !self.words.is_spell(value) {
+            return false;
+        }
+        self.pass_over();
+        self.finish();
+        let words: Vec<String> = label.split(' ').map(key).filter(|word| word.len() > 3).collect();
+        let is_named =
+            |entry: &&mut Entry| entry.unit.split(' ').chain([entry.label()]).any(|it| words.contains(&key(it)));
+        let mut named = self.roster.entries.iter_mut().filter(is_named);
+        let (Some(entry), None) = (named.next(), named.next()) else { return false };
+        entry.add_items("spells", value);
+        let cause = format!("gave `{}` to `{}`", tidy(value), entry.label());
+        self.roster.note(line.number, cause);
+        true
+    }
+
+    fn start(&mut self, line: &Line) {
+        self.finish();
+        let mut phrases = Phrases::of(&line.text);
+        let mut entry = Entry { line: line.number, rank: self.section, ..Entry::default() };
+        let untyped = phrases
+            .asides
+            .iter()
+            .position(|it| !self.words.is_item(counted(it).1) && it.contains(char::is_alphabetic) && !is_count(it));
+        let at = self.typed(&phrases);
+        let head = std::mem::take(&mut phrases.head);
+        let (name, unit) = match at.or(untyped) {
+            Some(at) if at < phrases.asides.len() => (head, phrases.asides.remove(at)),
+            Some(at) if at > phrases.asides.len() => (head, phrases.rest.remove(0)),
+            _ => (String::new(), head),
+        };
+        let (count, name) = counted(&name);
+        entry.count = count;
+        self.roster.fill(&mut entry, "name", name);
+        self.roster.fill(&mut entry, "type", &unit);
+        for aside in &phrases.asides {
+            self.roster.fill(&mut entry, if is_count(aside) { "count" } else { "gear" }, aside);
+        }
+        phrases.give(self.roster, &mut entry);
+        self.current = Some((entry, line.depth));
+    }
+
+    fn add_to_current(&mut self, add: impl FnOnce(&mut Roster, &mut Entry)) {
+        if let Some(line) = self.doubtful.take() {
+            self.start(&line);
+        }
+        if self.current.is_none() {
+            self.current = self.roster.entries.pop().map(|entry| (entry, 0));
+        }
+        if let Some((entry, _)) = &mut self.current {
+            add(self.roster, entry);
+        }
+    }
+
+    fn pass_over(&mut self) {
+        if let Some(line) = self.doubtful.take() {
+            self.roster
+                .note(line.number, format!("the line `{}` names no known warrior, and is left out", tidy(&line.text)));
+        }
+    }
+
+    fn finish(&mut self) {
+        if let Some((entry, _)) = self.current.take() {
+            self.roster.add(entry);
+        }
+    }
+}
+
+/// "x3" or "3x". A bare number in brackets may as well be a price.
+fn is_count(aside: &str) -> bool {
+    let digits = aside.trim_matches(['x', 'X', '×']);
+    digits.len() < aside.len() && phrase::whole(digits).is_some()
+}

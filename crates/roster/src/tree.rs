@@ -1,0 +1,172 @@
+//! One shape for YAML, JSON and XML, with every scalar as text.
+
+use quick_xml::events::{BytesStart, Event as Xml};
+use saphyr_parser::{Event as Yaml, Parser};
+use serde_json::Value;
+use watchsim_settings::{Fault, Place};
+
+use crate::phrase::{key, tidy};
+
+const MAX_DEPTH: usize = 32;
+/// How many lines of YAML are given the quotes that their writer left out.
+const MOST_REPAIRS: usize = 20;
+
+#[derive(Debug, Default)]
+pub struct Tree {
+    /// Its key or tag; empty in a list.
+    pub label: String,
+    /// 0 if it is not known.
+    pub line: usize,
+    pub text: String,
+    pub children: Vec<Tree>,
+}
+
+fn too_deep(place: Place) -> Fault {
+    Fault::new(place, format!("the file is nested deeper than the limit of {MAX_DEPTH}"), "check that it is a roster")
+}
+
+fn broken(place: Place, format: &str, cause: &dyn ToString) -> Fault {
+    Fault::new(
+        place,
+        format!("this is not valid {format}: {}", tidy(&cause.to_string())),
+        "mend it, or export it again",
+    )
+}
+
+impl Tree {
+    /// The first child whose label has one of these keys.
+    pub fn get(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().find_map(|wanted| self.children.iter().find(|child| key(&child.label) == *wanted))
+    }
+
+    pub fn text_of(&self, keys: &[&str]) -> Option<String> {
+        self.get(keys).map(|child| tidy(&child.text)).filter(|text| !text.is_empty())
+    }
+
+    pub fn under(&self, wanted: &str) -> &[Self] {
+        self.get(&[wanted]).map_or(&[], |child| &child.children)
+    }
+
+    pub fn of_json(file: &str, text: &str) -> Result<Self, Fault> {
+        let value = serde_json::from_str(text).map_err(|error| match Place::line(file, error.line()) {
+            place if error.to_string().starts_with("recursion") => too_deep(place),
+            place => broken(place, "JSON", &error),
+        })?;
+        Self::of_value(String::new(), value, 0).ok_or_else(|| too_deep(Place::file(file)))
+    }
+
+    fn of_value(label: String, value: Value, depth: usize) -> Option<Self> {
+        let (text, children): (String, Vec<(String, Value)>) = match value {
+            Value::Null => Default::default(),
+            Value::String(text) => (text, Vec::new()),
+            Value::Array(items) => (String::new(), items.into_iter().map(|item| (String::new(), item)).collect()),
+            Value::Object(entries) => (String::new(), entries.into_iter().collect()),
+            scalar => (scalar.to_string(), Vec::new()),
+        };
+        let children = children.into_iter().map(|(label, value)| Self::of_value(label, value, depth + 1));
+        (depth <= MAX_DEPTH).then_some(Self { label, line: 0, text, children: children.collect::<Option<_>>()? })
+    }
+
+    /// Hand-written YAML often has a colon in a value, as in `rules: Hatred: Elves`; such a value is read as text.
+    pub fn of_yaml(file: &str, text: &str) -> Result<Self, Fault> {
+        let mut outcome = Self::of_strict_yaml(file, text);
+        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+        for _ in 0..MOST_REPAIRS {
+            let Err(Fault { place: Place::Line(_, number), .. }) = &outcome else { break };
+            let Some(line) = lines.get_mut(number.saturating_sub(1)) else { break };
+            let Some((label, value)) = line.split_once(": ") else { break };
+            if value.trim_start().starts_with(['"', '[', '{', '*']) {
+                break;
+            }
+            *line = format!("{label}: {}", Value::from(value.split(" #").next().unwrap_or(value).trim()));
+            outcome = Self::of_strict_yaml(file, &lines.join("\n"));
+        }
+        outcome
+    }
+
+    fn of_strict_yaml(file: &str, text: &str) -> Result<Self, Fault> {
+        // Each open collection, with whether it is a mapping, whose children are keys and values in turn.
+        let mut open = vec![(Self::default(), false)];
+        for event in Parser::new_from_str(text) {
+            let (event, span) =
+                event.map_err(|it| broken(Place::line(file, it.marker().line()), "YAML", &it.info()))?;
+            let node = Self { line: span.start.line(), ..Self::default() };
+            let place = || Place::line(file, span.start.line());
+            let done = match event {
+                Yaml::Scalar(text, ..) => Self { text: text.into_owned(), ..node },
+                Yaml::Alias(_) => return Err(Fault::new(place(), "YAML aliases are not read", "write the value out")),
+                Yaml::SequenceStart(..) | Yaml::MappingStart(..) if open.len() > MAX_DEPTH => {
+                    return Err(too_deep(place()));
+                }
+                Yaml::SequenceStart(..) | Yaml::MappingStart(..) => {
+                    open.push((node, matches!(event, Yaml::MappingStart(..))));
+                    continue;
+                }
+                Yaml::SequenceEnd | Yaml::MappingEnd => match open.pop() {
+                    Some((mapping, true)) => mapping.paired(),
+                    other => other.unwrap_or_default().0,
+                },
+                _ => continue,
+            };
+            if let Some((parent, _)) = open.last_mut() {
+                parent.children.push(done);
+            }
+        }
+        let mut documents = open.pop().unwrap_or_default().0.children.into_iter().filter(|it| !it.children.is_empty());
+        match (documents.next(), documents.next()) {
+            (_, Some(second)) => {
+                Err(Fault::new(Place::line(file, second.line), "a second document starts here", "keep one to a file"))
+            }
+            (first, None) => Ok(first.unwrap_or_default()),
+        }
+    }
+
+    fn paired(mut self) -> Self {
+        let mut nodes = std::mem::take(&mut self.children).into_iter();
+        while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
+            self.children.push(Self { label: key.text, line: key.line, ..value });
+        }
+        self
+    }
+
+    /// An element's attributes are children like any other.
+    pub fn of_xml(file: &str, text: &str) -> Result<Self, Fault> {
+        let ends: Vec<u64> = text.match_indices('\n').map(|(at, _)| at as u64).collect();
+        let mut reader = quick_xml::Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        let mut open = vec![Self::default()];
+        loop {
+            let event = reader.read_event();
+            let line = ends.partition_point(|&end| end < reader.buffer_position()) + 1;
+            let fault = |cause: &dyn ToString| broken(Place::line(file, line), "XML", cause);
+            let last = open.len() - 1;
+            match event.map_err(|error| fault(&error))? {
+                Xml::Start(_) if last >= MAX_DEPTH => return Err(too_deep(Place::line(file, line))),
+                Xml::Start(tag) => open.push(Self::of_tag(&tag, line).map_err(|error| fault(&error))?),
+                Xml::End(_) if last > 0 => {
+                    let done = open.remove(last);
+                    open[last - 1].children.push(done);
+                }
+                Xml::Text(text) => open[last].text += &text.xml10_content(),
+                Xml::Eof if last > 0 => return Err(fault(&"the file is cut short")),
+                Xml::Eof => return Ok(open.remove(0)),
+                _ => {}
+            }
+        }
+    }
+
+    fn of_tag(tag: &BytesStart, line: usize) -> Result<Self, quick_xml::Error> {
+        let mut element = Self { label: tag.local_name().into_inner().to_owned(), line, ..Self::default() };
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute?;
+            let text = attribute.normalized_value(quick_xml::XmlVersion::Implicit1_0)?.into_owned();
+            element.children.push(Self {
+                label: attribute.key.into_inner().to_owned(),
+                line,
+                text,
+                children: Vec::new(),
+            });
+        }
+        Ok(element)
+    }
+}

@@ -1,0 +1,88 @@
+use watchsim_roster::{TEMPLATE, is_roster};
+
+use crate::*;
+
+#[track_caller]
+fn assert_ferrymen(bytes: impl AsRef<[u8]>) {
+    let imported = import(bytes);
+    let (warband, models, file) = (&imported.warband, models(&imported), imported.file());
+    assert_eq!((&*warband.list, models.len(), warband.heroes()), ("Reikland Mercenaries", 5, 1), "{file}");
+    assert_eq!(models[0], "Mercenary Captain: sword, pistol, helmet, dagger", "{file}");
+    assert_eq!(models[2..], ["Warrior: axe, axe, dagger"; 3], "{file}");
+    let captain = &warband.warriors[0];
+    assert_eq!((&*captain.name().to_lowercase(), captain.profile.ws, captain.experience), ("jörg", 5, 24), "{file}");
+    assert!(captain.labels.abilities.contains(&"Step Aside".to_owned()), "{file}");
+    assert_eq!(warband.warriors[1].magic.as_ref().unwrap().known.len(), 2, "{file}");
+    assert_eq!(warband.not_simulated.join("|").to_lowercase(), "rabbit's foot", "{file}");
+}
+
+#[test]
+fn every_format_gives_the_same_warband() {
+    TEXTS.into_iter().for_each(assert_ferrymen);
+    assert_ferrymen(zipped(&[("Ferrymen.ros", ROS.as_bytes())]));
+}
+
+#[test]
+fn encodings_and_line_ends_change_nothing() {
+    for text in TEXTS {
+        assert_ferrymen(format!("\u{feff}\n{}", text.replace('\n', "\r\n")));
+        assert_ferrymen(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+        assert_ferrymen(text.chars().map(|letter| letter as u8).collect::<Vec<u8>>());
+    }
+}
+
+#[test]
+fn letter_case_changes_nothing() {
+    [YAML, LIST, CSV].into_iter().flat_map(|text| [text.to_uppercase(), text.to_lowercase()]).for_each(assert_ferrymen);
+}
+
+#[test]
+fn a_sheet_may_have_any_separator_a_title_empty_rows_and_decimals() {
+    for separator in [";", "\t"] {
+        let sheet = CSV.replace(", ", "~").replace(',', separator).replace('~', ", ").replace("24", "24,0");
+        assert_ferrymen(format!("Our warband\n\n{}", sheet.replace('\n', &format!("\n{separator}{separator}\n"))));
+    }
+}
+
+#[test]
+fn a_workbook_is_read_as_a_sheet() {
+    assert_eq!(models(&import(workbook(SHEET.as_bytes()))), ["Verminkin: sling, dagger"; 4]);
+    assert!(refusal(workbook(SHEET.replace(">4<", ">2.5<").as_bytes())).starts_with("mine:4: "));
+}
+
+#[test]
+fn the_template_imports_without_a_remark() {
+    let Imported { warband, notes, .. } = import(TEMPLATE);
+    assert_eq!(
+        (warband.warriors.len(), warband.warriors[0].profile.ws, notes, warband.warnings),
+        (10, 5, vec![], vec![])
+    );
+}
+
+#[test]
+fn a_sheet_of_costs_alone_is_refused() {
+    assert!(refusal("Name,Unit,Cost\nSnik,Verminkin,25\n").contains("does not say what each warrior carries"));
+}
+
+#[test]
+fn gear_that_spills_out_of_its_cell_is_refused_at_its_line() {
+    assert!(refusal("Type,Gear\n\nVampire,sword,shield\n").starts_with("mine:3: the row has more cells"));
+}
+
+#[test]
+fn yaml_may_have_a_colon_in_a_value() {
+    let imported = import(YAML.replace("Leader, Step", "Oath: Revenge, Step"));
+    assert_eq!(imported.warband.not_simulated, ["Oath: Revenge", "Rabbit's Foot"]);
+}
+
+#[test]
+fn a_missing_dash_does_not_merge_two_warriors() {
+    assert!(refusal(YAML.replace("- hero: Old", "  hero: Old")).contains("not one warrior"));
+}
+
+#[test]
+fn our_own_files_are_not_rosters() {
+    assert!(TEXTS.iter().all(|text| is_roster("mine", text.as_bytes())));
+    let imported = import(YAML);
+    assert!(!is_roster("mine", imported.file().as_bytes()) && !is_roster("mine.yml", imported.stand_in().as_bytes()));
+}

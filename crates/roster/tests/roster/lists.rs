@@ -1,0 +1,45 @@
+use crate::*;
+
+#[test]
+fn a_table_may_have_its_gear_in_the_rows_below() {
+    let imported = import(
+        "| | Cost |\n|---|---|\n| **Vampire** | 110 |\n| - Sword | 10 |\n| **Necromancer** | 35 |\n\
+         | **2 Ghouls** | 80 |\n| Total | 235 |\nSpell for the necromancer: Lifestealer",
+    );
+    assert_eq!(models(&imported), ["Vampire: sword, dagger", "Necromancer: dagger", "Ghoul: ", "Ghoul: "]);
+    assert_eq!(imported.warband.warriors[1].magic.as_ref().unwrap().known.len(), 1);
+}
+
+#[test]
+fn counts_are_written_in_many_ways() {
+    for line in
+        ["3 Zombies", "3x Zombie", "Zombies x3", "Zombies (x3)", "1. Shamblers (3 Zombies)", "- 3 × Zombie 45gc"]
+    {
+        assert_eq!(models(&import(format!("Undead\n{line}"))), ["Zombie: "; 3], "{line}");
+    }
+}
+
+#[test]
+fn a_stranger_is_never_dropped_or_taken_for_gear() {
+    for lines in ["2 Skinks", "Skink: spear", "Skink\n- spear", "Tik (Skink, 3 XP)", "Skink (20 gc)"] {
+        let refusal = refusal(format!("Undead\nVampire: sword\n{lines}"));
+        assert!(refusal.starts_with("mine:3: `Skink") && refusal.contains("M4 WS3"), "{lines}: {refusal}");
+    }
+    let notes = import("Undead\nVampire: sword\nSkink").notes;
+    assert_eq!(notes, ["mine:3: the line `Skink` names no known warrior, and is left out"]);
+}
+
+#[test]
+fn a_stranger_with_stats_plays() {
+    for stats in [", M6 WS2 BS3 S3 T2 W1 I4 A1 Ld6", "\n6 2 3 3 2 1 4 1 6", "\nM6, WS2, BS3, S3, T2, W1, I4, A1, Ld6"] {
+        let imported = import(format!("Undead\nVampire\n2 Skinks: spear{stats}"));
+        assert_eq!(models(&imported)[1..], ["Skinks: spear"; 2]);
+        assert_eq!((imported.warband.warriors[2].profile.m, imported.warband.warriors[2].profile.t), (6, 2));
+    }
+}
+
+#[test]
+fn pit_fighter_is_a_skill_beneath_a_hero_and_a_warrior_beside_him() {
+    assert_eq!(models(&import("Reikland\nCaptain\n- Pit Fighter")).len(), 1);
+    assert_eq!(models(&import("Reikland\nCaptain\nPit Fighter")).len(), 2);
+}

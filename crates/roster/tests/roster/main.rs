@@ -1,0 +1,70 @@
+//! One small warband, the Ferrymen, is written out in every format.
+
+mod formats;
+mod limits;
+mod lists;
+mod matching;
+mod mutations;
+
+use std::io::{Cursor, Write};
+use std::sync::LazyLock;
+
+use watchsim_data::Bundled;
+use watchsim_roster::{Imported, Importer};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+static IMPORTER: LazyLock<Importer> = LazyLock::new(|| Importer::new(Bundled).unwrap());
+
+const YAML: &str = include_str!("../fixtures/ferrymen.yml");
+const JSON: &str = include_str!("../fixtures/ferrymen.json");
+const LIST: &str = include_str!("../fixtures/ferrymen.md");
+const CSV: &str = include_str!("../fixtures/ferrymen.csv");
+const ROS: &str = include_str!("../fixtures/ferrymen.ros");
+const NEW_RECRUIT: &str = include_str!("../fixtures/new-recruit.json");
+const TEXTS: [&str; 6] = [YAML, JSON, LIST, CSV, ROS, NEW_RECRUIT];
+
+const SHEET: &str = r#"<worksheet><sheetData>
+<row r="1"><c r="A1" t="str"><v>Warband:</v></c><c r="B1" t="str"><v>Skaven</v></c></row>
+<row r="3"><c r="B3" t="str"><v>Type</v></c><c r="C3" t="str"><v>Count</v></c><c r="D3" t="str"><v>Gear</v></c></row>
+<row r="4"><c r="B4" t="str"><v>Verminkin</v></c><c r="C4"><v>4</v></c><c r="D4" t="str"><v>sling</v></c></row>
+</sheetData></worksheet>"#;
+
+#[track_caller]
+fn import(bytes: impl AsRef<[u8]>) -> Imported {
+    IMPORTER.import("mine", bytes.as_ref()).unwrap()
+}
+
+#[track_caller]
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    IMPORTER.import("mine", bytes.as_ref()).map(|imported| imported.file()).unwrap_err().to_string()
+}
+
+/// Each model as "Type: gear".
+fn models(imported: &Imported) -> Vec<String> {
+    let labels = imported.warband.warriors.iter().map(|warrior| &warrior.labels);
+    labels.map(|labels| format!("{}: {}", labels.unit, labels.gear.join(", "))).collect()
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn workbook(sheet: &[u8]) -> Vec<u8> {
+    const KINDS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |kind: &str, target: &str| {
+        format!(r#"<Relationships><Relationship Id="a" Type="{KINDS}/{kind}" Target="{target}"/></Relationships>"#)
+    };
+    let sheets = format!(r#"<workbook xmlns:r="{KINDS}"><sheets><sheet name="One" r:id="a"/></sheets></workbook>"#);
+    zipped(&[
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml").as_bytes()),
+        ("xl/workbook.xml", sheets.as_bytes()),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml").as_bytes()),
+        ("xl/worksheets/sheet1.xml", sheet),
+    ])
+}

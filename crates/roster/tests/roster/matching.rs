@@ -1,0 +1,54 @@
+use crate::*;
+
+#[test]
+fn a_near_miss_is_taken_and_reported() {
+    let imported = import("Warband: Orks\nOrk leader: helbeard, Groril Axe, Quick Shoot");
+    assert_eq!(models(&imported), ["Orc Boss: halberd, gromril axe, dagger"]);
+    let notes = imported.notes.join("\n");
+    for guess in ["`Orks` for `orcs`", "`Ork leader` for `Orc Boss`", "`helbeard` for `halberd`", "for `Quick Shot`"] {
+        assert!(notes.contains(guess), "{notes}");
+    }
+}
+
+#[test]
+fn an_ambiguous_name_is_refused_with_the_candidates() {
+    assert!(refusal("Dwarfs\n2 Dwarfs: axe").contains("`Dwarf Noble` or `Dwarf Engineer`"));
+    assert!(refusal("Captain\n2 Swordsmen").contains("marienburg, mercenaries, middenheim, reikland"));
+}
+
+#[test]
+fn a_type_is_found_within_its_warband() {
+    assert!(models(&import("Orcs & Goblins\nShaman"))[0].starts_with("Orc Shaman"));
+    assert!(models(&import("Shaman\n3 Gors\n2 Ungors"))[0].starts_with("Beastmen Shaman"));
+}
+
+#[test]
+fn a_stated_stat_is_played_as_stated() {
+    let played = |line: &str| import(format!("Undead\nVampire: {line}")).warband.warriors[0].profile;
+    assert_eq!(played("T3, Chest Wound").t, 3);
+    assert_eq!(played("WS5, +1 WS").ws, 5);
+    assert_eq!(played("S4(6)").s, 4);
+    // A Vampire moves 6, less an inch for heavy armour with a shield, whether or not his player has taken it off.
+    assert_eq!(["M6", "M5"].map(|m| played(&format!("{m}, heavy armour, shield")).m), [5, 5]);
+}
+
+#[test]
+fn a_groups_total_of_gear_is_shared_out() {
+    assert_eq!(models(&import("Skaven\n3 Verminkin: 3x sling, 2x club")), ["Verminkin: sling, club, club, dagger"; 3]);
+}
+
+#[test]
+fn what_cannot_be_played_is_listed() {
+    let warband = import("Undead\nVampire: Cape (red, long)\nGhoul: Black Lotus, Wizard").warband;
+    assert_eq!(warband.not_simulated, ["Cape (red / long)", "Wizard", "black lotus"]);
+}
+
+#[test]
+fn a_henchman_among_the_heroes_has_been_promoted() {
+    assert_eq!(import("Reikland\nHeroes\nCaptain\nMarksman\nHenchmen\nMarksman").warband.heroes(), 2);
+}
+
+#[test]
+fn a_stat_out_of_range_is_refused_at_the_rosters_line() {
+    assert!(refusal(YAML.replace("WS3", "WS33")).starts_with("mine:15: WS is not a whole number from 0 to 10"));
+}
