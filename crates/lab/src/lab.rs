@@ -148,7 +148,8 @@ impl<'a> Lab<'a> {
             model_turns: self.model_turns.load(Ordering::Relaxed),
         };
         findings.notes = std::mem::take(&mut self.notes.lock().expect("no thread has panicked"));
-        let reported: Vec<_> = reported.into_iter().filter(|(_, tally)| tally.score().games() > 0).collect();
+        let is_reached = |tally: &Tally| tally.score().games() > 0 || !self.is_cut_short();
+        let reported: Vec<_> = reported.into_iter().filter(|(_, tally)| is_reached(tally)).collect();
         if reported.is_empty() && self.is_cut_short() {
             return Err(Error::Interrupted);
         }
