@@ -14,7 +14,7 @@ use crate::{SEED, lineup};
 
 /// Enough to meet most of a pool's layouts, as a run does.
 const GAMES: u64 = 512;
-const DUELS: u64 = 10_000;
+const DUELS: u64 = 250_000;
 
 fn long_group<'c>(criterion: &'c mut Criterion, name: &str) -> BenchmarkGroup<'c, WallTime> {
     let mut group = criterion.benchmark_group(name);
@@ -79,7 +79,7 @@ fn growth(group: &mut BenchmarkGroup<WallTime>, name: &str, sets: &[&str]) {
 pub fn models(criterion: &mut Criterion) {
     let usual = lineup("skirmish", &[]).scenario.pairings[0].everyone().len() as i32 / 2;
     let mut group = long_group(criterion, "models");
-    for models in [6, 12, 24, 48] {
+    for models in [12, 24, 60] {
         let [attacker, defender] =
             ["attacker", "defender"].map(|side| format!("{side}.extra_models={}", models - usual));
         growth(&mut group, &models.to_string(), &[&attacker, &defender]);

@@ -9,6 +9,7 @@ use watchsim_warriors::{Body, Fighter, Stat, Trait, Warrior};
 use crate::magic::Arcana;
 use crate::rules::quirk::Quirks;
 use crate::rules::rout::RoutRecord;
+use crate::sightlines::Sightlines;
 use crate::special::objectives::Progress;
 use crate::{Cause, Ending, Kit, Pairing, Scenario, Turn};
 
@@ -62,6 +63,7 @@ pub struct Game<'s> {
     pub(crate) result: Option<(Option<Side>, Ending)>,
 
     pub(crate) crowd: Crowd,
+    pub(crate) sightlines: Sightlines,
     pub(crate) models: ByModel<Model>,
     /// The warrior of each model's kit, which nearly every rule looks at.
     pub(crate) warriors: ByModel<&'s Warrior>,
@@ -112,6 +114,7 @@ impl<'s> Game<'s> {
             active: Side::Attacker,
             result: None,
             crowd: Crowd::default(),
+            sightlines: Sightlines::new(),
             models,
             warriors,
             deeds: Deeds::default(),
@@ -289,7 +292,7 @@ impl<'s> Game<'s> {
     /// As far as terrain goes.
     #[inline]
     pub fn sight(&self, viewer: ModelId, target: ModelId) -> Sight {
-        self.layout.sight(self.stand(viewer), self.stand(target))
+        self.sightlines.recall(viewer, target, || self.layout.sight(self.stand(viewer), self.stand(target)))
     }
 
     #[inline]
@@ -330,6 +333,7 @@ impl<'s> Game<'s> {
     pub(crate) fn put(&mut self, model: ModelId, position: Position) {
         let stand = Stand { position, base: self.base(model) };
         self.crowd.put(model, stand);
+        self.sightlines.forget(model);
         self.note_state(model);
         if self.scenario.river.is_some() {
             self.swimming -= model;

@@ -17,6 +17,7 @@ mod referee;
 mod replay;
 mod rules;
 mod scenario;
+mod sightlines;
 mod special;
 mod specialists;
 

@@ -39,11 +39,6 @@ impl Four {
         let (east, north) = (east - share * along.x, north - share * along.y);
         (share, east * east + north * north)
     }
-
-    #[inline]
-    fn is_on(&self, level: Level) -> BVec4A {
-        self.level.cmpeq(Vec4::splat(level_number(level)))
-    }
 }
 
 /// Whether bases whose radii add up to `apart`, and which stand `up` above one another, are within `limit`.
@@ -55,19 +50,21 @@ fn is_gap_within(squared_distance: Vec4, apart: Vec4, up: Vec4, limit: f32) -> B
     (excess * excess).cmple(4.0 * apart * across)
 }
 
-#[inline]
+#[inline(always)]
 fn level_number(level: Level) -> f32 {
-    match level {
-        Level::Ground => -1.0,
-        Level::Floor(id) => f32::from(id.0),
-        Level::Ladder(id) => f32::from(id.0) + 0.5,
-    }
+    f32::from(match level {
+        Level::Ground => 0,
+        Level::Floor(id) => 256 + u16::from(id.0),
+        Level::Ladder(id) => 512 + u16::from(id.0),
+    })
 }
 
 /// Every query is about `among`, a set of models that are on the table.
 #[derive(Clone, Debug)]
 pub struct Crowd {
     fours: BySide<[Four; MAX_MODELS / 4]>,
+    /// How many of each side's fours have been used.
+    used: BySide<usize>,
     stands: ByModel<Stand>,
     present: ModelSet,
 }
@@ -76,6 +73,7 @@ impl Default for Crowd {
     fn default() -> Self {
         Self {
             fours: BySide::default(),
+            used: BySide::default(),
             stands: ByModel::filled(Stand { position: Position::ORIGIN, base: Base::Small }),
             present: ModelSet::EMPTY,
         }
@@ -99,6 +97,7 @@ impl Crowd {
     pub fn put(&mut self, model: ModelId, stand: Stand) {
         self.stands[model] = stand;
         self.present |= model;
+        self.used[model.side()] = self.used[model.side()].max(model.slot() / 4 + 1);
         let (four, lane) = (&mut self.fours[model.side()][model.slot() / 4], model.slot() % 4);
         four.x[lane] = stand.position.at.x;
         four.y[lane] = stand.position.at.y;
@@ -120,11 +119,12 @@ impl Crowd {
 
     #[inline(always)]
     fn slots_where(&self, side: Side, wanted: u64, test: impl Fn(&Four) -> BVec4A) -> u64 {
-        let (mut slots, mut left) = (0, wanted);
-        while left != 0 {
-            let first = left.trailing_zeros() & 60;
-            slots |= u64::from(test(&self.fours[side][first as usize / 4]).bitmask()) << first;
-            left &= !(0b1111 << first);
+        if wanted == 0 {
+            return 0;
+        }
+        let mut slots = 0;
+        for four in self.fours[side][..self.used[side]].iter().rev() {
+            slots = slots << 4 | u64::from(test(four).bitmask());
         }
         slots & wanted
     }
@@ -154,12 +154,10 @@ impl Crowd {
     /// The gaps from `stand` to each of one side's models.
     #[inline]
     pub fn gaps(&self, stand: Stand, side: Side) -> Gaps {
-        let mut gaps = Gaps([0.0; MAX_MODELS]);
-        let mut left = self.present.slots(side);
-        while left != 0 {
-            let first = (left.trailing_zeros() & 60) as usize;
-            self.fours[side][first / 4].squared_gaps(stand).sqrt().write_to_slice(&mut gaps.0[first..first + 4]);
-            left &= !(0b1111 << first);
+        let mut gaps = Gaps { by_slot: [0.0; MAX_MODELS], fours: self.used[side] };
+        let fours = &self.fours[side][..gaps.fours];
+        for (four, gaps) in fours.iter().zip(gaps.by_slot.chunks_exact_mut(4)) {
+            four.squared_gaps(stand).sqrt().write_to_slice(gaps);
         }
         gaps
     }
@@ -168,24 +166,27 @@ impl Crowd {
     #[inline]
     pub fn crowding(&self, stand: Stand, margin: Inches, among: ModelSet) -> ModelSet {
         let reach = stand.base.radius() + (margin - Inches::HAIR).0;
+        let level = Vec4::splat(level_number(stand.position.level));
         self.select(among, |four| {
             let apart = four.radius + reach;
-            four.squared_distances(stand.position.at).cmplt(apart * apart) & four.is_on(stand.position.level)
+            four.squared_distances(stand.position.at).cmplt(apart * apart) & four.level.cmpeq(level)
         })
     }
 
     #[inline]
     pub fn on_level(&self, level: Level, among: ModelSet) -> ModelSet {
-        self.select(among, |four| four.is_on(level))
+        let level = Vec4::splat(level_number(level));
+        self.select(among, |four| four.level.cmpeq(level))
     }
 
     /// Those that a base would run into in sliding from `from` to `to` on one level.
     #[inline]
     pub fn in_the_way(&self, from: Stand, to: Vec2, among: ModelSet) -> ModelSet {
         let reach = from.base.radius() - 2.0 * Inches::HAIR.0;
+        let level = Vec4::splat(level_number(from.position.level));
         self.select(among, |four| {
             let apart = four.radius + reach;
-            four.abreast(from.position.at, to).1.cmplt(apart * apart) & four.is_on(from.position.level)
+            four.abreast(from.position.at, to).1.cmplt(apart * apart) & four.level.cmpeq(level)
         })
     }
 
@@ -208,8 +209,12 @@ impl Crowd {
         // Few are anywhere near the line, and finding those takes less work than the whole test.
         let (across, margin) = (along.perp(), along.length() * 2.0 * Base::Large.radius() * GIRTH);
         let offset = across.dot(from.at);
-        let near = self
-            .select(among, |four| (four.x * across.x + four.y * across.y - offset).abs().cmplt(Vec4::splat(margin)));
+        let (start, length) = (along.dot(from.at), along.length_squared());
+        let near = self.select(among, |four| {
+            let is_abreast =
+                (four.x * along.x + four.y * along.y - (start + length / 2.0)).abs().cmplt(Vec4::splat(0.51 * length));
+            (four.x * across.x + four.y * across.y - offset).abs().cmplt(Vec4::splat(margin)) & is_abreast
+        });
         near.such_that(|model| {
             let Stand { position, base } = self.stand(model);
             let share = (position.at - from.at).dot(along) / along.length_squared();
@@ -225,24 +230,24 @@ impl Crowd {
 
 /// The gaps from one base to each model of one side.
 #[derive(Clone, Debug)]
-pub struct Gaps([f32; MAX_MODELS]);
+pub struct Gaps {
+    by_slot: [f32; MAX_MODELS],
+    fours: usize,
+}
 
 impl Gaps {
     #[inline]
     pub fn to(&self, model: ModelId) -> Inches {
-        Inches(self.0[model.slot()])
+        Inches(self.by_slot[model.slot()])
     }
 
     /// Those of `among`, which must all be of the side measured, who are within `range`.
     #[inline]
     pub fn within(&self, range: Inches, among: ModelSet) -> ModelSet {
         let Some(side) = among.first().map(ModelId::side) else { return among };
-        let (mut slots, mut left) = (0, among.slots(side));
-        while left != 0 {
-            let first = (left.trailing_zeros() & 60) as usize;
-            let is_within = Vec4::from_slice(&self.0[first..first + 4]).cmple(Vec4::splat((range + Inches::HAIR).0));
-            slots |= u64::from(is_within.bitmask()) << first;
-            left &= !(0b1111 << first);
+        let (mut slots, limit) = (0, Vec4::splat((range + Inches::HAIR).0));
+        for gaps in self.by_slot[..4 * self.fours].chunks_exact(4).rev() {
+            slots = slots << 4 | u64::from(Vec4::from_slice(gaps).cmple(limit).bitmask());
         }
         among & ModelSet::from_slots(side, slots)
     }
@@ -255,7 +260,7 @@ impl Gaps {
         // Gaps are never negative, so their bits sort as they do; the slot rides in the bits that no tape could show.
         while slots != 0 {
             let slot = slots.trailing_zeros() % 64;
-            least = least.min(self.0[slot as usize].to_bits() & !63 | slot);
+            least = least.min(self.by_slot[slot as usize].to_bits() & !63 | slot);
             slots &= slots - 1;
         }
         Some(ModelId::new(side, (least & 63) as usize))

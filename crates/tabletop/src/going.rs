@@ -99,7 +99,6 @@ impl Going {
     }
 
     #[inline]
-
     pub(crate) fn is_wet(&self, at: Vec2) -> bool {
         self.reaches.iter().any(|reach| reach.contains(at))
     }
@@ -121,19 +120,34 @@ impl Going {
         self.bounds.contains(at) && self.obstacle_at(at).is_none()
     }
 
-    /// What the whole of `along` would cost if all of it lay in such an obstacle.
+    /// What the whole of `along` would cost if all of it lay in an obstacle that stops or slows it.
     #[inline]
     fn cost_inside(&self, effect: Effect, along: Vec2, length: f32) -> f32 {
-        match effect {
-            Effect::Stops => f32::INFINITY,
-            Effect::Vaulted => length,
-            Effect::Slows => length * DIFFICULT,
-            Effect::Swum if along.x.abs() <= Inches::HAIR.0 => length * self.water.across,
-            Effect::Swum => {
-                let lengthwise = if along.x > 0.0 { self.water.eastward } else { self.water.westward };
-                (along * Vec2::new(lengthwise, self.water.across)).length()
-            }
+        if effect != Effect::Swum {
+            return if effect == Effect::Stops { f32::INFINITY } else { length * DIFFICULT };
         }
+        if along.x.abs() <= Inches::HAIR.0 {
+            return length * self.water.across;
+        }
+        let lengthwise = if along.x > 0.0 { self.water.eastward } else { self.water.westward };
+        (along * Vec2::new(lengthwise, self.water.across)).length()
+    }
+
+    /// What a straight line costs: infinite if the way is barred.
+    #[inline]
+    pub(crate) fn cost(&self, from: Vec2, to: Vec2) -> f32 {
+        let (along, near) = (to - from, self.hindering.near(Rect::spanning(from, to)));
+        let length = along.length();
+        if near.is_empty() {
+            return length;
+        }
+        let line = Line::new(from, to);
+        near.map(|number| &self.obstacles[number]).fold(length, |cost, obstacle| match line.across(obstacle.rect) {
+            Some((enter, leave)) => {
+                cost + (self.cost_inside(obstacle.effect, along, length) - length) * (leave - enter)
+            }
+            None => cost,
+        })
     }
 
     #[inline]

@@ -73,7 +73,7 @@ impl ModelSet {
 
     #[inline]
     pub fn has(self, model: ModelId) -> bool {
-        self.slots(model.side()) >> model.slot() & 1 == 1
+        self.0[model.index() / MAX_MODELS] >> model.slot() & 1 == 1
     }
 
     #[inline]
@@ -162,10 +162,20 @@ impl IntoIterator for ModelSet {
     }
 }
 
+/// The set of each model alone. Looking one up is quicker than making it.
+static ALONE: [ModelSet; 2 * MAX_MODELS] = {
+    let (mut sets, mut index) = ([ModelSet::EMPTY; 2 * MAX_MODELS], 0);
+    while index < sets.len() {
+        sets[index].0[index / MAX_MODELS] = 1 << (index % MAX_MODELS);
+        index += 1;
+    }
+    sets
+};
+
 impl From<ModelId> for ModelSet {
     #[inline]
     fn from(model: ModelId) -> Self {
-        Self::from_slots(model.side(), 1 << model.slot())
+        ALONE[model.index()]
     }
 }
 

@@ -58,13 +58,13 @@ impl Network {
         for (id, _) in layout.pieces() {
             let first = corners.len() as u16;
             let usable = corners_of(layout, going, id).into_iter().filter(|&(at, _)| {
-                going.bounds.contains(at) && going.leg(at, at + Vec2::splat(Inches::HAIR.0 / 4.0)).cost.is_finite()
+                going.bounds.contains(at) && going.cost(at, at + Vec2::splat(Inches::HAIR.0 / 4.0)).is_finite()
             });
             corners.extend(usable.map(|(at, outward)| Corner { position: layout.ground(at), outward }));
             of_piece.push(first..corners.len() as u16);
         }
         let count = corners.len();
-        let direct = |cell: usize| going.leg(corners[cell / count].position.at, corners[cell % count].position.at).cost;
+        let direct = |cell: usize| going.cost(corners[cell / count].position.at, corners[cell % count].position.at);
         let mut costs: Vec<f32> = (0..count * count).map(direct).collect();
         let mut next: Vec<u16> = (0..count * count).map(|cell| (cell % count) as u16).collect();
         // Floyd and Warshall's all-pairs method. A saving under a hair is rounding, and would only add a corner.
@@ -159,8 +159,8 @@ impl Network {
         let mut best: Option<Crossing> = None;
         let open = |(corner, cost): (u16, f32)| cost.is_finite().then_some((corner, cost));
         let exits: ArrayVec<(u16, f32), { 6 * crate::MAX_PIECES }> =
-            corners.clone().filter_map(|corner| open((corner, going.leg(self.at(corner), to).cost))).collect();
-        for (entry, cost_in) in corners.filter_map(|corner| open((corner, going.leg(from, self.at(corner)).cost))) {
+            corners.clone().filter_map(|corner| open((corner, going.cost(self.at(corner), to)))).collect();
+        for (entry, cost_in) in corners.filter_map(|corner| open((corner, going.cost(from, self.at(corner))))) {
             for &(exit, cost_out) in &exits {
                 let cost = cost_in + self.costs[self.cell(entry, exit)] + cost_out;
                 if cost < best.map_or(f32::INFINITY, |best| best.cost) {
@@ -194,7 +194,7 @@ impl Going {
         let crossing = match network.best_gates(self, [from, to], [first, last], to_beat) {
             Some(crossing) => crossing,
             None if direct.cost.is_finite() => return Some(direct.cost),
-            None if self.leg(to, to + Vec2::splat(Inches::HAIR.0 / 4.0)).cost.is_infinite() => return None,
+            None if self.cost(to, to + Vec2::splat(Inches::HAIR.0 / 4.0)).is_infinite() => return None,
             None => network.best_of_all_gates(self, [from, to])?,
         };
         let mut corner = crossing.entry;

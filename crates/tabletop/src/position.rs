@@ -63,19 +63,13 @@ pub enum Base {
 impl Base {
     #[inline]
     pub const fn radius(self) -> f32 {
-        match self {
-            Self::Small => 0.5,
-            Self::Large => 0.75,
-        }
+        [0.5, 0.75][self as usize]
     }
 
     /// The height of the model's eyes, and of the top of its head.
     #[inline]
     pub const fn stature(self) -> f32 {
-        match self {
-            Self::Small => 1.1,
-            Self::Large => 2.1,
-        }
+        [1.1, 2.1][self as usize]
     }
 }
 

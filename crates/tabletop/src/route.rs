@@ -68,7 +68,7 @@ impl Layout {
         match (from.level, to.level) {
             (Level::Ground, Level::Ground) => {
                 let going = self.going(gait);
-                let cost = going.leg(from.at, to.at).cost;
+                let cost = going.cost(from.at, to.at);
                 let cost = if rise == 0.0 { cost } else { Vec2::new(cost, rise).length() };
                 (cost.is_finite() && going.bounds.contains(to.at)).then_some(Inches(cost))
             }

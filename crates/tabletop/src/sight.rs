@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec4};
 
 use crate::rect::{Line, TINY};
-use crate::{Kind, Layout, Level, Piece, PieceId, Rect, Stand};
+use crate::{Inches, Kind, Layout, Level, Piece, PieceId, Rect, Stand};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sight {
@@ -140,29 +140,45 @@ impl Layout {
     /// How well `viewer` sees `target`, as far as terrain goes.
     #[inline]
     pub fn sight(&self, viewer: Stand, target: Stand) -> Sight {
-        let swath = Rect::spanning(viewer.position.at, target.position.at).grown(GIRTH * target.base.radius());
-        let near = self.sight_index.near(swath);
+        let (from, to, girth) = (viewer.position.at, target.position.at, GIRTH * target.base.radius());
+        let near = self.sight_index.near(Rect::spanning(from, to).grown(girth));
         if near.is_empty() {
             return Sight::Clear;
         }
-        sight_among(near.map(|number| self.numbered(number)), viewer, target)
+        // Most pieces in the box round a slanting line lie wholly to one side of it.
+        let across = (to - from).perp();
+        let (offset, spread) = (across.dot(from), across.abs());
+        let margin = (girth + Inches::HAIR.0) * spread.element_sum();
+        let is_astride = |piece: &Piece| {
+            (across.dot(piece.rect.centre()) - offset).abs() <= spread.dot(piece.rect.size()) / 2.0 + margin
+        };
+        let mut astride = near.map(|number| self.numbered(number)).filter(|(_, piece)| is_astride(piece));
+        let Some(first) = astride.next() else { return Sight::Clear };
+        sight_among(first, astride, viewer, target)
     }
 
     /// The plain version of [`Self::sight`], which looks at every piece. Tests hold the two to the same answers.
     pub fn sight_by_every_piece(&self, viewer: Stand, target: Stand) -> Sight {
-        sight_among(self.pieces(), viewer, target)
+        let mut pieces = self.pieces();
+        pieces.next().map_or(Sight::Clear, |first| sight_among(first, pieces, viewer, target))
     }
 }
 
 #[inline]
-fn sight_among<'a>(pieces: impl Iterator<Item = (PieceId, &'a Piece)>, viewer: Stand, target: Stand) -> Sight {
+fn sight_among<'a>(
+    first: (PieceId, &'a Piece),
+    mut others: impl Iterator<Item = (PieceId, &'a Piece)>,
+    viewer: Stand,
+    target: Stand,
+) -> Sight {
     let rays = Rays::new(viewer, target);
-    let mut hindrance = Hindrance::default();
-    for (id, piece) in pieces {
+    let (mut hindrance, mut next) = (Hindrance::default(), Some(first));
+    while let Some((id, piece)) = next {
         hindrance.add(id, piece, &rays, viewer, target);
         if hindrance.blocks() {
             return Sight::Blocked;
         }
+        next = others.next();
     }
     if hindrance.rays != 0 || hindrance.cover { Sight::Cover } else { Sight::Clear }
 }

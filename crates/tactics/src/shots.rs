@@ -53,20 +53,19 @@ impl Sighting<'_, '_> {
         };
         let harm =
             |victim: ModelId| player.matchup(game, model, victim).per_hit[self.missile] * player.worth(game, victim);
-        let (mut gain, reason) = match (game.standing().has(target), player.value_of_harrying(game, target)) {
-            (false, _) => (0.75 * harm(target), "at a fallen enemy"),
-            (true, 0.0) => (harm(target), "the best target"),
-            (true, harrying) => (harm(target) + harrying, "to harry the lighter"),
+        let (share, added, reason) = match (game.standing().has(target), player.value_of_harrying(game, target)) {
+            (false, _) => (0.75, 0.0, "at a fallen enemy"),
+            (true, 0.0) => (1.0, 0.0, "the best target"),
+            (true, harrying) => (1.0, harrying, "to harry the lighter"),
         };
+        let mut gain = share * harm(target) + added;
         if weapon.weapon.is(Quality::Strip) {
             let signed =
                 |victim: ModelId| if victim.side() == player.side { -1.5 * harm(victim) } else { harm(victim) };
             gain = game.caught_in_blast(model, self.missile, target).iter().map(signed).sum();
         }
         gain *= hits(shots);
-        let friends = (game.standing() - model).of(player.side);
-        let is_screened = || game.crowd().screening(game.stand(model), game.stand(target), friends).any();
-        if aim.cover && gain > 0.0 && !player.is_naive() && is_screened() {
+        if aim.cover && gain > 0.0 && !player.is_naive() {
             let friend = game.stray_victim(model, target).filter(|victim| victim.side() == player.side);
             gain -= friend.map_or(0.0, |friend| f32::from(shots) * harm(friend) / 6.0);
         }

@@ -171,15 +171,18 @@ impl Commander<'_> {
         let walks_unseen = |path: &mut Path| {
             mover.head_along(&route, wanted.min(walk), path) && game.may_walk_while_sneaking(model, path)
         };
+        let is_unseen = game.is_sneaking() && sneak.is_none_or(|sneak| sneak < wanted.min(walk)) && walks_unseen(path);
         match sneak {
-            Some(sneak) if sneak >= wanted.min(walk) || !walks_unseen(path) => (pace, allowed) = (Pace::Sneak, sneak),
-            None if game.is_sneaking() && !walks_unseen(path) => return stay,
-            _ => {}
+            _ if is_unseen => {}
+            Some(sneak) => (pace, allowed) = (Pace::Sneak, sneak),
+            None if game.is_sneaking() => return stay,
+            None => {}
         }
+        let unseen_end = path.last().copied().filter(|_| is_unseen);
         if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) {
             return stay;
         }
-        if pace == Pace::Walk && !game.may_walk_while_sneaking(model, path) {
+        if pace == Pace::Walk && path.last() != unseen_end.as_ref() && !game.may_walk_while_sneaking(model, path) {
             return stay;
         }
         let is_at_the_edge = |edge: Edge| edge.inset(game.layout().table(), path[path.len() - 1].at) < 1.0;

@@ -1,7 +1,8 @@
 //! Two warriors fight to the finish, by the combat code of the game itself.
 
-use watchsim_tabletop::{BySide, Dice, ModelId, ModelSet, Roll, Side, Stream, StreamId};
+use watchsim_tabletop::{BySide, Dice, ModelId, ModelSet, Roll, Side, StreamId};
 
+use crate::recall::{Recall, Tape};
 use crate::{Arena, Body, DiceFor, Fighter, HouseRules, Mark, Stat, Trait, Traits, Warrior, best_grip, fight_combat};
 
 /// After so many rounds a duel is a draw, as it must be between two who cannot hurt each other.
@@ -41,46 +42,27 @@ impl<'w> Duel<'w> {
         Self { warriors: BySide([charger, charged]), grips, rules }
     }
 
-    /// Fights the duels with these numbers. Each depends only on the seed and its number.
+    /// Fights the duels with these numbers. Each depends only on the seed and its number. Long ranges are the quickest,
+    /// as rounds are remembered within one.
     pub fn fight(&self, seed: u64, numbers: std::ops::Range<u64>) -> DuelTally {
-        let mut tally = DuelTally::default();
+        let (mut tally, mut recall) = (DuelTally::default(), Recall::new());
+        let bodies = BySide::from_fn(|side| Body::fresh(self.warriors[side]));
+        let start = recall.meet(Bout { bodies, relic_used: BySide([false; 2]), active: None });
         for number in numbers {
-            let (winner, rounds) = self.fight_one(Dice::for_game(seed, number));
+            let (mut bout, mut dice) = (start, Dice::for_game(seed, number).stream(StreamId::default()));
+            for _ in 0..MOST_DUEL_ROUNDS {
+                recall.step(&mut bout, &mut dice, |bout, dice| Ring { duel: self, bout, dice }.fight_round());
+                tally.rounds += 1;
+                if bout.state.bodies.0.iter().any(Body::is_out) {
+                    break;
+                }
+            }
             tally.fights += 1;
-            tally.rounds += u64::from(rounds);
-            if let Some(winner) = winner {
-                tally.wins[winner] += 1;
+            for side in Side::BOTH {
+                tally.wins[side] += u64::from(bout.state.bodies[!side].is_out() && !bout.state.bodies[side].is_out());
             }
         }
         tally
-    }
-
-    fn fight_one(&self, dice: Dice) -> (Option<Side>, u16) {
-        let mut nerves = dice.stream(StreamId { purpose: 1, ..StreamId::default() });
-        let bodies = BySide::from_fn(|side| {
-            let mut body = Body::enter_battle(self.warriors[side], &mut nerves);
-            body.engage(self.grips[side]);
-            body.set(if side == Side::Attacker { Mark::Charged } else { Mark::WasCharged }, true);
-            body
-        });
-        let mut ring = Ring { duel: self, bodies, relic_used: BySide([false; 2]), dice, draws: 0 };
-        ring.face_the_charge(&mut nerves);
-        let both = ModelSet::from(model(Side::Attacker)) | model(Side::Defender);
-        let mut active = Side::Attacker;
-        for round in 1..=MOST_DUEL_ROUNDS {
-            fight_combat(&mut ring, both);
-            match ring.bodies.0.map(|body| body.is_out()) {
-                [false, false] => {}
-                [true, true] => return (None, round),
-                [_, won] => return (Some(if won { Side::Attacker } else { Side::Defender }), round),
-            }
-            active = !active;
-            ring.bodies[active].recover();
-            if self.warriors[active].traits.has_any(Traits::of(&[Trait::Stupidity, Trait::Drunken])) {
-                ring.test_wits(active, &mut nerves);
-            }
-        }
-        (None, MOST_DUEL_ROUNDS)
     }
 }
 
@@ -89,49 +71,77 @@ fn model(side: Side) -> ModelId {
     ModelId::new(side, 0)
 }
 
-struct Ring<'d, 'w> {
-    duel: &'d Duel<'w>,
+/// All that one round hands on to the next.
+#[derive(Clone, Copy, PartialEq)]
+struct Bout {
     bodies: BySide<Body>,
     relic_used: BySide<bool>,
-    dice: Dice,
-    draws: u16,
+    /// Whose turn the last round was in; `None` before the charge.
+    active: Option<Side>,
+}
+
+struct Ring<'d, 'w> {
+    duel: &'d Duel<'w>,
+    bout: Bout,
+    dice: Tape<'d>,
 }
 
 impl Ring<'_, '_> {
-    fn passes_leadership(&mut self, side: Side, dice: &mut Stream) -> bool {
+    fn fight_round(mut self) -> Bout {
+        let (active, mut dice) = (self.bout.active.map_or(Side::Attacker, |last| !last), self.dice);
+        if self.bout.active.replace(active).is_none() {
+            self.bout.bodies = BySide::from_fn(|side| {
+                let mut body = Body::enter_battle(self.duel.warriors[side], &mut dice);
+                body.engage(self.duel.grips[side]);
+                body.set(if side == Side::Attacker { Mark::Charged } else { Mark::WasCharged }, true);
+                body
+            });
+            self.face_the_charge(&mut dice);
+        } else {
+            self.bout.bodies[active].recover();
+            if self.duel.warriors[active].traits.has_any(Traits::of(&[Trait::Stupidity, Trait::Drunken])) {
+                self.test_wits(active, &mut dice);
+            }
+        }
+        fight_combat(&mut self, ModelSet::from(model(Side::Attacker)) | model(Side::Defender));
+        self.bout
+    }
+
+    fn passes_leadership(&mut self, side: Side, dice: &mut Tape) -> bool {
         let warrior = self.duel.warriors[side];
         warrior.traits.has_any(Traits::of(&[Trait::PassesLeadership, Trait::ImmuneToPsychology]))
-            || warrior.is(Trait::Relic) && !std::mem::replace(&mut self.relic_used[side], true)
-            || dice.two_d6() <= warrior.stat(Stat::Ld, &self.bodies[side])
+            || warrior.is(Trait::Relic) && !std::mem::replace(&mut self.bout.relic_used[side], true)
+            || dice.two_d6() <= warrior.stat(Stat::Ld, &self.bout.bodies[side])
     }
 
     /// Fear: one who is charged by what he fears must pass a test, or hit only on sixes that round.
     #[inline]
-    fn face_the_charge(&mut self, dice: &mut Stream) {
-        let ([charger, charged], [chargers_body, body]) = (self.duel.warriors.0, &self.bodies.0);
+    fn face_the_charge(&mut self, dice: &mut Tape) {
+        let ([charger, charged], [chargers_body, body]) = (self.duel.warriors.0, &self.bout.bodies.0);
         if charged.fears(body, charger, chargers_body) {
             let tries = 1 + u8::from(charged.is(Trait::RerollsFear));
             let failed = (0..tries).all(|_| !self.passes_leadership(Side::Defender, dice));
-            self.bodies[Side::Defender].set(Mark::FailedFear, failed);
+            self.bout.bodies[Side::Defender].set(Mark::FailedFear, failed);
         }
     }
 
     /// Stupidity, and a Centigor's drink, at the start of his own turn.
     #[cold]
-    fn test_wits(&mut self, side: Side, dice: &mut Stream) {
+    fn test_wits(&mut self, side: Side, dice: &mut Tape) {
         let warrior = self.duel.warriors[side];
         let drink = warrior.is(Trait::Drunken).then(|| dice.d6().face());
         if drink.is_some() && !warrior.is(Trait::Frenzy) {
-            self.bodies[side].set(Mark::Frenzied, drink == Some(6));
+            self.bout.bodies[side].set(Mark::Frenzied, drink == Some(6));
         }
-        let must_test = (warrior.is(Trait::Stupidity) || drink == Some(1)) && !self.bodies[side].is(Mark::Frenzied);
+        let must_test =
+            (warrior.is(Trait::Stupidity) || drink == Some(1)) && !self.bout.bodies[side].is(Mark::Frenzied);
         let stupid = must_test && !self.passes_leadership(side, dice);
-        self.bodies[side].set(Mark::Stupid, stupid);
+        self.bout.bodies[side].set(Mark::Stupid, stupid);
     }
 }
 
-impl<'w> Arena<'w> for Ring<'_, 'w> {
-    type Dice = Stream;
+impl<'d, 'w> Arena<'w> for Ring<'d, 'w> {
+    type Dice = Tape<'d>;
 
     #[inline]
     fn rules(&self) -> &'w HouseRules {
@@ -145,23 +155,22 @@ impl<'w> Arena<'w> for Ring<'_, 'w> {
 
     #[inline]
     fn body(&self, model: ModelId) -> &Body {
-        &self.bodies[model.side()]
+        &self.bout.bodies[model.side()]
     }
 
     #[inline]
     fn body_mut(&mut self, model: ModelId) -> &mut Body {
-        &mut self.bodies[model.side()]
+        &mut self.bout.bodies[model.side()]
     }
 
     #[inline]
     fn opponents(&self, of: ModelId) -> ModelSet {
-        ModelSet::from_slots(!of.side(), u64::from(!self.bodies[!of.side()].is_out()))
+        ModelSet::from_slots(!of.side(), u64::from(!self.bout.bodies[!of.side()].is_out()))
     }
 
     #[inline]
-    fn dice(&mut self, _: ModelId, _: DiceFor) -> Stream {
-        self.draws += 1;
-        self.dice.stream(StreamId { draw: self.draws, ..StreamId::default() })
+    fn dice(&mut self, _: ModelId, _: DiceFor) -> Tape<'d> {
+        self.dice
     }
 
     fn choose_target(&mut self, of: ModelId, _: ModelSet, _: u8, _: u8) -> ModelId {

@@ -9,6 +9,7 @@ mod flags;
 mod house_rules;
 mod muster;
 mod profile;
+mod recall;
 mod spell;
 mod traits;
 mod warband;

@@ -113,7 +113,7 @@ impl Duel {
     }
 
     fn fight(&self, duel: &watchsim_warriors::Duel) -> Result<DuelTally, Failure> {
-        const CHUNK: u64 = 8192;
+        const CHUNK: u64 = 1 << 18;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         let pool =
             pool.map_err(|cause| Failure::System { action: "start threads".to_owned(), cause: cause.to_string() })?;

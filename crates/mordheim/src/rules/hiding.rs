@@ -1,6 +1,6 @@
 //! Hiding (rulebook, "Movement"). We take it that a model is found when an enemy can see the whole of it.
 
-use watchsim_tabletop::{Inches, Kind, Level, ModelId, ModelSet, Sight, Stand};
+use watchsim_tabletop::{Inches, Kind, Level, ModelId, ModelSet, Sight};
 use watchsim_warriors::State;
 
 use crate::referee::Referee;
@@ -13,13 +13,14 @@ impl Game<'_> {
         self.warrior(model).spotting_distance(self.body(model))
     }
 
-    /// Whether `model` would be concealed at `stand` from all its enemies as they now stand.
-    pub fn could_hide_at(&self, model: ModelId, stand: Stand) -> bool {
+    /// Whether `model` is concealed from all its enemies as they now stand.
+    fn is_concealed(&self, model: ModelId) -> bool {
         let enemies = self.standing.of(!model.side());
-        self.layout.has_shelter(stand) && !self.is_lit_at(model, stand) && !self.is_found_by(enemies, stand)
+        self.layout.has_shelter(self.stand(model)) && !self.is_lit(model) && !self.is_found_by(enemies, model)
     }
 
-    fn is_found_by(&self, mut seekers: ModelSet, stand: Stand) -> bool {
+    fn is_found_by(&self, mut seekers: ModelSet, model: ModelId) -> bool {
+        let stand = self.stand(model);
         let near = self.crowd.within(stand, self.pairing.keenest_eyes, seekers);
         if near.iter().any(|seeker| self.stand(seeker).gap(stand).is_within(self.spotting_distance(seeker))) {
             return true;
@@ -31,7 +32,7 @@ impl Game<'_> {
             let size = Inches(piece.rect.size().element_sum() + piece.height);
             seekers = self.crowd.within(stand, size, seekers).such_that(|it| piece.rect.contains(self.position(it).at));
         }
-        seekers.iter().any(|seeker| self.layout.sight(self.stand(seeker), stand) == Sight::Clear)
+        seekers.iter().any(|seeker| self.sight(seeker, model) == Sight::Clear)
     }
 
     /// Whether what `model` is doing lets it hide, wherever it is.
@@ -49,7 +50,7 @@ impl Referee<'_, '_> {
     pub(crate) fn hide_or_show(&mut self, model: ModelId, wishes_to_hide: bool) {
         let game = &self.game;
         let lies_low = game.hidden.has(model) && !game.deeds.moved.has(model);
-        if !(wishes_to_hide && game.may_hide(model) && (lies_low || game.could_hide_at(model, game.stand(model)))) {
+        if !(wishes_to_hide && game.may_hide(model) && (lies_low || game.is_concealed(model))) {
             self.reveal(model);
         } else if !game.hidden.has(model) {
             self.game.hidden |= model;
@@ -71,9 +72,9 @@ impl Referee<'_, '_> {
             return;
         }
         for model in self.game.hidden {
-            let (game, stand) = (&self.game, self.game.stand(model));
+            let game = &self.game;
             let seekers = (seekers & game.standing).of(!model.side());
-            if seekers.any() && game.is_found_by(seekers, stand) || game.is_lit_at(model, stand) {
+            if seekers.any() && game.is_found_by(seekers, model) || game.is_lit(model) {
                 self.reveal(model);
             }
         }

@@ -42,8 +42,8 @@ impl Game<'_> {
     /// one nearest the target.
     #[inline]
     pub fn stray_victim(&self, model: ModelId, target: ModelId) -> Option<ModelId> {
-        let nearest = self.screens(model, target).best_by(|screen| -self.gap(target, screen).0);
-        nearest.filter(|_| self.sight(model, target) == Sight::Clear)
+        let screens = (self.sight(model, target) == Sight::Clear).then(|| self.screens(model, target))?;
+        screens.best_by(|screen| -self.gap(target, screen).0)
     }
 
     /// A single shot at `target`, if it is in sight. It is in cover if terrain or a model hides any of it.

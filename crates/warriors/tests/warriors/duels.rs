@@ -53,3 +53,16 @@ fn parts_of_a_run_add_up_to_the_whole() {
     let duel = Duel::new(&first, &second, &BOOK.rules);
     assert_eq!(duel.fight(7, 0..300).plus(duel.fight(7, 300..1000)), duel.fight(7, 0..1000));
 }
+
+/// A range of one duel remembers next to nothing, so it is fought by the rules' own code throughout.
+#[test]
+fn remembered_rounds_give_the_results_of_fought_ones() {
+    for (first, second) in
+        [("mace", "mace"), ("W2 A2: sword, axe", "T4 W3: spear, shield, helmet"), ("A6: flail", "W9: mace")]
+    {
+        let (first, second) = (man(first), man(second));
+        let duel = Duel::new(&first, &second, &BOOK.rules);
+        let singly = (0..20_000).map(|number| duel.fight(3, number..number + 1)).reduce(DuelTally::plus);
+        assert_eq!(Some(duel.fight(3, 0..20_000)), singly);
+    }
+}
