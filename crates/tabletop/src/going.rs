@@ -127,7 +127,7 @@ impl Going {
             return if effect == Effect::Stops { f32::INFINITY } else { length * DIFFICULT };
         }
         if along.x.abs() <= Inches::HAIR.0 {
-            return length * self.water.across;
+            return along.y.abs() * self.water.across;
         }
         let lengthwise = if along.x > 0.0 { self.water.eastward } else { self.water.westward };
         (along * Vec2::new(lengthwise, self.water.across)).length()
