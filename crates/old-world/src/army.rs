@@ -171,6 +171,10 @@ impl Army {
         faults.or(Self { name: source.stem().to_owned(), title, units })
     }
 
+    pub fn unit_names(&self) -> impl Iterator<Item = &str> {
+        self.units.iter().map(|unit| unit.name.as_str())
+    }
+
     pub fn points(&self) -> u32 {
         self.units.iter().map(|unit| u32::from(unit.points())).sum()
     }

@@ -32,7 +32,7 @@ mod victory;
 
 pub use army::Army;
 pub use event::{Entry, Event};
-pub use outcome::{Outcome, Vacancy};
+pub use outcome::{Outcome, Service, Vacancy};
 pub use scenario::{NOT_SIMULATED, Scenario};
 pub use settings::{TACTICS_SHELF, schema};
 pub use tower::Clause;

@@ -4,6 +4,7 @@ use serde::Serialize;
 use watchsim_tabletop::{BySide, Side};
 
 use crate::tower::Clause;
+use crate::unit::MAX_UNITS;
 use crate::victory::{Ending, Points};
 
 /// Why the Tower fell empty.
@@ -31,6 +32,15 @@ impl Vacancy {
     }
 }
 
+/// What one unit did in a battle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Service {
+    /// Enemy models that it slew, ran down or broke with nowhere to run. A war machine is one model.
+    pub kills: u16,
+    /// Whether any of it is on the table at the end.
+    pub survived: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub winner: Option<Side>,
@@ -50,6 +60,8 @@ pub struct Outcome {
     pub breaks: BySide<u16>,
     /// How often each [`Clause`] came into play.
     pub clauses: [u16; Clause::ALL.len()],
+    /// Each side's units, in the order of its army list.
+    pub units: BySide<[Service; MAX_UNITS]>,
     /// Models on the table, summed over their own side's turns.
     pub model_turns: u32,
     /// Orders that the referee refused. The bundled players give none.
@@ -70,6 +82,7 @@ impl Outcome {
             first_break: BySide::default(),
             breaks: BySide::default(),
             clauses: [0; Clause::ALL.len()],
+            units: BySide::default(),
             model_turns: 0,
             refused_orders: 0,
         }

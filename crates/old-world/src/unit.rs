@@ -132,6 +132,8 @@ pub struct Unit {
     /// The Wounds left to each [`Part`]; a war machine's are its crew's.
     pub wounds: [u16; 2],
     pub machine_wounds: u8,
+    /// How many of its lost models have been put down to whoever caused their loss.
+    pub losses_reckoned: u8,
     pub fleeing: bool,
     pub standard_taken: bool,
     pub foes: UnitSet,

@@ -1,7 +1,7 @@
 //! Joins Warhammer: The Old World to the lab.
 
 use watchsim_lab::{
-    BySide, Cache, Contest, Ending, Event, Game, MeasureId, Outline, Pairing, Plan, Record, Sheet, Side,
+    BySide, Cache, Contest, Ending, Event, Game, MeasureId, Outline, Pairing, Plan, Record, Sheet, Side, Warrior,
 };
 use watchsim_old_world as old_world;
 use watchsim_old_world::{Clause, NOT_SIMULATED, Outcome, Scenario, TACTICS_SHELF, Vacancy};
@@ -21,8 +21,10 @@ impl Game for OldWorld {
     fn prepare(&self, settings: &Settings, _: &Cache) -> Result<Box<dyn Contest>, Faults> {
         let scenario = Scenario::new(settings)?;
         let armies = &scenario.armies;
+        let units = |side: Side| armies[side].unit_names().map(move |name| Warrior { side, name: name.to_owned() });
+        let warriors = Side::BOTH.into_iter().flat_map(units).collect();
         let mut outline = Outline {
-            pairings: vec![Pairing { forces: BySide::from_fn(|side| armies[side].name.clone()), warriors: Vec::new() }],
+            pairings: vec![Pairing { forces: BySide::from_fn(|side| armies[side].name.clone()), warriors }],
             endings: old_world::Ending::ALL.map(|ending| Ending::by_rule(ending.name())).to_vec(),
             layouts: 1,
             tactics: BySide::from_fn(|side| settings.get(&format!("{side}.tactics.base"))),
@@ -79,6 +81,11 @@ impl Contest for Battles {
         record.ending = outcome.ending as usize;
         record.turns = self.scenario.rounds.into();
         record.model_turns = outcome.model_turns.into();
+        record.illegal_orders = outcome.refused_orders.into();
+        let units = |side: Side| outcome.units[side].iter().take(self.scenario.armies[side].unit_names().count());
+        for (row, unit) in Side::BOTH.into_iter().flat_map(units).enumerate() {
+            record.set_warrior(row, unit.kills.into(), unit.survived);
+        }
         self.measures.record(&outcome, record);
     }
 

@@ -108,7 +108,9 @@ impl Referee<'_> {
             self.outcome.first_break[model.side()].get_or_insert(self.battle.round);
             if is_machine || in_tower && rules.destroyed_on_break {
                 self.note_if(in_tower, Clause::DestroyedOnBreaking);
+                let victor = self.battle.strongest(self.battle.unit(model).foes).map(|victor| victor.id);
                 self.destroy(model, Fate::Broken);
+                victor.into_iter().for_each(|victor| self.credit(victor, model));
                 return None;
             }
         }
@@ -207,7 +209,7 @@ impl Referee<'_> {
             Some(enemy) if enemy.fleeing => {
                 let enemy = enemy.id;
                 self.relocate(id, stop, gait, None);
-                self.destroy(enemy, Fate::RunDown);
+                self.run_down(id, enemy);
             }
             Some(enemy) => {
                 let way_in = close_the_door(battle, unit, stop, enemy, face_struck(battle, &start, enemy), room);

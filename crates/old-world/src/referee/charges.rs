@@ -8,7 +8,7 @@ use crate::charge::{
     Approach, approach, charge_roll, declare, face_struck, initiative_bonus, may_charge, may_counter_charge,
     may_stand_and_shoot,
 };
-use crate::event::{Event, Fate, Gait, rounded};
+use crate::event::{Event, Gait, rounded};
 use crate::movement::short_of;
 use crate::orders::{Illegal, Order, Reaction};
 use crate::tower::Clause;
@@ -125,7 +125,7 @@ impl Referee<'_> {
         let Some(way_in) = way_in else { return };
         self.note_if(storms && flies, Clause::StormedFromTheAir);
         self.note_if(storms && self.battle.unit(model).is_infantry(), Clause::StormedOnFoot);
-        if runs_it_down { self.destroy(target, Fate::RunDown) } else { self.engage(model, target, &way_in) }
+        if runs_it_down { self.run_down(model, target) } else { self.engage(model, target, &way_in) }
     }
 
     /// First Charge: if a unit's first charge of the battle strikes home, its target is Disrupted for the turn.

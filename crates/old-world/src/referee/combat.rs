@@ -177,6 +177,7 @@ impl<'s> Referee<'s> {
             let guard = combat_guard(foe, target_part, troops, victim.weapon(foe, target_part, troops));
             wounds += self.wound(target, target_part, arm.blow.land(guard, &mut dice));
         }
+        self.credit(model, target);
         victim.hits_taken += u16::from(hits);
         victim.wounds_lost += wounds;
         let (weapon, initiative, needed) = (arm.name, arm.initiative, need.need());

@@ -20,6 +20,16 @@ impl Referee<'_> {
         lost
     }
 
+    /// Puts the models that `victim` has just lost down to `killer`, unless they were his friends.
+    pub(super) fn credit(&mut self, killer: UnitId, victim: UnitId) {
+        let unit = self.battle.unit(victim);
+        let lost = unit.list.models() - unit.models();
+        let fresh = lost - std::mem::replace(&mut self.battle.state_mut(victim).losses_reckoned, lost);
+        if killer.side() != victim.side() {
+            self.outcome.units[killer.side()][killer.slot()].kills += u16::from(fresh);
+        }
+    }
+
     /// One hit from afar, which a war machine takes on its own Toughness and Wounds. Returns the Wounds lost.
     pub(super) fn strike_from_afar(&mut self, id: UnitId, part: Part, blow: Blow, dice: &mut impl Roll) -> u16 {
         let unit = self.battle.unit(id);
@@ -74,11 +84,16 @@ impl Referee<'_> {
     /// Clears the fallen of shooting, and tests for Panic if over a quarter of the unit has fallen in this phase.
     pub(super) fn suffer_fire(&mut self, id: UnitId, shooter: UnitId, hits: u16, wounds: u16) {
         let (began_with, _) = self.phase.began_with[id.index()];
-        if self.clear_the_fallen(id, hits, wounds, Fate::Shot)
-            && 4 * (began_with - self.battle.unit(id).models()) > began_with
-        {
+        let remains = self.clear_the_fallen(id, hits, wounds, Fate::Shot);
+        self.credit(shooter, id);
+        if remains && 4 * (began_with - self.battle.unit(id).models()) > began_with {
             self.panic(id, Some(shooter));
         }
+    }
+
+    pub(super) fn run_down(&mut self, hunter: UnitId, quarry: UnitId) {
+        self.destroy(quarry, Fate::RunDown);
+        self.credit(hunter, quarry);
     }
 
     pub(super) fn destroy(&mut self, model: UnitId, cause: Fate) {

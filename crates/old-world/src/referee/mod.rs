@@ -106,6 +106,9 @@ impl<'s> Referee<'s> {
         self.note_if(points.0.iter().any(|points| points.tower > 0), Clause::VictoryPoints);
         let [attacker, defender] = points.0;
         self.tell(|_| Event::End { winner: winner.map_or("none", Side::name), ending, attacker, defender });
+        for id in self.battle.on_table {
+            self.outcome.units[id.side()][id.slot()].survived = true;
+        }
         let holder = self.battle.garrison.map(UnitId::side);
         Outcome { winner, ending, points, holder, first_turn: self.battle.first, ..self.outcome.clone() }
     }

@@ -168,5 +168,6 @@ impl Referee<'_> {
             }
         }
         self.clear_the_fallen(id, hits, wounds, Fate::Slain);
+        enemies.take(1).for_each(|enemy| self.credit(enemy, id));
     }
 }
