@@ -163,6 +163,7 @@ impl Army {
             faults.push(file.fault("units", cause, "give each unit a `[[units]]` table with `troops = \"...\"`"));
         }
         let mut units: Vec<Regiment> = units.into_iter().map(|(_, unit)| unit).collect();
+        tell_apart(&mut units);
         let leaders = units.iter_mut().filter_map(|unit| Some((unit.character.as_ref()?.profile.ld, unit)));
         if let Some((_, general)) = leaders.min_by_key(|(leadership, _)| std::cmp::Reverse(*leadership)) {
             general.general = true;
@@ -183,6 +184,17 @@ impl Army {
     pub fn meets_minimum(&self) -> bool {
         let bodies = self.units.iter().filter_map(|unit| unit.rank_and_file.as_ref());
         self.units.iter().any(|unit| unit.general) && bodies.filter(|troops| troops.machine.is_none()).count() >= 3
+    }
+}
+
+/// Numbers the units that share a name, for replays and reports.
+fn tell_apart(units: &mut [Regiment]) {
+    let names: Vec<String> = units.iter().map(|unit| unit.name.clone()).collect();
+    for (place, unit) in units.iter_mut().enumerate() {
+        let namesakes = |names: &[String]| names.iter().filter(|&name| *name == unit.name).count();
+        if namesakes(&names) > 1 {
+            unit.name = format!("{} {}", unit.name, namesakes(&names[..=place]));
+        }
     }
 }
 

@@ -78,7 +78,8 @@ impl Block {
 
     pub fn corners(&self) -> [Vec2; 4] {
         let (across, ahead) = (self.right() * self.half.x, self.facing * self.half.y);
-        [ahead - across, ahead + across, across - ahead, -ahead - across].map(|offset| self.centre + offset)
+        let (front, rear) = (self.centre + ahead, self.centre - ahead);
+        [front - across, front + across, rear + across, rear - across]
     }
 
     pub fn outward(&self, face: Face) -> Vec2 {
@@ -146,8 +147,16 @@ impl Block {
         if self.overlaps(other) {
             return 0.0;
         }
-        let nearest = |from: &Self, to: &Self| from.corners().iter().fold(f32::MAX, |d, &c| d.min(to.distance_to(c)));
-        nearest(self, other).min(nearest(other, self))
+        self.corner_gap_squared(other).min(other.corner_gap_squared(self)).sqrt()
+    }
+
+    /// The square of the distance from this block to the nearest corner of `other`.
+    fn corner_gap_squared(&self, other: &Self) -> f32 {
+        let (centre, facing) =
+            (self.local(other.centre), Vec2::new(other.facing.dot(self.right()), other.facing.dot(self.facing)));
+        let [a, b, c, d] = Self { centre, facing, half: other.half }.corners();
+        let beyond = |corner: Vec2| (corner.abs() - self.half).max(Vec2::ZERO).length_squared();
+        beyond(a).min(beyond(b)).min(beyond(c).min(beyond(d)))
     }
 
     pub fn is_within(&self, inches: f32, other: &Self) -> bool {
@@ -158,7 +167,9 @@ impl Block {
     pub fn slide_to(&self, direction: Vec2, other: &Self) -> Option<f32> {
         let apart = other.centre - self.centre;
         let sideways = direction.perp();
-        if apart.dot(sideways).abs() >= self.reach(sideways) + other.reach(sideways) - TOUCH / 2.0 {
+        let (aside, bound) = (apart.dot(sideways).abs(), self.half.x + self.half.y + other.half.x + other.half.y);
+        let is_far = aside >= bound || apart.dot(direction) <= -bound;
+        if is_far || aside >= self.reach(sideways) + other.reach(sideways) - TOUCH / 2.0 {
             return None;
         }
         let (mut touches, mut leaves) = (0.0_f32, f32::MAX);

@@ -95,9 +95,28 @@ pub fn run_up(battle: &Battle, unit: UnitRef, goal: &Block) -> Option<(Block, f3
     let nearest = goal.nearest_to(start.nearest_to(goal.centre));
     let direct = (nearest - start.nearest_to(nearest)).normalize_or(start.towards(goal.centre));
     let halfway = (start.facing + direct).normalize_or(direct);
-    least([start.facing, halfway, direct].into_iter().filter_map(along))
+    let straight = least([start.facing, halfway, direct].into_iter().filter_map(along))
         .or_else(|| least(fan(start.towards(goal.centre), 3).filter_map(along)))
-        .map(|(inches, end)| (end, inches))
+        .or_else(|| least(fan(start.facing, 6).filter_map(along)));
+    let wheels = [Face::Left, Face::Right].into_iter().filter_map(|side| wheel_into(battle, unit, goal, side));
+    least(straight.into_iter().chain(wheels)).map(|(inches, end)| (end, inches))
+}
+
+/// Contact made by a wheel to `side` alone, as the front rank swings into the goal: how far, and where it ends.
+fn wheel_into(battle: &Battle, unit: UnitRef, goal: &Block, side: Face) -> Option<(f32, Block)> {
+    let start = unit.block;
+    if roams(unit) || !start.is_within(2.0 * start.half.x, goal) {
+        return None;
+    }
+    let strikes = |facing: Vec2| start.wheeled(facing).0.leading_edge().overlaps(goal);
+    let mut too_far = fan(start.facing, 6).find(|&facing| facing.dot(start.outward(side)) > 0.1 && strikes(facing))?;
+    let mut short = start.facing;
+    for _ in 0..10 {
+        let between = (short + too_far).normalize();
+        *(if strikes(between) { &mut too_far } else { &mut short }) = between;
+    }
+    let (end, inches) = wheel(battle, unit, &start, short).ok()?;
+    battle.has_room(unit.id, &end).then_some((inches, end))
 }
 
 /// How the unit reaches `face` of the target as things stand.

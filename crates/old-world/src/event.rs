@@ -152,6 +152,8 @@ pub enum Event<'s> {
     CombatResult { attacker: Score, defender: Score },
     /// `roll` is null for a Stubborn unit that declined the test.
     BreakTest { model: UnitId, leadership: u8, margin: u16, roll: Option<u8>, outnumbered: bool, result: Nerve, steadied_by: Option<Steadied> },
+    /// A unit that must Give Ground is blocked, and the combat goes on.
+    HemmedIn { model: UnitId },
     /// A garrison that would flee stays where it is. It is `fleeing` unless it only had to Fall Back.
     DuckAndCover { model: UnitId, fleeing: bool },
     EnterTower { model: UnitId, #[serde(flatten)] pose: Pose },

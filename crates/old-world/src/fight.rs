@@ -25,6 +25,11 @@ impl Battle<'_> {
     pub fn has_flanks(&self, unit: UnitRef) -> bool {
         self.is_formed(unit) && !unit.in_tower
     }
+
+    /// Whether `foe` counts as being to the unit's front, as every foe of a unit in Skirmish formation does.
+    pub fn is_in_front(&self, unit: UnitRef, foe: UnitId) -> bool {
+        unit.faces[foe.index()] == Face::Front || !self.has_flanks(unit)
+    }
 }
 
 /// How a unit stands in a round of combat.
@@ -263,7 +268,7 @@ impl Score {
             score.higher_ground |= u8::from(unit.in_tower && battle.rules().higher_ground);
         }
         for enemy in theirs.iter().map(|&id| battle.unit(id)).filter(|&enemy| battle.is_formed(enemy)) {
-            let faces = || enemy.foes.map(|foe| enemy.faces[foe.index()]);
+            let faces = || enemy.foes.filter(|foe| ours.contains(foe)).map(|foe| enemy.faces[foe.index()]);
             score.flank_and_rear +=
                 u8::from(faces().any(Face::is_flank)) + 2 * u8::from(faces().any(|f| f == Face::Rear));
         }

@@ -2,7 +2,7 @@
 
 use watchsim_tabletop::Vec2;
 
-use crate::battle::Battle;
+use crate::battle::{Battle, least};
 use crate::block::{Block, Face, TOUCH};
 use crate::charge::run_up;
 use crate::orders::{Illegal, Manoeuvre, Move};
@@ -49,17 +49,35 @@ pub fn destination(battle: &Battle, unit: UnitRef, order: Move) -> Result<Block,
             (start.shifted(slide(battle, unit, &start, by.normalize_or(start.facing), by.length())?), by.length())
         }
         Manoeuvre::EnterTower if battle.garrison.is_none() && battle.rules().admits(unit) => {
-            run_up(battle, unit, &battle.tower).ok_or(Illegal::Blocked)?
+            return way_in(battle, unit, march);
         }
         Manoeuvre::EnterTower => return Err(Illegal::BarredByTower),
         Manoeuvre::LeaveTower { wall } if !march => (outside(battle, unit, wall), 0.0),
         _ => return Err(Illegal::Unable),
     };
-    if cost > unit.speed() * if march { 2.0 } else { 1.0 } + TOUCH {
+    if cost > allowance(unit, march) {
         return Err(Illegal::OutOfRange);
     }
-    let has_room = manoeuvre == Manoeuvre::EnterTower || battle.has_room(unit.id, &end);
-    if has_room && battle.keeps_berth(unit.id, &end) { Ok(end) } else { Err(Illegal::Blocked) }
+    if battle.may_stand(unit.id, &end) { Ok(end) } else { Err(Illegal::Blocked) }
+}
+
+/// Where the unit touches the Tower, by advancing or else by stepping sideways or back. Its move ends inside, so we let
+/// it pass within an inch of an enemy at the door.
+fn way_in(battle: &Battle, unit: UnitRef, march: bool) -> Result<Block, Illegal> {
+    let start = unit.block;
+    let sidle = |face| {
+        let inches = start.slide_to(start.outward(face), &battle.tower)?;
+        let end = start.shifted(slide(battle, unit, &start, start.outward(face), inches).ok()?);
+        battle.is_on_table(&end).then_some((2.0 * inches, end))
+    };
+    let sidles = [Face::Left, Face::Right, Face::Rear].into_iter().filter(|_| !march && !roams(unit)).filter_map(sidle);
+    let advance = run_up(battle, unit, &battle.tower).map(|(end, inches)| (inches, end));
+    let (cost, end) = least(advance.into_iter().chain(sidles)).ok_or(Illegal::Blocked)?;
+    if cost > allowance(unit, march) { Err(Illegal::OutOfRange) } else { Ok(end) }
+}
+
+fn allowance(unit: UnitRef, march: bool) -> f32 {
+    unit.speed() * if march { 2.0 } else { 1.0 } + TOUCH
 }
 
 /// The garrison set down in formation with its back to `wall`.

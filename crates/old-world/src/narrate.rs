@@ -117,7 +117,9 @@ impl Scenario {
             Event::Misfire { model, result } => {
                 let result = match result {
                     Misfire::Destroyed => "wrecks itself",
-                    Misfire::Malfunction => "is out of action until the next round has ended",
+                    Misfire::Malfunction => {
+                        "loses a Wound from its crew; it cannot shoot until the next round has ended"
+                    }
                     Misfire::NoShot => "does not shoot",
                 };
                 (model, format!("misfires and {result}"))
@@ -152,6 +154,7 @@ impl Scenario {
                 let odds = if outnumbered { ", outnumbered over two to one" } else { "" };
                 (model, format!("loses by {margin}{odds}, {test} and {result}"))
             }
+            Event::HemmedIn { model } => (model, "has no room to Give Ground, and fights on".to_owned()),
             Event::DuckAndCover { model, fleeing } => {
                 let state = if fleeing { "counts as fleeing" } else { "rallies at once" };
                 (model, format!("ducks behind the walls, and {state}"))

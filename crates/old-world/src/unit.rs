@@ -261,6 +261,11 @@ impl<'s> UnitRef<'_, 's> {
         self.troops().fly.map_or_else(|| self.ground_speed(), f32::from)
     }
 
+    /// What it takes from its Flee and Pursuit rolls.
+    pub fn slowness(&self) -> u8 {
+        u8::from(self.has(Special::Resolute)) + u8::from(self.is_machine())
+    }
+
     pub fn own_leadership(&self) -> u8 {
         self.living_parts().map(|(_, troops)| troops.profile.ld).max().unwrap_or(0)
     }

@@ -1,10 +1,11 @@
-//! The built program on the bundled Mordheim scenarios, run as a designer runs it: from a folder that starts empty.
+//! The built program on the bundled scenarios, run as a designer runs it: from a folder that starts empty.
 
 mod authoring;
 mod batches;
 mod gear;
 mod goldens;
 mod long_runs;
+mod old_world;
 mod refusals;
 mod replays;
 

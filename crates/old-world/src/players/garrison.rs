@@ -8,6 +8,7 @@ use crate::block::Face;
 use crate::charge::charge_chance;
 use crate::movement::{destination, outside};
 use crate::orders::{Manoeuvre, Move, Order};
+use crate::sight::faces;
 use crate::unit::{UnitId, UnitRef};
 
 /// How many of its own turns the unit needs to reach the Tower at a march.
@@ -77,8 +78,8 @@ impl General {
             able.filter(|&enemy| battle.rules().may_be_charged_by(enemy))
         };
         let peril = |enemy: UnitRef| match charge_chance(enemy, enemy.block.gap(&battle.tower)) {
-            0.0 => 0.0,
-            chance => chance * self.gain_by_charging(battle, enemy, unit),
+            chance if chance > 0.0 && faces(enemy, unit) => chance * self.gain_by_charging(battle, enemy, unit),
+            _ => 0.0,
         };
         let peril = stormers().map(peril).fold(0.0, f32::max);
         let is_at_the_door = |friend: &UnitRef| {

@@ -12,6 +12,7 @@ use watchsim_tabletop::{Stream, Vec2};
 
 use crate::battle::Battle;
 use crate::blow::two_d6_at_most;
+use crate::charge::charge_roll_chance;
 use crate::orders::{Move, Order, Player, Reaction, Shot, Stance};
 use crate::settings::Tactics;
 use crate::troops::Part;
@@ -91,10 +92,20 @@ impl Player for General {
         battle.strongest(unit.foes).map_or_else(Stance::default, |foe| self.choose_stance(battle, unit, foe))
     }
 
-    /// The chance comes only once, so it is taken unless the unit will most likely just Give Ground.
+    /// The chance comes only once, so it is taken unless the unit will most likely just Give Ground, or is likelier to
+    /// be lost over the table's edge by Falling Back than to be lost by testing.
     fn is_stubborn(&self, battle: &Battle, unit: UnitRef, margin: u16, outnumbered: bool) -> bool {
-        let gives_ground = two_d6_at_most(i32::from(battle.leadership(unit)) - i32::from(margin));
-        unit.in_tower || unit.is_machine() || outnumbered || gives_ground < 0.7
+        let leadership = i32::from(battle.leadership(unit));
+        let gives_ground = two_d6_at_most((leadership - i32::from(margin)).max(2));
+        let breaks = 1.0 - if outnumbered { gives_ground } else { two_d6_at_most(leadership) };
+        let falls_off = battle.strongest(unit.foes).filter(|_| !unit.in_tower).map_or(0.0, |victor| {
+            let away = victor.block.towards(unit.block.centre);
+            let room = battle.room_to_edge(&unit.block.turned(away), away);
+            // Falling Back takes the higher of two dice, as a charge does.
+            charge_roll_chance(false, room.floor() + 1.0 + f32::from(unit.slowness()))
+        });
+        let is_safer = falls_off * (gives_ground + breaks) <= breaks;
+        is_safer && (unit.in_tower || unit.is_machine() || outnumbered || gives_ground < 0.7)
     }
 
     /// It stays for an empty Tower that it can have, and shooters stay to shoot. Otherwise it presses a beaten foe.

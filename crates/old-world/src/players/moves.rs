@@ -33,7 +33,8 @@ struct Threat<'b, 's> {
     from_flank: f32,
 }
 
-type Moves = ArrayVec<Move, 96>;
+/// Each with the place where it would end.
+type Moves = ArrayVec<(Move, Block), 96>;
 
 impl General {
     pub(super) fn choose_move(&self, battle: &Battle, unit: UnitRef, may_march: bool) -> Option<Order<Move>> {
@@ -49,7 +50,8 @@ impl General {
             return Some(Order { what, why: "to take the Tower" });
         }
         let shoots = unit.missile().is_some() && !unit.turn.marched;
-        let aim = if is_claimant && !(shoots && Self::has_lost_the_race(battle, unit)) {
+        let has_time = battle.turns_to_come(unit.side()) > 0;
+        let aim = if is_claimant && has_time && !(shoots && Self::has_lost_the_race(battle, unit)) {
             let urgency = 2.0 + self.tower_worth(battle) / 15.0;
             Aim { goal: battle.tower, within: 0.0, urgency, prize: 0.0, why: "making for the Tower" }
         } else if shoots && battle.round > 0 && self.best_shot(battle, unit).is_some() {
@@ -61,14 +63,19 @@ impl General {
         let runner = claimant.filter(|_| !is_claimant).map(|id| battle.unit(id).block);
         let score = |end: &Block| {
             let bars_runner = runner.is_some_and(|runner| bars_the_way(&runner, end, &battle.tower));
-            self.merit(battle, unit, end, &aim)
-                - self.tactics.caution * (danger(battle, unit, end, &threats) + self.grapeshot(battle, unit, end))
+            let risk = danger(battle, unit, end, &threats) + self.grapeshot(battle, unit, end);
+            merit(unit, end, &aim, |gap| is_blocked(battle, unit, end, &aim, gap))
+                - masking(battle, unit, end)
+                - self.tactics.caution * risk
                 - 0.4 * self.tower_worth(battle) * f32::from(bars_runner)
         };
         let may_march = may_march && (!shoots || aim.within == 0.0);
         let mut best = (score(&unit.block) + 0.5, None);
-        for order in options(battle, unit, &aim, may_march) {
-            if let Ok(end) = destination(battle, unit, order) {
+        for (order, end) in options(battle, unit, &aim, may_march) {
+            // Most moves could not win even with a clear way and no danger, and those are far dearer to find out.
+            if merit(unit, &end, &aim, |_| false) > best.0
+                && let Ok(end) = destination(battle, unit, order)
+            {
                 let value = score(&end) - 0.3 * f32::from(order.march);
                 if value > best.0 {
                     best = (value, Some((order, end)));
@@ -165,19 +172,24 @@ impl General {
             }
         }
     }
+}
 
-    /// How well standing at `end` serves the aim: nearness, facing, a clear way, and the chance of a charge.
-    fn merit(&self, battle: &Battle, unit: UnitRef, end: &Block, aim: &Aim) -> f32 {
-        let gap = end.gap(&aim.goal);
-        let way = end.towards(aim.goal.centre);
-        let wheel = if roams(unit) { 0.0 } else { angle_between(end.facing, way) * end.half.x };
-        let leader = Block::behind(end.centre + way * end.reach(way), way, Vec2::new(end.half.x * 0.8, 0.1));
-        let is_blocked = !unit.flies() && battle.first_in_the_way(unit.id, &leader, way).0 < (gap - 1.5).min(10.0);
-        let to_go = (gap - aim.within).max(0.0) + wheel + if is_blocked { 3.0 } else { 0.0 };
-        let can_charge = aim.prize > 0.0 && !is_blocked && (roams(unit) || end.has_in_front_arc(&aim.goal));
-        let charge = if can_charge { 0.5 * aim.prize * charge_chance(unit, gap + wheel / 2.0) } else { 0.0 };
-        charge - aim.urgency * to_go - masking(battle, unit, end)
-    }
+/// How well standing at `end` serves the aim: nearness, facing, a clear way, and the chance of a charge.
+/// `is_blocked` is given the distance to the goal.
+fn merit(unit: UnitRef, end: &Block, aim: &Aim, is_blocked: impl Fn(f32) -> bool) -> f32 {
+    let gap = end.gap(&aim.goal);
+    let wheel = if roams(unit) { 0.0 } else { angle_between(end.facing, end.towards(aim.goal.centre)) * end.half.x };
+    let is_blocked = is_blocked(gap);
+    let to_go = (gap - aim.within).max(0.0) + wheel + if is_blocked { 3.0 } else { 0.0 };
+    let can_charge = aim.prize > 0.0 && !is_blocked && (roams(unit) || end.has_in_front_arc(&aim.goal));
+    let charge = if can_charge { 0.5 * aim.prize * charge_chance(unit, gap + wheel / 2.0) } else { 0.0 };
+    charge - aim.urgency * to_go
+}
+
+fn is_blocked(battle: &Battle, unit: UnitRef, end: &Block, aim: &Aim, gap: f32) -> bool {
+    let way = end.towards(aim.goal.centre);
+    let leader = Block::behind(end.centre + way * end.reach(way), way, Vec2::new(end.half.x * 0.8, 0.1));
+    !unit.flies() && battle.first_in_the_way(unit.id, &leader, way).0 < (gap - 1.5).min(10.0)
 }
 
 /// Whether a unit at `end` stands between a friend and the Tower.
@@ -216,12 +228,12 @@ fn options(battle: &Battle, unit: UnitRef, aim: &Aim, may_march: bool) -> Moves 
     let (direct, gap) = (start.towards(aim.goal.centre), start.gap(&aim.goal));
     let most = if may_march { 2.0 * speed } else { speed };
     let mut moves = Moves::new();
-    let mut offer = |manoeuvre, cost: f32| moves.push(Move { manoeuvre, march: cost > speed + 0.01 });
+    let mut offer = |manoeuvre, cost: f32, end| moves.push((Move { manoeuvre, march: cost > speed + 0.01 }, end));
     if roams(unit) {
         for way in fan(direct, 12).step_by(2).chain(fan(direct, 11).skip(3).step_by(4)) {
             let short_of_goal = (gap - if unit.flies() { GRAPESHOT_RANGE + 1.0 } else { 0.6 * speed }).clamp(1.0, most);
             for inches in [most, 0.5 * most, short_of_goal] {
-                offer(Manoeuvre::Roam { by: way * inches }, inches);
+                offer(Manoeuvre::Roam { by: way * inches }, inches, start.shifted(way * inches));
             }
         }
         return moves;
@@ -233,20 +245,28 @@ fn options(battle: &Battle, unit: UnitRef, aim: &Aim, may_march: bool) -> Moves 
         let outside_grapeshot = (gap - GRAPESHOT_RANGE - 0.5).min(farthest);
         let shorter = if unit.is_infantry() || outside_grapeshot < 1.0 { 0.5 * farthest } else { outside_grapeshot };
         for inches in [farthest, shorter].into_iter().filter(|&inches| inches >= 0.0) {
-            offer(Manoeuvre::Advance { heading, inches, then_face: None }, wheel + inches);
             let there = wheeled.shifted(heading * inches);
+            offer(Manoeuvre::Advance { heading, inches, then_face: None }, wheel + inches, there);
             let facing = there.towards(aim.goal.centre);
             let turn = there.wheeled(facing).1;
             let inches = inches.min(most - wheel - turn);
             if turn > 0.5 && inches > 0.0 {
-                offer(Manoeuvre::Advance { heading, inches, then_face: Some(facing) }, wheel + inches + turn);
+                let (end, _) = wheeled.shifted(heading * inches).wheeled(facing);
+                offer(Manoeuvre::Advance { heading, inches, then_face: Some(facing) }, wheel + inches + turn, end);
             }
         }
     }
     for towards in [Face::Left, Face::Right, Face::Rear] {
-        offer(Manoeuvre::Sidle { towards, inches: speed / 2.0 }, speed);
+        offer(
+            Manoeuvre::Sidle { towards, inches: speed / 2.0 },
+            speed,
+            start.shifted(start.outward(towards) * speed / 2.0),
+        );
     }
     let nearest = battle.nearest_enemy(unit).map(|enemy| start.towards(enemy.block.centre));
-    nearest.into_iter().chain([direct]).for_each(|facing| offer(Manoeuvre::Reform { facing }, 0.0));
+    nearest
+        .into_iter()
+        .chain([direct])
+        .for_each(|facing| offer(Manoeuvre::Reform { facing }, 0.0, start.turned(facing)));
     moves
 }

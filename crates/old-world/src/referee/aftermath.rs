@@ -154,12 +154,14 @@ impl Referee<'_> {
                 (unit.block.centre - self.battle.unit(foe).block.nearest_to(unit.block.centre)).normalize_or_zero()
             }
         };
-        let away = unit.foes.map(push).sum::<Vec2>().try_normalize()?;
+        let has_room =
+            |&away: &Vec2| unit.in_tower || self.battle.first_in_the_way(id, &unit.block, away).0 >= GROUND_GIVEN;
+        let Some(away) = unit.foes.map(push).sum::<Vec2>().try_normalize().filter(has_room) else {
+            self.tell(|_| Event::HemmedIn { model: id });
+            return None;
+        };
         if unit.in_tower {
             self.turn_out(id, away, Vacancy::Stormed);
-            return None;
-        }
-        if self.battle.first_in_the_way(id, &unit.block, away).0 < GROUND_GIVEN {
             return None;
         }
         let end = unit.block.shifted(away * GROUND_GIVEN);

@@ -140,7 +140,12 @@ impl Referee<'_> {
     pub fn engage(&mut self, id: UnitId, target: UnitId, way_in: &Approach) {
         let initiative = initiative_bonus(&self.battle, way_in, self.battle.unit(target));
         self.battle.state_mut(id).charge = Some(Charge { target, initiative });
-        for (unit, foe, face) in [(id, target, Face::Front), (target, id, way_in.face)] {
+        // A unit that is storming the Tower has no flanks for now, but is pushed away from where its foe really stands,
+        // and is fought there once it is back in Close Order.
+        let quarry = self.battle.unit(target);
+        let is_storming = quarry.has_arcs() && !self.battle.has_flanks(quarry);
+        let struck = if is_storming { quarry.block.arc_of(way_in.end.front()) } else { way_in.face };
+        for (unit, foe, face) in [(id, target, Face::Front), (target, id, struck)] {
             let state = self.battle.state_mut(unit);
             state.foes = state.foes.with(foe);
             state.faces[foe.index()] = face;

@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 use watchsim_tabletop::{BySide, Roll, Side};
 
 use super::{Purpose, Referee};
-use crate::block::Face;
 use crate::event::{Event, Fate};
 use crate::fight::{
     Arm, Contact, Footing, Impetus, Line, Lines, Score, arms, combat_guard, lines, thin, weapon_in_hand,
@@ -130,7 +129,7 @@ impl<'s> Referee<'s> {
     /// The unit's attacks at one step of Initiative. A character fights the first foe to his front, or else any.
     fn gather(&self, id: UnitId, fighter: &Fighter, initiative: u8, flurry: &mut Flurry<'s>) {
         let unit = self.battle.unit(id);
-        let in_front = |foe: &UnitId| unit.faces[foe.index()] == Face::Front;
+        let in_front = |foe: &UnitId| self.battle.is_in_front(unit, *foe);
         let characters_foe = fighter.foes.clone().find(in_front).or(fighter.foes.first());
         let mut lines = fighter.lines.clone();
         thin(&mut lines, fighter.began_with - unit.models_of(Part::RankAndFile));
@@ -140,7 +139,8 @@ impl<'s> Referee<'s> {
                 charged_this_foe: unit.has_charged(foe.id),
                 charged_in_front_by_it: foe.has_charged(id) && in_front(&foe.id),
             };
-            let meets_character = foe.living(Part::Character).is_some() && foe.faces[id.index()] == Face::Front;
+            let meets_character =
+                foe.living(Part::Character).is_some() && !foe.is_lone_character() && self.battle.is_in_front(foe, id);
             for (part, troops) in unit.living_parts() {
                 let line = match part {
                     Part::RankAndFile => line,

@@ -115,7 +115,7 @@ impl<'s> Referee<'s> {
             Misfire::Malfunction => {
                 self.battle.state_mut(model).ready_in_round = self.battle.round + 2;
                 let wounds = self.wound(model, Part::RankAndFile, 1);
-                self.clear_the_fallen(model, 1, wounds, Fate::Misfire);
+                self.clear_the_fallen(model, 0, wounds, Fate::Misfire);
             }
             Misfire::NoShot => {}
         }

@@ -17,8 +17,7 @@ const MISSED: u16 = 5;
 /// A Flee or Pursuit roll with its modifiers. Swiftstride's extra die is the unit's to decline.
 pub fn adjusted(unit: UnitRef, roll: u8, swiftly: bool, dice: &mut impl Roll) -> f32 {
     let extra = if swiftly && unit.has(Special::Swiftstride) { dice.d6().face() } else { 0 };
-    let slowed = u8::from(unit.has(Special::Resolute)) + u8::from(unit.is_machine());
-    f32::from((roll + extra).saturating_sub(slowed).max(1))
+    f32::from((roll + extra).saturating_sub(unit.slowness()).max(1))
 }
 
 impl Referee<'_> {

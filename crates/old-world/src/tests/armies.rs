@@ -39,3 +39,10 @@ fn an_army_must_fit_its_zone() {
     let file = r#"units = [{ troops = "state-troops", models = 60, files = 60 }]"#;
     assert!(try_armies(file, file, &[]).unwrap_err().to_string().contains("make `table.width` 62 or more"));
 }
+
+#[test]
+fn units_of_one_name_are_numbered() {
+    let file = r#"units = [{ troops = "mortar" }, { troops = "archers" }, { troops = "mortar" }]"#;
+    let scenario = try_armies(file, file, &[]).unwrap();
+    assert_eq!(Vec::from_iter(scenario.armies.0[0].unit_names()), ["Mortar 1", "Archers", "Mortar 2"]);
+}

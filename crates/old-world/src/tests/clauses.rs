@@ -5,10 +5,11 @@ use watchsim_tabletop::{Dice, Side, StreamId, Vec2};
 use super::stage::At::{Front, Tower};
 use super::stage::*;
 use crate::artillery::LineOfFire;
-use crate::block::Face;
+use crate::battle::Battle;
+use crate::block::{Block, Face};
 use crate::charge::declare;
 use crate::event::{Fate, Gait};
-use crate::fight::Nerve;
+use crate::fight::{Nerve, Score};
 use crate::orders::{Illegal, Manoeuvre, Move, Reaction, Shot};
 use crate::referee::Referee;
 use crate::shooting::volley;
@@ -44,6 +45,19 @@ fn the_tower_holds_one_unit_which_cannot_charge_but_may_leave() {
     assert_eq!((battle.garrison, battle.unit(attacker(0)).block.centre), (None, Vec2::new(30.0, 19.0)));
 }
 
+#[test]
+fn a_unit_may_enter_past_an_enemy_at_the_door_or_by_stepping_sideways() {
+    let enters_from = |ours, theirs| {
+        let stage = Stage::new(armies(&[CROSSBOWMEN], &[CROSSBOWMEN], &[]), &[ours, theirs], Script::default());
+        let battle = stage.referee(0).battle;
+        let enter = Move { manoeuvre: Manoeuvre::EnterTower, march: false };
+        crate::movement::destination(&battle, battle.unit(attacker(0)), enter).is_ok()
+    };
+    assert!(enters_from(Front(30.0, 18.0), Front(34.5, 20.5)));
+    // With its front beyond the Tower, it has half its Movement to step sideways.
+    assert!(enters_from(Front(23.5, 25.0), Front(5.0, 40.0)) && !enters_from(Front(23.4, 25.0), Front(5.0, 40.0)));
+}
+
 /// `unit` charges ten crossbowmen in the Tower from three inches away, which it cannot fail to cover.
 fn storm(unit: &str, sets: &[&str]) -> Stage {
     let script = Script { charge: Some(defender(0)), ..Script::default() };
@@ -70,6 +84,34 @@ fn eyrie_makes_both_units_skirmishers() {
     };
     assert_eq!(for_order(&[]), [0, 0]);
     assert_eq!(for_order(&["tower.skirmish=false"]), [4, 1]);
+}
+
+#[test]
+fn a_storming_unit_has_no_rear_until_the_garrison_is_gone() {
+    let places = [Front(30.0, 20.0), Tower, Front(30.0, 14.0)];
+    let stage = Stage::new(armies(&[HALBERDIERS], &[CROSSBOWMEN, HALBERDIERS], &[]), &places, Script::default());
+    let mut referee = stage.referee(0);
+    let rescuers = &mut referee.battle.state_mut(defender(1)).block;
+    *rescuers = Block::behind(Vec2::new(30.0, 14.0), Vec2::Y, rescuers.half);
+    for (id, target) in [(attacker(0), defender(0)), (defender(1), attacker(0))] {
+        let way_in = declare(&referee.battle, referee.battle.unit(id), referee.battle.unit(target)).unwrap();
+        referee.battle.state_mut(id).block = way_in.end;
+        referee.engage(id, target, &way_in);
+    }
+    let mut battle = referee.battle;
+    let points = |battle: &Battle| Score::standing(battle, &[defender(1)], &[attacker(0)]).flank_and_rear;
+    assert!(points(&battle) == 0 && battle.is_in_front(battle.unit(attacker(0)), defender(1)));
+    battle.garrison = None;
+    assert_eq!(points(&battle), 2);
+}
+
+#[test]
+fn a_stormer_with_its_back_to_a_friend_cannot_give_ground() {
+    let script = Script { charge: Some(defender(0)), ..Script::default() };
+    let places = [Front(30.0, 19.5), Front(30.0, 15.0), Tower];
+    let stage = Stage::new(armies(&[HALBERDIERS, KNIGHTS], &[r#"{ troops = "greatswords" }"#], &[]), &places, script);
+    let is_hemmed_in = |turn: &Referee| events(turn).any(|event| matches!(event, Event::HemmedIn { .. }));
+    assert!(stage.turns().find(is_hemmed_in).unwrap().battle.unit(attacker(0)).is_engaged());
 }
 
 /// The most attacks that each side made, and the charger's Initiative.
@@ -223,7 +265,7 @@ fn a_cannonball_showers_the_garrison_and_stops() {
         assert_mean(losses, wounds);
     }
     let (line, tower) = (LineOfFire { gun: Vec2::new(30.0, 0.0), direction: Vec2::Y }, bundled(&[]));
-    let tower = crate::battle::Battle::new(&tower).tower;
+    let tower = Battle::new(&tower).tower;
     assert_eq!([18.0, 25.0].map(|lands| line.stopped_by(&tower, lands, lands + 8.0)), [Some(20.0), None]);
 }
 

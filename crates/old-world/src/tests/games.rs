@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use watchsim_tabletop::{Side, Vec2};
 
-use super::stage::{assert_mean, bundled};
+use super::stage::{assert_mean, bundled, try_armies};
 use crate::block::Block;
 use crate::event::{Gait, Pose};
 use crate::{Clause, Event, Scenario, Vacancy, schema};
@@ -162,6 +162,25 @@ fn audit(scenario: &Scenario, game: u64) {
     assert!(matches!(last.event, Event::End { attacker, defender, .. } if [attacker, defender] == outcome.points.0));
 }
 
+/// Up to a full army, from the smallest units to the largest, with characters alone and leading.
+fn any_army() -> impl Strategy<Value = Vec<&'static str>> {
+    const UNITS: &[&str] = &[
+        r#"{ troops = "state-troops", models = 60, gear = ["spear", "shield"] }"#,
+        r#"{ troops = "state-missile-troops", files = 5, gear = ["handgun"] }"#,
+        r#"{ troops = "archers" }"#,
+        r#"{ troops = "greatswords" }"#,
+        r#"{ troops = "empire-knights" }"#,
+        r#"{ troops = "quarrellers" }, { troops = "thane", joins = "Quarrellers" }"#,
+        r#"{ troops = "dwarf-warriors", models = 9, gear = ["standard"] }"#,
+        r#"{ troops = "captain" }"#,
+        r#"{ troops = "thane", gear = ["shield"] }"#,
+        r#"{ troops = "captain-on-pegasus" }"#,
+        r#"{ troops = "great-cannon" }"#,
+        r#"{ troops = "grudge-thrower" }"#,
+    ];
+    proptest::sample::subsequence(UNITS, 1..=UNITS.len()).prop_shuffle()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
 
@@ -177,5 +196,12 @@ proptest! {
         sets.extend(Side::BOTH.map(|side| format!("{side}.army={}", armies[side as usize])));
         let scenario = bundled(&sets.iter().map(String::as_str).collect::<Vec<_>>());
         (first..first + 6).for_each(|game| audit(&scenario, game));
+    }
+
+    #[test]
+    fn any_army_that_fits_plays_as_cleanly(units in [any_army(), any_army()], game in 1_u64..100_000) {
+        let [attacker, defender] = units.map(|units| format!("units = [{}]", units.join(", ")));
+        let scenario = try_armies(&attacker, &defender, &["table.width=120"]).unwrap();
+        audit(&scenario, game);
     }
 }

@@ -4,5 +4,6 @@ mod armies;
 mod charts;
 mod clauses;
 mod games;
+mod players;
 mod rules;
 mod stage;

@@ -6,8 +6,10 @@ use super::stage::At::Front;
 use super::stage::*;
 use crate::Event;
 use crate::artillery::{LineOfFire, in_the_path};
+use crate::block::Face;
+use crate::charge::{Approach, run_up};
 use crate::event::{Fate, Gait, Steadied, Test};
-use crate::fight::Nerve;
+use crate::fight::{Nerve, Score};
 use crate::movement::destination;
 use crate::orders::{Illegal, Manoeuvre, Move, Reaction, Shot};
 use crate::referee::Referee;
@@ -198,4 +200,41 @@ fn the_fleeing_the_broken_and_the_general_concede_points() {
     referee.battle.state_mut(defender(2)).fleeing = true;
     let points = referee.count_points().points[Side::Attacker];
     assert_eq!((points.units, points.general, points.standards), (120 / 2 + 116 + 79_u32.div_ceil(2), 100, 50));
+}
+
+#[test]
+fn a_flanker_that_is_wiped_out_scores_nothing_for_the_flank() {
+    let places = [Front(12.0, 20.0), Front(15.0, 23.0), Front(12.0, 20.0)];
+    let stage = Stage::new(armies(&[HALBERDIERS, PEGASUS], &[HALBERDIERS], &[]), &places, Script::default());
+    let mut referee = stage.referee(0);
+    for (id, face) in [(attacker(0), Face::Front), (attacker(1), Face::Left)] {
+        let end = referee.battle.unit(id).block;
+        referee.engage(id, defender(0), &Approach { inches: 0.0, end, face, disordered: false });
+    }
+    let points = |standing: &[_]| Score::standing(&referee.battle, standing, &[defender(0)]).flank_and_rear;
+    assert_eq!([points(&[attacker(0), attacker(1)]), points(&[attacker(0)])], [1, 0]);
+}
+
+#[test]
+fn a_charge_may_strike_home_in_the_middle_of_its_wheel() {
+    // The gun's corner is 3" to the right of the charger's left corner and 1" ahead of it. A friend bars the way
+    // straight on, so the only way in is to wheel about that corner by atan(1 / 3), which is 1.61" for a 5" front.
+    let places = [Front(12.0, 10.0), Front(8.8, 12.5), Front(11.5, 11.0)];
+    let stage = Stage::new(armies(&[HALBERDIERS, PEGASUS], &[CANNON], &[]), &places, Script::default());
+    let battle = stage.referee(0).battle;
+    let (_, inches) = run_up(&battle, battle.unit(attacker(0)), &battle.unit(defender(0)).block).unwrap();
+    assert!((inches - 1.61).abs() < 0.06, "{inches}");
+}
+
+#[test]
+fn a_unit_is_credited_with_the_models_that_it_slays_and_runs_down() {
+    let (stage, mut was_run_down) = (charge(KNIGHTS, HALBERDIERS, 5.0), false);
+    for mut turn in stage.turns() {
+        let [knights, halberdiers] = turn.count_points().units.0.map(|army| army[0]);
+        let left = [attacker(0), defender(0)].map(|id| u16::from(turn.battle.unit(id).models()));
+        assert_eq!([halberdiers.kills, knights.kills], [5 - left[0], 20 - left[1]]);
+        assert_eq!([knights.survived, halberdiers.survived], left.map(|models| models > 0));
+        was_run_down |= knights.kills == 20;
+    }
+    assert!(was_run_down);
 }
