@@ -132,7 +132,7 @@ pub struct Piece {
 #[serde(tag = "event", rename_all = "snake_case")]
 #[rustfmt::skip]
 pub enum Event<'s> {
-    Start { table: TableSize, terrain: [Piece; 1], models: Vec<Muster<'s>> },
+    Start { attacker: &'s str, defender: &'s str, table: TableSize, terrain: [Piece; 1], models: Vec<Muster<'s>> },
     Deploy { model: UnitId, #[serde(flatten)] pose: Pose },
     Turn,
     Move { model: UnitId, kind: Gait, path: [Point; 2], #[serde(flatten)] pose: Pose, reason: Option<&'static str> },

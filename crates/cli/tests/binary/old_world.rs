@@ -6,7 +6,9 @@ use crate::Folder;
 fn a_battle_reports_each_unit() {
     let folder = Folder::empty();
     let (_, notes) = folder.expect(0, "run old-world-tower --games 60 --per-game --out run");
-    assert!(!notes.contains("illegal") && folder.read("run/report.html").contains("Captain on Pegasus"), "{notes}");
+    assert!(!notes.contains("illegal"), "{notes}");
+    let page = folder.read("run/report.html");
+    assert!(page.contains("Kills and survival") && !page.contains("Game length"), "every battle lasts six rounds");
     let units = folder.rows("run/warriors.csv");
     assert_eq!(units.iter().filter(|unit| unit["side"] == "attacker").count(), 6);
     assert_eq!((units.len(), &*units[6]["warrior"]), (11, "Shieldbearers"));

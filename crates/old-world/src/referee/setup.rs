@@ -96,7 +96,10 @@ fn start<'s>(battle: &Battle<'s>) -> Event<'s> {
         depth: rounded(2.0 * unit.footprint().y),
     };
     let ([x, y], width) = (battle.tower.centre.to_array().map(rounded), rounded(2.0 * battle.tower.half.x));
+    let [attacker, defender] = battle.scenario.armies.0.each_ref().map(|army| army.name.as_str());
     Event::Start {
+        attacker,
+        defender,
         table: TableSize { width: rounded(battle.scenario.table.x), depth: rounded(battle.scenario.table.y) },
         terrain: [Piece { name: "tower", kind: "tower", x, y, width, depth: width }],
         models: battle.each(battle.scenario.units()).map(muster).collect(),

@@ -64,8 +64,11 @@ fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
     for shapes in ORDER {
         for table in findings.tables.iter().filter(|table| shapes.contains(&table.shape)) {
             let own: Vec<Line> = lines(table).filter(|&line| subject_of(line) == subject).collect();
+            let is_always_the_same = own.iter().any(|line| line.number("share") == Some(1.0));
             match table.shape {
                 _ if own.is_empty() => {}
+                Shape::Lengths if is_always_the_same => {}
+                Shape::Turns if is_always_the_same => figures.push(turns(table.title, &own, "Turn")),
                 Shape::Endings => figures.push(endings(&own)),
                 Shape::Turns => figures.extend([turns(table.title, &own, "Turn"), rate_by_turn(table.title, &own)]),
                 Shape::TurnsBySide => figures.push(turns_by_side(table.title, &own)),
@@ -132,7 +135,10 @@ fn columns(lines: &[Line], unit: &str, shape: impl Fn(Line, Point) -> Point) -> 
 
 fn turns(title: &str, lines: &[Line], unit: &str) -> Figure {
     let never = lines.iter().find(|line| line.number("turn").is_none());
-    let note = never.map(|line| format!("It never happens in {} of games.", line.show(Show::Percent("share"))));
+    let note = never.map(|line| match line.number("games") > Some(0.0) {
+        true => format!("It never happens in {} of games.", line.show(Show::Percent("share"))),
+        false => "It happens in every game.".to_owned(),
+    });
     Figure::new(title, &columns(lines, unit, |_, column| column)).note(note.unwrap_or_default())
 }
 
@@ -179,8 +185,8 @@ fn bars(lines: &[Line], is_absent: fn(&Line) -> bool, axis: (&str, Unit), row: i
     if present.is_empty() || absent.is_empty() {
         return figure;
     }
-    figure
-        .note(format!("In no game: {}.", absent.into_iter().map(named).collect::<Vec<_>>().join(", ").replace(':', "")))
+    let names: Vec<String> = absent.into_iter().map(|line| format!("“{}”", capital(&named(line)))).collect();
+    figure.note(format!("No game had {}.", names.join(" or ")))
 }
 
 fn categories(lines: &[Line]) -> Figure {
@@ -229,7 +235,7 @@ fn warriors(lines: &[Line]) -> Figure {
         kills: Rows::fitted("Enemies put out of action, per game", Unit::Number, chart(KILLS, decimal)),
         survival: Rows::shares("Share of games survived", None, chart(SURVIVAL, percent)),
     };
-    let figure = Figure::new("Each warrior's record", &records).wide();
+    let figure = Figure::new(lines[0].table.title, &records).wide();
     figure.key(Tone::ATTACKER, "attacker").key(Tone::DEFENDER, "defender").key_interval()
 }
 

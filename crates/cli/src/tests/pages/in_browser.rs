@@ -86,6 +86,12 @@ fn units_are_drawn_as_blocks(browser: &mut Browser, desk: &Desk) {
     desk.write("battle.html", &desk.play("replay old-world-tower --game 1..2 --format html"));
     browser.open(&desk.path("battle.html"), DESK);
     assert!(count(browser, ".actors .front") >= 2 && count(browser, ".actors circle.base") == 0);
+    let tags = browser.ask("[...document.querySelectorAll('.actors text')].map((tag) => tag.textContent)");
+    assert!(["H20", "GC", "CP"].iter().all(|&tag| tags.as_array().unwrap().contains(&json!(tag))), "{tags}");
+    assert!(text(browser, ".forces").contains("dwarfs: 5 of 5"));
+    let entry = "[...document.querySelectorAll('.log li')].find((line) => line.textContent.includes('occupies'))";
+    browser.ask(&format!("{entry}.click() ?? 0"));
+    assert_eq!(count(browser, ".actors rect.base"), count(browser, ".actors .front") + 1, "a garrison has no front");
     assert_eq!(browser.ask(SCRUB_THROUGH_ALL), 2);
     assert_eq!(browser.complaints(), [""; 0]);
 }

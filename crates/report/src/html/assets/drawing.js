@@ -28,7 +28,8 @@ function drawStep(layer, { start, steps }, place, glideMilliseconds) {
   const shown = [...step.scene.models.values()].filter((model) => model.at && model.state !== "gone");
   for (const model of shown.sort((one, other) => height(one) - height(other))) {
     const group = shape(layer, "g", { transform: `translate(${flip(model.at)})`, "data-tip": describe(model) });
-    drawModel(group, model, acting.has(model.id) && step.turn > 0);
+    const isHoused = (start.terrain ?? []).some((piece) => piece.x === model.at[0] && piece.y === model.at[1]);
+    drawModel(group, model, acting.has(model.id) && step.turn > 0, isHoused);
     const route = step.events.filter((it) => it.event === "move" && it.model === model.id).flatMap((it) => it.path);
     if (route.length > 1 && glideMilliseconds) {
       const frames = route.map(flip).map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)` }));
@@ -85,18 +86,24 @@ function drawLights(layer, start, scene, flip) {
   }
 }
 
-/** Draws a model, or a block of them, around the origin. */
-function drawModel(group, model, isActing) {
+/** Up to two initials, and the models left if it has ever had several: "GC", "H20". */
+function tag({ name = "", size, mustered }) {
+  const initials = (String(name).match(/\p{Lu}/gu) ?? [String(name).slice(0, 1)]).slice(0, 2).join("");
+  return mustered > 1 ? `${initials}${size}` : initials;
+}
+
+/** Draws a model, or a block of them, around the origin. A block in a building has no front, and leaves it in view. */
+function drawModel(group, model, isActing, isHoused) {
   const marks = [model.hidden && "unseen", model.fleeing && "fleeing", isActing && "acting"].filter(Boolean);
   const state = Object.hasOwn(STATES, model.state) ? model.state : "standing";
   group.setAttribute("class", ["model", sideOf(model), state, ...marks].join(" "));
   if (state === "out_of_action") return shape(group, "path", { d: "M-.35 -.35L.35 .35M-.35 .35L.35 -.35" });
   if (model.facing) {
-    const [x, y] = [model.width / 2, model.depth / 2];
+    const [x, y] = [model.width, model.depth].map((length) => length * (isHoused ? 0.36 : 0.5));
     const turned = shape(group, "g", { transform: `rotate(${(Math.atan2(...model.facing) * 180) / Math.PI})` });
     shape(turned, "rect", { class: "base", x: -x, y: -y, width: 2 * x, height: 2 * y });
-    shape(turned, "path", { class: "front", d: `M${-x} ${-y}H-.45L0 ${-y - 0.6}L.45 ${-y}H${x}` });
-    shape(group, "text", { y: 0.45 }).textContent = model.size ?? "";
+    if (!isHoused) shape(turned, "path", { class: "front", d: `M${-x} ${-y}H-.45L0 ${-y - 0.6}L.45 ${-y}H${x}` });
+    shape(group, "text", { y: 0.45 }).textContent = tag(model);
     return;
   }
   const r = (model.base ?? 1) / 2;
@@ -148,13 +155,14 @@ function drawSymbols(list, { start, steps }) {
   const state = (name) => [inWords(name), models.some((it) => it.state === name), model({ state: name })];
   const line = (kind) => (group) => drawLine(group, `${kind} plain`, [[-1.2, 0], [1.6, 0]]);
   const block = { facing: [0, 1], width: 2, depth: 0.6 };
+  const hasBlocks = models.some((it) => it.facing);
   const light = (group) => shape(group, "circle", { class: "glow", r: 0.7 });
   const symbols = [
     ["hero", models.some((it) => it.hero && !it.width), model({ hero: true })],
-    ["unit, pointing to its front", models.some((it) => it.facing), model(block)],
+    ["unit, pointing to its front, with its initials and models left", hasBlocks, model(block)],
     ...["knocked_down", "stunned", "out_of_action"].map(state),
     ["hidden", models.some((it) => it.hidden), model({ hidden: true })],
-    ["fleeing", models.some((it) => it.fleeing), model({ fleeing: true })],
+    ["fleeing", models.some((it) => it.fleeing), model({ fleeing: true, ...(hasBlocks && block) })],
     ["move", events.some((it) => it.event === "move"), line("march")],
     ["charge", events.some((it) => CHARGES.includes(it.kind)), line("charge")],
     ["shot", events.some((it) => SHOTS.includes(it.event)), line("shot")],

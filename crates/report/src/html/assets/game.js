@@ -34,7 +34,7 @@ function apply(scene, event) {
 
 function changeTo(model, event) {
   const { at, facing, width, depth, size } = event;
-  const block = facing && at ? { at, facing, width, depth, size } : {};
+  const block = facing && at ? { at, facing, width, depth, size, mustered: model.mustered ?? size } : {};
   switch (event.event) {
     case "deploy":
     case "arrive":

@@ -118,7 +118,7 @@ class Viewer {
       item.prepend(element("b", "", roll));
       return item;
     };
-    this.part(".dice").replaceChildren(...events.filter((event) => "roll" in event).map(die));
+    this.part(".dice").replaceChildren(...events.filter((event) => Number.isFinite(event.roll)).map(die));
 
     const log = this.part(".log");
     log.querySelector(".now")?.classList.remove("now");
