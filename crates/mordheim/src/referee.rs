@@ -17,8 +17,14 @@ pub fn play<'a>(
     let cup = Cup::new(dice);
     let pairing = scenario.draw_pairing(&mut cup.for_game(Purpose::Roles));
     let layout = cup.for_game(Purpose::Layout).below(scenario.terrain.layouts() as u32) as usize;
-    let game = Game::new(scenario, pairing, layout);
-    let mut referee = Referee { game, cup, players, observer, model_turns: 0, illegal_orders: 0 };
+    let mut referee = Referee {
+        game: Game::new(scenario, pairing, layout),
+        cup,
+        players,
+        observer,
+        model_turns: 0,
+        illegal_orders: 0,
+    };
     referee.set_up();
     referee.play_to_the_end();
     referee.aftermath()

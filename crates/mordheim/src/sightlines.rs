@@ -18,11 +18,13 @@ pub(crate) struct Sightlines {
     views: [Cell<View>; 2 * MAX_MODELS],
     /// Those whose views hold anything.
     viewers: Cell<ModelSet>,
+    /// The last viewer and target asked about, and the models between them, standing or not.
+    screened: Cell<Option<(ModelId, ModelId, ModelSet)>>,
 }
 
 impl Sightlines {
     pub(crate) fn new() -> Self {
-        Self { views: std::array::from_fn(|_| Cell::default()), viewers: Cell::default() }
+        Self { views: std::array::from_fn(|_| Cell::default()), viewers: Cell::default(), screened: Cell::default() }
     }
 
     /// What `trace` gives, or gave when last asked. Tests check every answer against a fresh one.
@@ -46,8 +48,18 @@ impl Sightlines {
         sight
     }
 
+    /// The same for the models in the way, which any move may change.
+    #[inline]
+    pub(crate) fn recall_screens(&self, viewer: ModelId, target: ModelId, find: impl Fn() -> ModelSet) -> ModelSet {
+        let last = self.screened.get().filter(|last| (last.0, last.1) == (viewer, target));
+        let screens = last.map_or_else(find, |last| last.2);
+        self.screened.set(Some((viewer, target, screens)));
+        screens
+    }
+
     #[inline]
     pub(crate) fn forget(&mut self, moved: ModelId) {
+        self.screened.set(None);
         self.views[moved.index()].get_mut().known = 0;
         *self.viewers.get_mut() -= moved;
         for viewer in self.viewers.get().of(!moved.side()) {

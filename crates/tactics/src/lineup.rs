@@ -61,7 +61,8 @@ impl Lineup {
 
     /// Plays game number `game`.
     pub fn play(&self, seed: u64, game: u64, observer: Option<&mut dyn Observer>) -> Outcome {
-        let [mut attacker, mut defender] = Side::BOTH.map(|side| self.player(side));
+        let mut attacker = self.player(Side::Attacker);
+        let mut defender = self.player(Side::Defender);
         let observer = observer.map(|observer| observer as &mut dyn Observer);
         play(&self.scenario, Dice::for_game(seed, game), BySide([&mut attacker, &mut defender]), observer)
     }

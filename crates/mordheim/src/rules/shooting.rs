@@ -35,7 +35,10 @@ impl Game<'_> {
     /// The standing models that hide a part of `target` from `model`.
     #[inline]
     fn screens(&self, model: ModelId, target: ModelId) -> ModelSet {
-        self.crowd.screening(self.stand(model), self.stand(target), self.standing - model - target)
+        let find = || self.crowd.screening(self.stand(model), self.stand(target), self.on_table() - model - target);
+        let screens = self.sightlines.recall_screens(model, target, find) & self.standing;
+        debug_assert_eq!(screens, find() & self.standing, "the models in the way are forgotten when any moves");
+        screens
     }
 
     /// A shot that misses by the one pip of cover strikes the cover. If only models give it, we take that to be the

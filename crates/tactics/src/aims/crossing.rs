@@ -185,8 +185,9 @@ impl Commander<'_> {
         if game.swimming().has(model) {
             return Some(Intent::new(Goal::Across(game.position(model), beyond(at.x)), "swimming across"));
         }
-        let can_be_spared = (game.standing().of(self.side) - self.shooters).len() > game.escapers_wanted(self.side)?;
-        if self.shooters.has(model) && can_be_spared && !game.is_unaware() && self.has_a_shot(game, model) {
+        let can_be_spared =
+            || Some((game.standing().of(self.side) - self.shooters).len()) > game.escapers_wanted(self.side);
+        if self.shooters.has(model) && !game.is_unaware() && can_be_spared() && self.has_a_shot(game, model) {
             return Some(Intent::stay("covering the crossing"));
         }
         let is_blocked = self.now.quiet_turns > self.tactics.patience;
