@@ -1,7 +1,7 @@
 //! Where to move in a fight.
 
 use watchsim_mordheim::{Game, Pace};
-use watchsim_tabletop::{Inches, Level, ModelId, Vec2};
+use watchsim_tabletop::{Inches, Level, ModelId, Sight, Vec2};
 use watchsim_warriors::Stat;
 
 use crate::commander::Commander;
@@ -17,6 +17,9 @@ const ELBOW_ROOM: Inches = Inches(1.2);
 
 /// Fighters who are holding keep within this of the place before the shooters.
 const ESCORT: f32 = 3.5;
+
+/// With this much room outside every enemy's charge, a model has a turn or two to spare.
+const SAFE_FOR_NOW: Inches = Inches(8.0);
 
 impl Commander<'_> {
     pub(crate) fn intent(&mut self, game: &Game, model: ModelId) -> Intent {
@@ -72,7 +75,7 @@ impl Commander<'_> {
             {
                 return Some(step_back);
             }
-            return Some(Intent::stay("to shoot"));
+            return Some(self.cover_to_shoot_from(game, model, nearest).unwrap_or(Intent::stay("to shoot")));
         }
         let is_idle = self.now.quiet_turns > 0 || stance != Stance::Hold;
         if (game.engaged().any() || stance == Stance::Press) && (!is_aloft || self.now.quiet_turns > 1) {
@@ -96,6 +99,26 @@ impl Commander<'_> {
                 None => Intent::to(enemy, "to find a target").at_most(advance),
             },
         )
+    }
+
+    /// In an exchange of shots that is set to last, one turn's worse aim is a small price for cover.
+    fn cover_to_shoot_from(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
+        let (stand, layout, now) = (game.stand(model), game.layout(), &self.now);
+        if !now.is_under_fire
+            || now.is_enemy_coming
+            || now.bearing(model).slack < SAFE_FOR_NOW
+            || layout.has_shelter(stand)
+        {
+            return None;
+        }
+        let (enemy, mover) = (game.stand(nearest), game.mover(model));
+        let place = shelter_near(layout, stand.position.at, game.movement(model), enemy.position.at, stand.base, true)?;
+        let there = mover.standing_at(place);
+        let is_good = there.gap(enemy) < self.merits(game, model).range
+            && mover.can_rest(place)
+            && layout.sight(enemy, there) == Sight::Cover
+            && layout.sight(there, enemy) >= game.sight(model, nearest).max(Sight::Cover);
+        is_good.then(|| Intent::to(place, "to cover, to shoot from").walking())
     }
 
     /// A walk straight back that takes him out of every enemy's charge, if there is one.

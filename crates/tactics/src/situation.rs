@@ -228,7 +228,9 @@ impl Commander<'_> {
         if enemy_spare <= 0.0 && spare > 0.0 && !is_late {
             return (Stance::Hold, "the enemy must test for rout and we need not: stalling");
         }
-        if is_late || now.quiet_turns > tactics.patience + SHOOTERS_PATIENCE + self.aims.extra_patience() {
+        if is_late && !now.is_enemy_coming
+            || now.quiet_turns > tactics.patience + SHOOTERS_PATIENCE + self.aims.extra_patience()
+        {
             return (Stance::Press, "waiting has gained nothing: forcing a fight");
         }
         if spare <= 0.0 && enemy_spare > 0.0 {

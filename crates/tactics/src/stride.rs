@@ -70,6 +70,9 @@ impl Intent {
 /// A shorter move than this is not worth making.
 const SHUFFLE: Inches = Inches(0.3);
 
+/// One who can get no nearer than this to his goal is not as good as there.
+const BARRED_BEYOND: Inches = Inches(3.0);
+
 /// Fills `route` with the way to the goal, and gives who takes it and about how far it is.
 fn route_to<'g>(game: &'g Game, mut mover: Mover<'g>, goal: Goal, route: &mut Path) -> Option<(Mover<'g>, Inches)> {
     let (layout, start) = (game.layout(), mover.start());
@@ -179,8 +182,17 @@ impl Commander<'_> {
             None => {}
         }
         let unseen_end = path.last().copied().filter(|_| is_unseen);
-        if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) {
-            return stay;
+        let gets_somewhere = |path: &Path| {
+            leaves
+                || path.len() > 2
+                || Inches(path[0].at.distance(path[1].at) + (path[0].z - path[1].z).abs()) >= SHUFFLE / 2.0
+        };
+        if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) || !gets_somewhere(path) {
+            return if length > BARRED_BEYOND && !game.is_unaware() {
+                Move { reason: "the way is barred", ..stay }
+            } else {
+                stay
+            };
         }
         if pace == Pace::Walk && path.last() != unseen_end.as_ref() && !game.may_walk_while_sneaking(model, path) {
             return stay;

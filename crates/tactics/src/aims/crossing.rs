@@ -65,6 +65,9 @@ const STORMING_PARTY: usize = 5;
 /// How far a guard can get to meet the escapers once he knows of them.
 const GUARDS_REACH: f32 = 20.0;
 
+/// Guards this near to the end of a bridge are there to hold it.
+const MASSED: f32 = 5.0;
+
 impl Commander<'_> {
     /// Weighs each way by the turns that it takes and the guards who could reach it.
     pub(super) fn pick_lane(&mut self, game: &Game, own: ModelSet) {
@@ -76,7 +79,13 @@ impl Commander<'_> {
         let (by_bridge, by_water) = match self.plan {
             Plan::StormBridge | Plan::Advance => (true, bridge.is_none()),
             Plan::SwimFlank | Plan::FeintAndSplit => (!can_swim, can_swim || bridge.is_none()),
-            _ => (true, can_swim || bridge.is_none()),
+            _ => {
+                let end = barrier.zip(bridge).map(|(river, x)| river.ashore(x, 0.1));
+                (
+                    !(can_swim && end.is_some_and(|end| self.is_a_killing_ground(game, end))),
+                    can_swim || bridge.is_none(),
+                )
+            }
         };
         let half = edge.outward().perp().abs() * (table.size() / 2.0 - 3.0);
         let open = [-1.0, 1.0, -0.5, 0.5, 0.0].into_iter().filter(|_| by_water).map(|share| {
@@ -115,6 +124,15 @@ impl Commander<'_> {
                     .map_or(own, ModelSet::from);
             }
         }
+    }
+
+    /// Guards who mass at the end of a bridge leave the flanks open. If most of them shoot, the bridge is the worse way.
+    fn is_a_killing_ground(&self, game: &Game, end: Vec2) -> bool {
+        let guards = game.crowd().on_level(Level::Ground, game.standing().of(!self.side));
+        let massed = guards.such_that(|guard| game.position(guard).at.distance(end) < MASSED);
+        let all = game.standing().of(!self.side);
+        let armed = all.such_that(|guard| self.merits(game, guard).range >= Inches(12.0));
+        3 * massed.len() >= 2 * guards.len() && 2 * armed.len() > all.len()
     }
 
     /// Those who storm a bridge wait unseen for the rest, though not for stragglers.

@@ -15,6 +15,9 @@ use crate::stride::Intent;
 /// How far before the escape edge its guards wait: a charge from there reaches anyone who is about to leave.
 const LAST_DITCH: f32 = 7.0;
 
+/// A guard this near to his place does not spoil his aim by moving.
+const NEAR_ENOUGH: f32 = 4.0;
+
 /// Those of `side` who are nearest to escaping, as many as it still needs and one to spare.
 pub(super) fn foremost(game: &Game, side: Side) -> ModelSet {
     let (Some(edge), Some(wanted)) = (game.escape_edge(side), game.escapers_wanted(side)) else {
@@ -131,6 +134,10 @@ impl Commander<'_> {
         };
         let is_waiting =
             self.now.is_under_fire && !game.is_unaware() && river.is_some_and(|river| river.past(at) < 0.0);
+        let is_in_place = !game.is_unaware() && position.at.distance(goal) < NEAR_ENOUGH;
+        if is_in_place && self.has_a_shot(game, model) {
+            return Some(Intent::stay("to shoot"));
+        }
         let cover = is_waiting
             .then(|| shelter_near(layout, goal, Inches(3.0), at, game.base(model), self.shooters.has(model)))
             .flatten();
