@@ -104,11 +104,7 @@ impl Commander<'_> {
     /// In an exchange of shots that is set to last, one turn's worse aim is a small price for cover.
     fn cover_to_shoot_from(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
         let (stand, layout, now) = (game.stand(model), game.layout(), &self.now);
-        if !now.is_under_fire
-            || now.is_enemy_coming
-            || now.bearing(model).slack < SAFE_FOR_NOW
-            || layout.has_shelter(stand)
-        {
+        if !now.is_exchanging_fire(game) || now.bearing(model).slack < SAFE_FOR_NOW || layout.has_shelter(stand) {
             return None;
         }
         let (enemy, mover) = (game.stand(nearest), game.mover(model));

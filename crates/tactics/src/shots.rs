@@ -9,6 +9,9 @@ use crate::commander::Commander;
 /// How many enemies besides the closest a shooter looks at, and as many again of those that his side most wants hit.
 const SECOND_LOOKS: usize = 2;
 
+/// Hitting a friend counts for this many times hitting an enemy.
+const FRIENDLY_FIRE: f32 = 1.5;
+
 #[derive(Clone, Copy)]
 struct Prospect {
     gain: f32,
@@ -60,14 +63,15 @@ impl Sighting<'_, '_> {
         };
         let mut gain = share * harm(target) + added;
         if weapon.weapon.is(Quality::Strip) {
-            let signed =
-                |victim: ModelId| if victim.side() == player.side { -1.5 * harm(victim) } else { harm(victim) };
+            let signed = |victim: ModelId| {
+                if victim.side() == player.side { -FRIENDLY_FIRE * harm(victim) } else { harm(victim) }
+            };
             gain = game.caught_in_blast(model, self.missile, target).iter().map(signed).sum();
         }
         gain *= hits(shots);
         if aim.cover && gain > 0.0 && !player.is_naive() {
             let friend = game.stray_victim(model, target).filter(|victim| victim.side() == player.side);
-            gain -= friend.map_or(0.0, |friend| f32::from(shots) * harm(friend) / 6.0);
+            gain -= friend.map_or(0.0, |friend| f32::from(shots) * FRIENDLY_FIRE * harm(friend) / 6.0);
         }
         (gain > 0.0).then_some(Prospect { gain, volley: Volley { missile: self.missile, target, shots, reason } })
     }
@@ -150,7 +154,7 @@ impl Commander<'_> {
         Some(sighting.best()?.volley.target)
     }
 
-    /// Whether `model` could hit anyone with its best weapon if it stood still, loaded or not.
+    /// Whether `model` would have a shot worth taking with its best weapon if it stood still, loaded or not.
     pub(crate) fn has_a_shot(&self, game: &Game, model: ModelId) -> bool {
         let merits = self.merits(game, model);
         if merits.fire == 0.0
@@ -166,7 +170,10 @@ impl Commander<'_> {
             .filter_map(|enemy| Some((enemy, game.aim(model, merits.missile, enemy, gaps.to(enemy))?)));
         let can_hit = |(enemy, aim): (ModelId, Aim)| {
             let needed = shot_needed(&shooter, game.warrior(enemy), aim);
-            needed.is_some_and(|needed| hit_chance(needed, &game.scenario().house_rules) > 0.0)
+            let chance = needed.map_or(0.0, |needed| hit_chance(needed, &game.scenario().house_rules));
+            let risks_a_friend =
+                || aim.cover && game.stray_victim(model, enemy).is_some_and(|it| it.side() == self.side);
+            chance > FRIENDLY_FIRE / 6.0 || chance > 0.0 && !risks_a_friend()
         };
         aims.take(2).any(can_hit)
     }

@@ -100,6 +100,12 @@ impl Situation {
     pub(crate) fn bearing(&self, model: ModelId) -> &Bearing {
         &self.bearings[model.slot()]
     }
+
+    /// Whether the enemy has shown that he means to stand and shoot.
+    #[inline]
+    pub(crate) fn is_exchanging_fire(&self, game: &Game) -> bool {
+        game.turn().0 > 1 && !self.is_enemy_coming && self.fire + self.outgunned_by > WORTH_HOLDING_FOR
+    }
 }
 
 /// A side that is shooting to no effect gives it this many turns more than one that is not shooting at all.

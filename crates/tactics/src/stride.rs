@@ -188,7 +188,7 @@ impl Commander<'_> {
                 || Inches(path[0].at.distance(path[1].at) + (path[0].z - path[1].z).abs()) >= SHUFFLE / 2.0
         };
         if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) || !gets_somewhere(path) {
-            return if length > BARRED_BEYOND && !game.is_unaware() {
+            return if wanted - spare > BARRED_BEYOND && !game.is_unaware() {
                 Move { reason: "the way is barred", ..stay }
             } else {
                 stay
