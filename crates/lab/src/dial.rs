@@ -1,6 +1,6 @@
 //! The values that an experiment tries for a knob: those that its declaration offers, or those that the user lists.
 
-use watchsim_settings::{DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, split_list};
+use watchsim_settings::{DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, split_values};
 
 use crate::cell::Scenario;
 use crate::error::refusal;
@@ -105,7 +105,7 @@ impl Dial {
         let is_numeric = matches!(knob.declaration.ty.required(), Type::Integer { .. } | Type::Number | Type::Dice);
         let mut seen = std::collections::HashSet::new();
         dial.values.clear();
-        for item in split_list(list) {
+        for item in split_values(list, &knob.declaration.ty) {
             let values = match item.split_once("..").filter(|_| is_numeric) {
                 Some((first, rest)) => range(settings, &knob, first, rest)?,
                 None => vec![settings.parse(&knob.key, item)?],
@@ -249,7 +249,7 @@ fn range(settings: &Settings, knob: &Setting, first: &str, rest: &str) -> Result
 }
 
 fn parse_step(text: &str) -> Option<f64> {
-    let text = text.trim().trim_end_matches('"');
-    let step = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{percent}e-2").parse());
+    let text = text.trim().trim_end_matches(['"', '\u{201d}', '\u{2033}']).replace(',', ".");
+    let step = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
     step.ok().filter(|step: &f64| step.is_finite() && *step > 0.0)
 }

@@ -32,7 +32,9 @@ impl Field {
         Some(match key(label).as_str() {
             "name" | "names" | "warriorname" => Self::Name,
             "type" | "unit" | "unittype" | "warriortype" | "warrior" | "class" => Self::Type,
-            "count" | "number" | "headcount" | "quantity" | "qty" | "models" | "amount" | "no" => Self::Count,
+            "count" | "number" | "headcount" | "groupsize" | "quantity" | "qty" | "models" | "amount" | "no" => {
+                Self::Count
+            }
             "xp" | "exp" | "experience" => Self::Experience,
             "rank" | "role" | "category" => Self::Rank,
             "hero" | "ishero" => Self::Hero,
@@ -138,7 +140,10 @@ impl Roster {
                 self.note(entry.line, cause);
             }
             Field::Items(key) => entry.add_items(key, value),
-            Field::List => _ = self.list.get_or_insert_with(|| tidy(value)),
+            Field::List if key(self.list.get_or_insert_with(|| tidy(value))) != key(value) => {
+                return Err("one warband to a file");
+            }
+            Field::List => {}
             Field::Idle => {}
         }
         Ok(())
@@ -167,7 +172,10 @@ impl Entry {
     pub fn add_items(&mut self, key: &'static str, list: &str) {
         for item in split(list, &[',', ';', '\n']).into_iter().filter(|item| !phrase::is_price(item)) {
             let (count, text) = counted(item);
-            self.items.push(Item { text: tidy(text), count: count.unwrap_or(1), key });
+            match phrase::key(text).as_str() {
+                "nodagger" | "nofreedagger" => self.free_dagger = Some(false),
+                _ => self.items.push(Item { text: tidy(text), count: count.unwrap_or(1), key }),
+            }
         }
     }
 }

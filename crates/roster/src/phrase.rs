@@ -74,11 +74,25 @@ pub fn counted(text: &str) -> (Option<usize>, &str) {
     }
 }
 
+/// "Two Ghouls" as "2 Ghouls".
+pub fn in_figures(text: &str) -> Option<String> {
+    const WORDS: [&str; 12] =
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+    let (first, rest) = text.split_once(' ')?;
+    WORDS.iter().position(|word| word.eq_ignore_ascii_case(first)).map(|at| format!("{} {rest}", at + 1))
+}
+
 /// The number in "20XP", "20 exp" and "XP 20".
 pub fn experience(text: &str) -> Option<u16> {
     let text = key(text);
     let number = |word| text.strip_suffix(word).or(text.strip_prefix(word))?.parse().ok();
     ["xp", "exp", "experience"].into_iter().find_map(number)
+}
+
+/// The number in "3 models" and "group of 3".
+pub fn models(text: &str) -> Option<usize> {
+    let text = key(text);
+    text.strip_prefix("groupof").or(text.trim_end_matches('s').strip_suffix("model"))?.parse().ok()
 }
 
 /// Whether it is only a price or a rating: "62 GC", "10x 24 gc", "25 Rating".

@@ -4,6 +4,8 @@ use watchsim_settings::{Fault, Faults, Place};
 use watchsim_tabletop::MAX_MODELS;
 use watchsim_warriors::{ByStat, Rank};
 
+use crate::phrase::counted;
+
 /// Far more than a warband file takes for one warrior, and few enough to match quickly.
 const MOST_ITEMS: usize = 100;
 const MOST_NOTES: usize = 100;
@@ -79,7 +81,13 @@ impl Roster {
         self.faults.len() > 20 || self.entries.len() > MAX_MODELS
     }
 
-    pub fn add(&mut self, entry: Entry) {
+    pub fn add(&mut self, mut entry: Entry) {
+        if let (None, Some((Some(count), name))) = (entry.count, entry.name.as_deref().map(counted))
+            && entry.rank.is_none_or(|rank| rank == Rank::Henchman)
+        {
+            self.note(entry.line, format!("took `{}` for a group of {count}", entry.label()));
+            (entry.count, entry.name) = (Some(count), Some(name.to_owned()));
+        }
         if entry.unit.is_empty() {
             self.refuse(entry.line, format!("the warrior `{}` has no type", entry.label()), "give his type");
         } else if entry.count == Some(0) {
@@ -99,7 +107,7 @@ impl Roster {
             self.refuse(entry.line, cause, "give him fewer");
         }
         if self.entries.is_empty() && self.faults.is_empty() {
-            let remedy = "write one to a line, as in `3 Marksmen: bow`, or fill in `watchsim import --template`";
+            let remedy = "write one to a line, as in `3 Marksmen: bow`, or fill in `watchsim new warband mine.csv`";
             self.refuse(0, "found no warriors in the file", remedy);
         }
     }

@@ -10,6 +10,8 @@ use crate::phrase::{key, tidy};
 const MAX_DEPTH: usize = 32;
 /// How many lines of YAML are given the quotes that their writer left out.
 const MOST_REPAIRS: usize = 20;
+/// Each repair reads the file again, and none written by hand is longer.
+const LONGEST_REPAIRED: usize = 200_000;
 
 #[derive(Debug, Default)]
 pub struct Tree {
@@ -70,6 +72,9 @@ impl Tree {
     /// Hand-written YAML often has a colon in a value, as in `rules: Hatred: Elves`; such a value is read as text.
     pub fn of_yaml(file: &str, text: &str) -> Result<Self, Fault> {
         let mut outcome = Self::of_strict_yaml(file, text);
+        if text.len() > LONGEST_REPAIRED {
+            return outcome;
+        }
         let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
         for _ in 0..MOST_REPAIRS {
             let Err(Fault { place: Place::Line(_, number), .. }) = &outcome else { break };

@@ -14,6 +14,8 @@ use crate::{Fault, Faults, Knob, KnobType, Place, Source, fold_name, parse, sugg
 /// The newest version of the file formats.
 pub(crate) const FORMAT: u32 = 1;
 pub(crate) const MAX_DEPTH: usize = 32;
+/// Several times what the largest table of terrain takes. A file full of values would take many seconds to check.
+const MAX_VALUES: usize = 30_000;
 
 /// A value as written, before it is given a type.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,6 +109,10 @@ impl Table {
             // One slip draws several complaints from the parser.
             errors.dedup_by(|later, first| later.place == first.place || later.place.line_number() == 0);
             return Err(errors.into_iter().collect());
+        }
+        if root.get_ref().values().map(|value| count_values(value.get_ref())).sum::<usize>() > MAX_VALUES {
+            let cause = format!("the file has more than the limit of {MAX_VALUES} values and tables");
+            return Err(Fault::new(Place::file(file), cause, "check that it is the right file").into());
         }
         let root = lines.table(root.get_ref(), Place::file(file), 0, &mut faults);
         faults.or(root)
@@ -222,6 +228,14 @@ impl Lines {
             DeValue::Table(table) => Item::Table(self.table(table, place.clone(), depth, faults)),
         };
         Node { key: key.to_owned(), place, item }
+    }
+}
+
+fn count_values(value: &DeValue<'_>) -> usize {
+    1 + match value {
+        DeValue::Array(items) => items.iter().map(|item| count_values(item.get_ref())).sum(),
+        DeValue::Table(table) => table.values().map(|item| count_values(item.get_ref())).sum(),
+        _ => 0,
     }
 }
 

@@ -71,7 +71,7 @@ pub use layer::{Origin, Rank, peek_game};
 pub use library::{Library, MAX_FILE_BYTES, Memory, Source, decode, find_name};
 pub use listing::Setting;
 pub use names::{did_you_mean, fold_name, same_name, suggest};
-pub use parse::{split_assignment, split_assignments, split_list};
+pub use parse::{split_assignment, split_assignments, split_list, split_values};
 pub use schema::{Schema, Section};
 pub use settings::Settings;
 pub use value::{KnobType, Type, Value};

@@ -48,7 +48,6 @@ macro_rules! choice {
 
         impl $name {
             /// Every choice, in the order declared.
-            #[allow(dead_code)]
             pub const ALL: &'static [Self] = &[$(Self::$variant),+];
 
             /// The choice as a file writes it.

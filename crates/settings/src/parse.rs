@@ -62,7 +62,7 @@ fn list(text: &str, ty: &Type, knob: &Knob) -> Result<Value, Fault> {
         }
         None => text,
     };
-    let mut items = split_list(inside);
+    let mut items = split_values(inside, ty);
     items.pop_if(|last| last.is_empty());
     let each = items.into_iter().map(|item| typed(&Item::Text(unquote(item).to_owned()), ty, knob));
     each.collect::<Result<_, _>>().map(Value::List)
@@ -239,6 +239,14 @@ pub fn split_list(text: &str) -> Vec<&str> {
     }
     parts.push(text[start..].trim());
     parts
+}
+
+/// As [`split_list`], or at semicolons if there are any, which leaves commas to mark decimals. Text may hold either.
+pub fn split_values<'a>(text: &'a str, ty: &Type) -> Vec<&'a str> {
+    match text.contains(';') && !matches!(ty.required(), Type::Text | Type::List(_)) {
+        true => text.split(';').map(str::trim).collect(),
+        false => split_list(text),
+    }
 }
 
 /// Splits one `KEY=VALUE`. The fault has no place.

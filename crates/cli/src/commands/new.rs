@@ -31,7 +31,7 @@ pub struct New {
 enum Kind {
     /// A scenario, with every knob explained
     Scenario,
-    /// A copy of a warband's roster
+    /// A copy of a warband's roster, or a spreadsheet to fill in if FILE ends in .csv
     Warband,
     /// A side's tactics, with every knob explained
     Tactics,
@@ -45,8 +45,16 @@ impl New {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
         let from = |default| self.from.as_deref().unwrap_or(default);
         let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        let has_extension = |wanted| self.file.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
         let text = match self.kind {
             Kind::Scenario => scenario(host, from(PLAIN_SCENARIO))?.settings.scenario_toml(&title),
+            Kind::Warband if has_extension("xlsx") || has_extension("csv") && self.from.is_some() => {
+                let remedy = "name a .toml file, or a .csv file without --from";
+                return Err(
+                    Fault::new(Place::Nowhere, "the only spreadsheet written is a template in CSV", remedy).into()
+                );
+            }
+            Kind::Warband if has_extension("csv") => watchsim_roster::TEMPLATE.to_owned(),
             Kind::Warband => host.library.open("warbands", from("reikland"), None)?.text,
             Kind::Tactics => {
                 let Scenario { game, settings, .. } = scenario(host, PLAIN_SCENARIO)?;
@@ -77,7 +85,7 @@ pub(super) fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn create(path: &Path, text: &str) -> Result<(), Failure> {
+pub(super) fn create(path: &Path, text: &str) -> Result<(), Failure> {
     match draft(path, text).map_err(Failure::writing(path))?.persist_noclobber(path) {
         Ok(_) => Ok(()),
         Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {

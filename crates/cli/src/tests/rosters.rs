@@ -32,3 +32,12 @@ fn every_fault_of_a_roster_is_shown() {
     let places: Vec<&str> = outcome.stderr.lines().filter_map(|line| line.split(' ').nth(1)).collect();
     assert_eq!((outcome.code, places), (2, vec!["~/mine.txt:4:", "~/mine.txt:5:"]));
 }
+
+#[test]
+fn a_new_warband_may_be_a_spreadsheet() {
+    let desk = Desk::new();
+    assert_eq!(attempt(&desk, "new|warband|~/mine.csv").code, 0);
+    assert!(desk.read("mine.csv").starts_with("Warband,Name,Type,"));
+    assert_eq!(json(&desk, "check|~/mine.csv")["models"], 10);
+    assert_eq!(attempt(&desk, "new|warband|~/rats.csv|--from|skaven").code, 2);
+}

@@ -4,6 +4,7 @@ mod batch;
 mod compare;
 mod fouls;
 mod matchups;
+mod properties;
 mod solve;
 mod sweep;
 mod tune;

@@ -26,6 +26,7 @@ fn values_are_ranges_with_both_ends_lists_dice_or_the_knobs_own() {
         ("ford.depth=7\"..2\":2", "7 5 3 2"),
         ("ford.depth=1,4..5,1", "1 4 5"),
         ("chance=10%..40%:10%", "0.1 0.2 0.3 0.4"),
+        ("chance=0,1; 0,25..0,75:0,25", "0.1 0.25 0.5 0.75"),
         ("volley=D6..3d6", "D6 2D6 3D6"),
         ("volley=2D6-1..2D6+1", "2D6-1 2D6 2D6+1"),
         ("signal.roll", "2 3 4 5 6"),

@@ -87,6 +87,13 @@ fn items(parent: &Tree, sharers: usize, entry: &mut Entry, roster: &mut Roster) 
         }
         let total = selection.text_of(&["number"]).and_then(|number| whole(&number)).unwrap_or(1);
         let count = if sharers > 0 && total % sharers == 0 { total / sharers } else { total };
+        if sharers > 0 && total % sharers != 0 {
+            let cause = format!(
+                "{total} of `{text}` do not go evenly among {sharers} of `{}`: each has {total}",
+                entry.label()
+            );
+            roster.note(selection.line, cause);
+        }
         match key(&text).as_str() {
             "experience" | "xp" => roster.fill(entry, "experience", &count.to_string()),
             "promoted" => roster.fill(entry, "hero", "true"),

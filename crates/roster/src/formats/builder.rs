@@ -6,6 +6,7 @@ use crate::roster::{Entry, Item, Roster};
 use crate::tree::Tree;
 
 const WARRIORS: [&str; 5] = ["warriors", "warbandroster", "roster", "units", "members"];
+const STORES: [&str; 4] = ["stash", "equipment", "items", "log"];
 const ITEM_NAMES: [&str; 8] = ["name", "weapon", "equipmentname", "rule", "rulename", "skill", "spell", "item"];
 
 pub fn read(tree: &Tree, roster: &mut Roster) {
@@ -15,7 +16,8 @@ pub fn read(tree: &Tree, roster: &mut Roster) {
     for section in if is_bare_list { std::slice::from_ref(tree) } else { &tree.children } {
         let rank = rank_named(&section.label);
         if !is_bare_list && rank.is_none() && !WARRIORS.contains(&&*key(&section.label)) {
-            if section.children.iter().any(|record| record.get(&["ws", "characteristics", "stats"]).is_some()) {
+            let is_warrior = |record: &Tree| record.get(&["ws", "characteristics", "stats", "type", "unit"]).is_some();
+            if !STORES.contains(&&*key(&section.label)) && section.children.iter().any(is_warrior) {
                 roster.note(0, format!("the warriors under `{}` are left out", tidy(&section.label)));
             }
             continue;
@@ -27,6 +29,10 @@ pub fn read(tree: &Tree, roster: &mut Roster) {
             let mut entry = Entry { rank, name: record.text_of(&["name"]), ..Entry::default() };
             let fields = record.children.iter().filter(|field| !names_an_equipment_list(field, record));
             fields.for_each(|field| fill(roster, &mut entry, field));
+            if entry.unit.is_empty() {
+                let name = entry.name.take().unwrap_or_default();
+                roster.fill(&mut entry, "type", &name);
+            }
             roster.add(entry);
         }
     }

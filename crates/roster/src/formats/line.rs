@@ -14,6 +14,7 @@ pub struct Line {
     pub is_heading: bool,
     /// It is a table's row with a number in a later cell.
     pub is_priced: bool,
+    pub is_struck_out: bool,
     pub text: String,
 }
 
@@ -34,14 +35,16 @@ impl Line {
         let rest = unnumbered.map_or(&*text, |(_, rest)| rest);
         let bare = match phrase::change(rest) {
             Some(_) => rest,
-            None => rest.trim_start_matches(['#', '>', '-', '+', '*', '•', '–', '·', '_', '=', ' ', '\t']),
+            None => rest.trim_start_matches(['#', '>', '-', '+', '*', '•', '–', '·', '.', '_', '=', ' ', '\t']),
         };
-        let is_heading = text.starts_with('#');
+        let is_heading = text.starts_with('#') || text.starts_with('+') && text.ends_with(" +") || text.ends_with("++");
         let indent = if is_row { 0 } else { raw.chars().take_while(|letter| letter.is_whitespace()).count() };
         let has_bullet =
             !is_heading && bare.len() < text.len() && (!text.starts_with(['*', '_']) || text.starts_with("* "));
         let depth = 3 * indent + usize::from(has_bullet) + usize::from(has_bullet && unnumbered.is_none());
-        Self { number, depth, is_heading, is_priced, text: bare.trim_end_matches(['*', '_', '#', '=', ' ']).to_owned() }
+        let text = bare.trim_end_matches(['*', '_', '#', '=', ' ']);
+        let text = if is_heading { text.trim_end_matches(['+', ' ']) } else { text }.to_owned();
+        Self { number, depth, is_heading, is_priced, is_struck_out: text.starts_with("~~"), text }
     }
 }
 
@@ -54,6 +57,7 @@ pub struct Phrases {
     pub rest: Vec<String>,
     pub stats: Vec<(String, String)>,
     pub experience: Option<u16>,
+    pub models: Option<usize>,
     pub rank: Option<Rank>,
     pub has_price: bool,
 }
@@ -91,6 +95,8 @@ impl Phrases {
             self.stats.extend(stats);
         } else if let Some(points) = experience(phrase) {
             self.experience = Some(points);
+        } else if let Some(models) = phrase::models(phrase) {
+            self.models = Some(models);
         } else if let Some(rank) = rank_named(phrase) {
             self.rank = Some(rank);
         } else if is_price(phrase) {
@@ -112,6 +118,7 @@ impl Phrases {
     pub fn give(&self, roster: &mut Roster, entry: &mut Entry) {
         entry.experience = self.experience.or(entry.experience);
         entry.rank = self.rank.or(entry.rank);
+        entry.count = entry.count.or(self.models);
         self.stats.iter().for_each(|(heading, value)| roster.fill(entry, heading, value));
         for phrase in &self.rest {
             // In "Flail (60 GC) Spell: Warpfire" the label has stuck to the item before it.
@@ -119,7 +126,7 @@ impl Phrases {
             let is_stuck = |word: &str| matches!(Field::named(word), Some(Field::Items(key)) if key != "gear");
             match phrase.rsplit_once(' ') {
                 Some((item, word)) if is_stuck(word) => entry.add_items("gear", item),
-                _ if is_label(phrase) => {}
+                _ if is_label(phrase) || phrase::whole(phrase).is_some() => {}
                 _ => entry.add_items("gear", phrase),
             }
         }

@@ -1,6 +1,8 @@
 //! A list in plain text or Markdown: a warrior or group to a line, with his gear after it or on the lines below.
 
-use watchsim_warriors::{Catalogue, Rank};
+use std::ops::RangeInclusive;
+
+use watchsim_warriors::{Catalogue, Rank, gist};
 
 use super::line::{Line, Phrases};
 use crate::field::{Field, rank_named};
@@ -10,6 +12,10 @@ use crate::roster::{Entry, Roster};
 
 const MOST_LINES: usize = 2000;
 const LONGEST_LINE: usize = 2000;
+/// A bare number beside a warrior is his count if no model is so cheap, and his price if no warband is so large.
+const COUNT_OR_PRICE: RangeInclusive<usize> = 10..=20;
+/// What may stand between a warrior and his gear.
+const JOINS: [&str; 4] = [" armed with ", " equipped with ", " with ", " w/"];
 /// Lines with these labels keep the campaign's accounts.
 const ACCOUNTS: &str = "total totals totalcost sum cost gold gc cash treasury treasure treasurechest rating \
     warbandrating alignment objective stash wyrdstone shards player campaign models routtest";
@@ -22,11 +28,23 @@ struct Reader<'a> {
     current: Option<(Entry, usize)>,
     /// A line that meant nothing, unless gear or a stat line comes next.
     doubtful: Option<Line>,
+    /// From a line such as "Name: Greta", for the type on the next.
+    name: Option<String>,
+    /// The depth of a warrior who is struck out, while the lines beneath him last.
+    struck_depth: Option<usize>,
 }
 
 pub fn read(text: &str, roster: &mut Roster, catalogue: &Catalogue) {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(char::is_alphanumeric));
-    let mut reader = Reader { roster, words: Vocabulary::new(catalogue), section: None, current: None, doubtful: None };
+    let mut reader = Reader {
+        roster,
+        words: Vocabulary::new(catalogue),
+        section: None,
+        current: None,
+        doubtful: None,
+        name: None,
+        struck_depth: None,
+    };
     for (count, (number, raw)) in lines.enumerate() {
         if count >= MOST_LINES || raw.len() > LONGEST_LINE {
             let cause = format!("a list has at most {MOST_LINES} lines of at most {LONGEST_LINE} letters");
@@ -41,7 +59,18 @@ pub fn read(text: &str, roster: &mut Roster, catalogue: &Catalogue) {
 }
 
 impl Reader<'_> {
-    fn line(&mut self, line: Line) {
+    fn line(&mut self, mut line: Line) {
+        if line.is_struck_out {
+            self.pass_over();
+            self.finish();
+            self.struck_depth = Some(line.depth);
+        }
+        self.struck_depth = self.struck_depth.filter(|&depth| line.is_struck_out || line.depth > depth);
+        if self.struck_depth.is_some() {
+            return self.roster.note(line.number, format!("`{}` is struck out, and is left out", tidy(&line.text)));
+        }
+        line.text = self.plainly(line.text);
+        let name = self.name.take();
         let phrases = Phrases::of(&line.text);
         let (label, value) = line.text.split_once(':').unwrap_or((&line.text, ""));
         let is_first = self.current.is_none() && self.roster.entries.is_empty();
@@ -53,7 +82,31 @@ impl Reader<'_> {
                 self.pass_over();
                 return self.title(value, true);
             }
-            Some(Field::Name) if is_first => return self.roster.title = Some(tidy(value)),
+            Some(Field::Type) if is_first && self.roster.list.is_none() && self.words.is_list(value) => {
+                return self.title(value, true);
+            }
+            Some(Field::Type) => {
+                self.pass_over();
+                self.roster.title.take_if(|title| Some(&*title) == name.as_ref());
+                self.start(&Line { text: value.trim().to_owned(), ..line });
+                return self.add_to_current(|_, entry| entry.name = entry.name.take().or(name));
+            }
+            Some(Field::Name) if is_first || self.typed(&Phrases::of(value)).is_none() => {
+                match &mut self.current {
+                    Some((entry, _)) if entry.name.is_none() && entry.line + 1 == line.number => {
+                        entry.name = Some(tidy(value));
+                    }
+                    _ => self.name = Some(tidy(value)),
+                }
+                return self.roster.title = self.roster.title.take().or(is_first.then(|| tidy(value)));
+            }
+            Some(Field::Name) => return self.line(Line { text: value.trim().to_owned(), ..line }),
+            // "Models: 13" beside the warriors is the warband's total.
+            Some(Field::Count)
+                if self.current.as_ref().is_some_and(|it| key(label) != "models" || line.depth > it.1) =>
+            {
+                return self.add_to_current(|roster, entry| roster.fill(entry, label, value));
+            }
             Some(Field::Items(_) | Field::Stats | Field::Experience) if !is_first || self.doubtful.is_some() => {
                 return self.add_to_current(|roster, entry| roster.fill(entry, label, value));
             }
@@ -86,6 +139,21 @@ impl Reader<'_> {
             self.pass_over();
             if self.looks_like_a_warrior(&line, &phrases) { self.start(&line) } else { self.doubtful = Some(line) }
         }
+    }
+
+    /// "Two Champions with swords" as "2 Champions: swords". Gear is left alone: "Two Handed Axe with Black Lotus".
+    fn plainly(&self, text: String) -> String {
+        let lower = text.to_ascii_lowercase();
+        let parted =
+            JOINS.iter().filter_map(|join| Some((lower.find(join)?, join.len()))).min().and_then(|(at, length)| {
+                let (warrior, gear) = (&text[..at], &text[at + length..]);
+                let phrases = Phrases::of(&phrase::in_figures(warrior).unwrap_or(warrior.to_owned()));
+                let ends_in_type = phrases.rest.len() <= usize::from(self.typed(&phrases)? > phrases.asides.len());
+                ends_in_type.then(|| format!("{warrior}: {gear}"))
+            });
+        let text = parted.unwrap_or(text);
+        let is_counted_type = |figures: &String| self.words.is_unit(counted(&Phrases::of(figures).head).1);
+        phrase::in_figures(&text).filter(is_counted_type).unwrap_or(text)
     }
 
     fn is_title(&self, line: &Line, phrases: &Phrases) -> bool {
@@ -161,7 +229,6 @@ impl Reader<'_> {
     }
 
     fn start(&mut self, line: &Line) {
-        self.finish();
         let mut phrases = Phrases::of(&line.text);
         let mut entry = Entry { line: line.number, rank: self.section, ..Entry::default() };
         let untyped = phrases
@@ -179,11 +246,36 @@ impl Reader<'_> {
         entry.count = count;
         self.roster.fill(&mut entry, "name", name);
         self.roster.fill(&mut entry, "type", &unit);
-        for aside in &phrases.asides {
-            self.roster.fill(&mut entry, if is_count(aside) { "count" } else { "gear" }, aside);
+        let numbers = phrases.rest.extract_if(.., |phrase| is_count(phrase) || phrase::whole(phrase).is_some());
+        for aside in phrases.asides.iter().cloned().chain(numbers) {
+            match phrase::whole(&aside) {
+                Some(number) => self.bare_number(&mut entry, number),
+                None => self.roster.fill(&mut entry, if is_count(&aside) { "count" } else { "gear" }, &aside),
+            }
         }
         phrases.give(self.roster, &mut entry);
+        // "Warriors" above an indented "3 Warriors" is only their caption.
+        self.current.take_if(|(above, depth)| {
+            *depth < line.depth
+                && above.items.is_empty()
+                && entry.count.is_some()
+                && gist(&above.unit) == gist(&entry.unit)
+        });
+        self.finish();
         self.current = Some((entry, line.depth));
+    }
+
+    fn bare_number(&mut self, entry: &mut Entry, number: usize) {
+        if entry.count.is_some() || number == 0 || number > *COUNT_OR_PRICE.end() {
+            return;
+        }
+        let beside = format!("the {number} beside `{}`", entry.label());
+        if COUNT_OR_PRICE.contains(&number) {
+            let remedy = format!("write `x{number}`, `{number} gc` or `{number} XP`");
+            return self.roster.refuse(entry.line, format!("{beside} could be a count, a price or experience"), remedy);
+        }
+        self.roster.note(entry.line, format!("took {beside} for a count"));
+        entry.count = Some(number);
     }
 
     fn add_to_current(&mut self, add: impl FnOnce(&mut Roster, &mut Entry)) {
@@ -212,7 +304,7 @@ impl Reader<'_> {
     }
 }
 
-/// "x3" or "3x". A bare number in brackets may as well be a price.
+/// "x3" or "3x".
 fn is_count(aside: &str) -> bool {
     let digits = aside.trim_matches(['x', 'X', '×']);
     digits.len() < aside.len() && phrase::whole(digits).is_some()

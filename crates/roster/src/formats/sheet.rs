@@ -25,7 +25,7 @@ pub type Row = (usize, Vec<String>);
 pub fn not_a_roster() -> Fault {
     let cause =
         "the sheet has no row of headings with both `Type` and `Gear`, so it does not say what each warrior carries";
-    let remedy = "give each warrior or group a row, as in the sheet that `watchsim import --template` writes";
+    let remedy = "give each warrior or group a row, as in the sheet that `watchsim new warband mine.csv` writes";
     Fault::new(Place::Nowhere, cause, remedy)
 }
 
@@ -76,7 +76,8 @@ pub fn read(rows: &[Row], roster: &mut Roster) {
         );
     }
     rows[..at].iter().for_each(|(_, cells)| preamble(cells, roster));
-    let (line, headings) = &rows[at];
+    let (line, written) = &rows[at];
+    let headings = &plain_headings(&rows[at..], roster);
     let has = |field| headings.iter().filter(|cell| Field::named(cell) == Some(field)).count();
     if has(Field::Type) > 1 || has(Field::Count) > 1 {
         return roster.refuse(*line, "two columns could be the type, or the count", "rename one of them");
@@ -84,7 +85,7 @@ pub fn read(rows: &[Row], roster: &mut Roster) {
     let mut rank = None;
     for (line, cells) in &rows[at + 1..] {
         let filled: Vec<&String> = cells.iter().filter(|cell| !key(cell).is_empty()).collect();
-        let Some(first) = filled.first().filter(|_| cells != headings && !roster.is_hopeless()) else { continue };
+        let Some(first) = filled.first().filter(|_| cells != written && !roster.is_hopeless()) else { continue };
         let is_type =
             |(heading, cell): (&String, &String)| Field::named(heading) == Some(Field::Type) && !cell.is_empty();
         let has_type = headings.iter().zip(cells).any(is_type);
@@ -99,17 +100,36 @@ pub fn read(rows: &[Row], roster: &mut Roster) {
         } else {
             let mut entry = Entry { line: *line, rank, ..Entry::default() };
             for (heading, cell) in headings.iter().zip(cells) {
-                // "Weapon 1" and "Weapon 2" are both weapons.
-                let heading = heading.trim_end_matches(|letter: char| letter.is_ascii_digit());
-                match heading {
+                match heading.as_str() {
                     "" if whole(cell).is_some() => {}
                     "" => roster.fill(&mut entry, "(no heading)", cell),
-                    _ => roster.fill(&mut entry, if heading == "#" { "count" } else { heading }, cell),
+                    _ => roster.fill(&mut entry, heading, cell),
                 }
             }
             roster.add(entry);
         }
     }
+}
+
+/// The first row's headings. "Weapon 1" and "Weapon 2" are both weapons, and `#` or "No." may only number the rows.
+fn plain_headings(rows: &[Row], roster: &mut Roster) -> Vec<String> {
+    let (line, headings) = &rows[0];
+    let may_number = |heading: &str| heading == "#" || ["no", "nr", "number"].contains(&&*key(heading));
+    let has_count = headings.iter().any(|it| Field::named(it) == Some(Field::Count) && !may_number(it));
+    let plain = |(column, heading): (usize, &String)| {
+        if !may_number(heading) {
+            return heading.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned();
+        }
+        let numbers: Vec<usize> = rows[1..].iter().filter_map(|(_, cells)| whole(cells.get(column)?)).collect();
+        let runs_on = numbers.len() > 1 && numbers.iter().copied().eq(1..=numbers.len());
+        if runs_on && !has_count {
+            let cause =
+                format!("took the column `{}` for the rows' numbers; call it `Count` if it is one", tidy(heading));
+            roster.note(*line, cause);
+        }
+        if runs_on || has_count { "id" } else { "count" }.to_owned()
+    };
+    headings.iter().enumerate().map(plain).collect()
 }
 
 /// Above the headings there may be a title, and "Warband: Skaven" in one cell or two.

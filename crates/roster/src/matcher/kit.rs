@@ -3,7 +3,7 @@
 use watchsim_warriors::{ByStat, Catalogue, GearEntry, Spelling, UnitEntry, gist};
 
 use super::names::{Found, nearest};
-use crate::phrase::{brackets, change, key, split};
+use crate::phrase::{brackets, change, counted, key, split};
 use crate::roster::{Entry, Item, Roster};
 
 /// These say only that he casts, and may have his spells in brackets.
@@ -79,6 +79,14 @@ impl Sorter<'_> {
         if let Some(gear) = self.catalogue.gear(&item.text).filter(|_| !is_ability) {
             return self.gear(item, &gear);
         }
+        if !matches!(found, Found::Exact(_)) {
+            if text.to_lowercase().starts_with("no ") {
+                return self.kit.leave_out(&item.text);
+            }
+            if let Some(parts) = self.several(item) {
+                return parts.iter().for_each(|part| self.item(part));
+            }
+        }
         let (key, name) = match found.or(|| self.loose_gear(text)) {
             Found::Exact(known) => known,
             Found::Near(known) => {
@@ -96,6 +104,18 @@ impl Sorter<'_> {
             Some(gear) => self.gear(item, &gear),
             None => self.ability(item, key, name),
         }
+    }
+
+    /// "Sword and shield" or "axe/helmet" as items of their own.
+    fn several(&self, item: &Item) -> Option<Vec<Item>> {
+        let joins = [" and ", " And ", " AND ", " & ", "+", "/"];
+        let text = joins.iter().fold(item.text.clone(), |text, join| text.replace(join, ","));
+        let part = |(at, text)| {
+            let (count, text) = counted(text);
+            Item { text: text.to_owned(), count: count.unwrap_or(if at == 0 { item.count } else { 1 }), key: item.key }
+        };
+        let parts: Vec<Item> = split(&text, &[',']).into_iter().enumerate().map(part).collect();
+        (parts.len() > 1 && parts.iter().any(|part| self.catalogue.gear(&part.text).is_some())).then_some(parts)
     }
 
     /// A name that several kinds share goes to one that he has by birth, or else to the kind of its heading.
@@ -134,7 +154,7 @@ impl Sorter<'_> {
         let (name, group) = (&gear.name, self.entry.label());
         if is_for_all {
             self.roster.note(self.entry.line, format!("shared {total} of `{name}` among the {models} of `{group}`"));
-        } else if models > 1 && total == models {
+        } else if models > 1 && total > 1 && (total == models || !gear.doubles || total > 2) {
             self.roster.note(self.entry.line, format!("gave {total} of `{name}` to each of the {models} of `{group}`"));
         }
         if each > MOST_ALIKE {

@@ -8,8 +8,8 @@ use watchsim_warriors::{ByStat, Catalogue, ListEntry, Rank, Stat, UnitEntry, gis
 
 use self::kit::{Kit, Sorter};
 pub use self::names::Vocabulary;
-use self::names::{Found, find_unit};
-use crate::roster::{Entry, Roster};
+use self::names::{Found, find_unit, names_of};
+use crate::roster::{Entry, Item, Roster};
 
 const LISTED: [&str; 7] = ["gear", "rules", "skills", "mutations", "injuries", "spells", "not_simulated"];
 
@@ -31,6 +31,10 @@ impl<'a> Draft<'a> {
         let list = warband::choose(roster, catalogue);
         let units = list.or(catalogue.lists.iter().find(|list| list.name == warband::COMMON));
         let mut warriors = Vec::new();
+        if roster.faults.is_empty() {
+            units.inspect(|list| free_warriors_among_gear(roster, list, catalogue));
+            roster.check_size();
+        }
         // With the list in doubt, every type would be refused as well.
         let entries = if roster.faults.is_empty() { std::mem::take(&mut roster.entries) } else { Vec::new() };
         for mut entry in entries {
@@ -46,6 +50,12 @@ impl<'a> Draft<'a> {
         let mut keys = "format = 1\n".to_owned();
         keys.extend(title.filter(|title| !title.is_empty()).map(|title| format!("title = {}\n", quoted(title))));
         keys.extend(self.list.map(|list| format!("list = {}\n", quoted(&list.name))));
+        // No list says whom a Hired Sword from outside the books will serve.
+        let strangers = self.warriors.iter().filter(|it| it.unit.is_none() && it.entry.rank == Some(Rank::HiredSword));
+        let strangers: Vec<String> = strangers.map(|it| it.entry.unit.clone()).collect();
+        if let Some(hires) = self.list.and_then(|list| list.hires.as_deref()).filter(|_| !strangers.is_empty()) {
+            keys += &format!("hires = {}\n", array(&[hires, &strangers].concat()));
+        }
         let (mut tables, mut defined) = (Vec::new(), Vec::new());
         for Matched { entry, .. } in self.warriors.iter().filter(|warrior| warrior.unit.is_none()) {
             if !defined.contains(&gist(&entry.unit)) {
@@ -63,6 +73,30 @@ impl<'a> Draft<'a> {
         }
         tables.extend(self.warriors.iter().map(|warrior| (warrior.entry.line, warrior.table())));
         (keys, tables)
+    }
+}
+
+/// A dog is bought as gear, and is a model all the same. Any other warrior among gear is a slip that would lose him.
+fn free_warriors_among_gear(roster: &mut Roster, list: &ListEntry, catalogue: &Catalogue) {
+    let types: Vec<_> = list.units.iter().flat_map(|unit| names_of(unit).map(move |name| (gist(name), unit))).collect();
+    let type_of = |item: &Item| {
+        let wanted = gist(&item.text);
+        let is_item = || catalogue.spellings.iter().any(|known| known.gist == wanted);
+        types.iter().find(|(known, _)| item.key == "gear" && *known == wanted && !is_item()).map(|(_, unit)| *unit)
+    };
+    for at in 0..roster.entries.len() {
+        let owner = &mut roster.entries[at];
+        let (line, label) = (owner.line, owner.label().to_owned());
+        let found: Vec<Item> = owner.items.extract_if(.., |item| type_of(item).is_some()).collect();
+        for item in found {
+            let cause = format!("`{}` is a warrior, but stands among the gear of `{label}`", item.text);
+            if type_of(&item).is_some_and(|unit| unit.is_animal) {
+                roster.note(line, format!("{cause}: it is played as a model"));
+                roster.add(Entry { line, unit: item.text, count: Some(item.count), ..Entry::default() });
+            } else {
+                roster.refuse(line, cause, "give each warrior or group a line of its own");
+            }
+        }
     }
 }
 

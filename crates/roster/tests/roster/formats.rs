@@ -33,7 +33,10 @@ fn encodings_and_line_ends_change_nothing() {
 
 #[test]
 fn letter_case_changes_nothing() {
-    [YAML, LIST, CSV].into_iter().flat_map(|text| [text.to_uppercase(), text.to_lowercase()]).for_each(assert_ferrymen);
+    [YAML, LIST, PROSE, CSV]
+        .into_iter()
+        .flat_map(|text| [text.to_uppercase(), text.to_lowercase()])
+        .for_each(assert_ferrymen);
 }
 
 #[test]
@@ -85,4 +88,23 @@ fn our_own_files_are_not_rosters() {
     assert!(TEXTS.iter().all(|text| is_roster("mine", text.as_bytes())));
     let imported = import(YAML);
     assert!(!is_roster("mine", imported.file().as_bytes()) && !is_roster("mine.yml", imported.stand_in().as_bytes()));
+}
+
+#[test]
+fn a_column_that_numbers_the_rows_is_no_count() {
+    let count = |sheet: &str| models(&import(sheet)).len();
+    assert_eq!(count("#,Type,Gear\n1,Vampire,\n2,Dreg,\n3,Zombie,"), 3);
+    assert_eq!(count("#,Type,Gear\n1,Vampire,\n2,Dreg,\n5,Zombie,"), 8);
+    assert_eq!(count("No.,Type,Qty,Gear\n1,Vampire,1,\n7,Zombie,4,"), 5);
+}
+
+#[test]
+fn a_sheet_of_two_warbands_is_refused() {
+    assert!(refusal("Warband,Type,Gear\nUndead,Vampire,\nSkaven,Warlock,").ends_with("one warband to a file"));
+}
+
+#[test]
+fn warriors_under_an_unknown_key_are_reported() {
+    let json = r#"{"faction": "Undead", "heroes": [{"name": "Vampire"}], "pets": [{"type": "Dire Wolf"}]}"#;
+    assert_eq!(import(json).notes, ["mine: the warriors under `pets` are left out"]);
 }

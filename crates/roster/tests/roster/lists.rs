@@ -12,9 +12,23 @@ fn a_table_may_have_its_gear_in_the_rows_below() {
 
 #[test]
 fn counts_are_written_in_many_ways() {
-    for line in
-        ["3 Zombies", "3x Zombie", "Zombies x3", "Zombies (x3)", "1. Shamblers (3 Zombies)", "- 3 × Zombie 45gc"]
-    {
+    for line in [
+        "3 Zombies",
+        "3x Zombie",
+        "Zombies x3",
+        "Zombies (x3)",
+        "1. Shamblers (3 Zombies)",
+        "- 3 × Zombie 45gc",
+        "Three Zombies",
+        "Zombies (3)",
+        "Zombies: 3",
+        "Zombies, x3",
+        "Zombies - 3 models",
+        "Zombies (group of 3)",
+        "Zombies\n  Models: 3",
+        "Zombies\nNumber: 3",
+        "Zombies [45 gc]\n. 3x Zombie",
+    ] {
         assert_eq!(models(&import(format!("Undead\n{line}"))), ["Zombie: "; 3], "{line}");
     }
 }
@@ -42,4 +56,29 @@ fn a_stranger_with_stats_plays() {
 fn pit_fighter_is_a_skill_beneath_a_hero_and_a_warrior_beside_him() {
     assert_eq!(models(&import("Reikland\nCaptain\n- Pit Fighter")).len(), 1);
     assert_eq!(models(&import("Reikland\nCaptain\nPit Fighter")).len(), 2);
+}
+
+#[test]
+fn a_bare_number_is_a_price_if_large_and_refused_if_it_could_be_either() {
+    assert_eq!(models(&import("Undead\nGhoul (40)\nModels: 7")), ["Ghoul: "]);
+    assert!(refusal("Undead\nZombies (15)").contains("write `x15`, `15 gc`"));
+}
+
+#[test]
+fn gear_may_follow_a_warrior_as_in_a_sentence() {
+    let imported = import("Reikland\nCaptain with sword and shield, no dagger\nChampion w/ Two Handed Weapon & helmet");
+    let expected = ["Mercenary Captain: sword, shield", "Champion: double-handed weapon, helmet, dagger"];
+    assert_eq!(models(&imported), expected);
+}
+
+#[test]
+fn a_warrior_among_gear_is_played_if_he_is_a_dog_and_otherwise_refused() {
+    assert_eq!(models(&import("Reikland\nCaptain: sword, 2 wardogs"))[1..], ["Wardog: "; 2]);
+    assert!(refusal("Reikland\nCaptain, 2 Champions").starts_with("mine:2: `Champions` is a warrior"));
+}
+
+#[test]
+fn a_heading_may_stand_between_plus_signs() {
+    let warband = import("++ Ours (Reikland) [500 gc] ++\n+ Heroes +\nCaptain\nMarksman\n++ Total: [85 gc] ++").warband;
+    assert_eq!((&*warband.title, warband.warriors.len(), warband.heroes()), ("Ours", 2, 2));
 }

@@ -19,16 +19,13 @@ static IMPORTER: LazyLock<Importer> = LazyLock::new(|| Importer::new(Bundled).un
 const YAML: &str = include_str!("../fixtures/ferrymen.yml");
 const JSON: &str = include_str!("../fixtures/ferrymen.json");
 const LIST: &str = include_str!("../fixtures/ferrymen.md");
+const PROSE: &str = include_str!("../fixtures/ferrymen.txt");
 const CSV: &str = include_str!("../fixtures/ferrymen.csv");
 const ROS: &str = include_str!("../fixtures/ferrymen.ros");
 const NEW_RECRUIT: &str = include_str!("../fixtures/new-recruit.json");
-const TEXTS: [&str; 6] = [YAML, JSON, LIST, CSV, ROS, NEW_RECRUIT];
+const TEXTS: [&str; 7] = [YAML, JSON, LIST, PROSE, CSV, ROS, NEW_RECRUIT];
 
-const SHEET: &str = r#"<worksheet><sheetData>
-<row r="1"><c r="A1" t="str"><v>Warband:</v></c><c r="B1" t="str"><v>Skaven</v></c></row>
-<row r="3"><c r="B3" t="str"><v>Type</v></c><c r="C3" t="str"><v>Count</v></c><c r="D3" t="str"><v>Gear</v></c></row>
-<row r="4"><c r="B4" t="str"><v>Verminkin</v></c><c r="C4"><v>4</v></c><c r="D4" t="str"><v>sling</v></c></row>
-</sheetData></worksheet>"#;
+const SHEET: &str = include_str!("../fixtures/worksheet.xml");
 
 #[track_caller]
 fn import(bytes: impl AsRef<[u8]>) -> Imported {

@@ -52,3 +52,14 @@ fn a_henchman_among_the_heroes_has_been_promoted() {
 fn a_stat_out_of_range_is_refused_at_the_rosters_line() {
     assert!(refusal(YAML.replace("WS3", "WS33")).starts_with("mine:15: WS is not a whole number from 0 to 10"));
 }
+
+#[test]
+fn what_he_is_said_to_lack_is_no_near_miss() {
+    assert_eq!(models(&import("Undead\nVampire: no heavy armour")), ["Vampire: dagger"]);
+}
+
+#[test]
+fn a_hired_sword_from_outside_the_books_serves_any_warband() {
+    let warband = import("Undead\nVampire\n2 Dregs\nTik (Skink, Hired Sword): 6 2 3 3 2 1 4 1 6").warband;
+    assert_eq!((warband.warriors.len(), warband.warnings), (4, vec![]));
+}

@@ -84,6 +84,7 @@ fn builder() {
 #[test]
 fn list() {
     survives(LIST, <[u8]>::to_vec);
+    survives(PROSE, <[u8]>::to_vec);
 }
 
 #[test]

@@ -124,3 +124,8 @@ fn commas_split_only_outside_brackets_quotes_and_numbers() {
     let pairs = split_assignments("share=0,5, edges=[north,east],").unwrap();
     assert_eq!(pairs, [("share".into(), "0,5".into()), ("edges".into(), "[north,east]".into())]);
 }
+
+#[test]
+fn semicolons_may_part_the_items_of_a_list() {
+    assert_eq!(shown(&raid(&["side.reserve.edges=[North; east]"]).unwrap(), "side.reserve.edges"), "[north,east]");
+}

@@ -10,6 +10,13 @@ fn a_file_may_have_8_mb() {
 }
 
 #[test]
+fn a_file_may_have_30_000_values() {
+    let tags = |items: usize| format!("tags = [{}]", "'a',".repeat(items));
+    assert!(file(&tags(29_999)).is_ok());
+    refused(file(&tags(30_000)), &["mine.toml|limit of 30000 values"]);
+}
+
+#[test]
 fn nesting_stops_at_32() {
     let nested = |depth: usize| {
         [
@@ -44,7 +51,7 @@ fn an_expression_may_have_100_dice() {
 
 #[test]
 fn a_flood_of_faults_gives_a_short_message() {
-    let lines = |line: fn(u32) -> String| (0..20_000).map(line).collect::<String>();
+    let lines = |line: fn(u32) -> String| (0..10_000).map(line).collect::<String>();
     let floods = [
         lines(|number| format!("key{number} = 1\n")),
         lines(|number| format!("just words {number}\n")),

@@ -7,7 +7,7 @@ use super::gear::{Armoury, GearKind};
 use super::list::{self, List, Shop, UnitType};
 use super::names::{Index, words};
 use super::roster::apply_finishes;
-use crate::{Profile, Quality, Rank};
+use crate::{Profile, Quality, Rank, Trait};
 
 /// One way to write a name.
 #[derive(Clone, Debug)]
@@ -27,6 +27,7 @@ pub struct UnitEntry {
     /// The rules that it has from its type and its list.
     pub rules: Vec<String>,
     pub casts: bool,
+    pub is_animal: bool,
     pub not_simulated: bool,
 }
 
@@ -36,6 +37,8 @@ pub struct ListEntry {
     /// Its name, title and aliases.
     pub names: Vec<String>,
     pub units: Vec<UnitEntry>,
+    /// The Hired Swords that will serve it, unless all will.
+    pub hires: Option<Vec<String>>,
 }
 
 /// What a roster needs to know of an entry of gear.
@@ -68,7 +71,7 @@ impl Catalogue {
             let names = [vec![name.clone()], words(own, "title", &mut faults), words(own, "aliases", &mut faults)];
             let list = List::read(&files, String::new(), &shop, &mut faults);
             let units = list.units.iter().map(|unit| unit_entry(unit, &list)).collect();
-            lists.push(ListEntry { name, names: names.concat(), units });
+            lists.push(ListEntry { name, names: names.concat(), units, hires: list.hires });
         }
         let mut spellings = spellings(&shop.armoury.0, "gear");
         for kind in Kind::ALL {
@@ -105,6 +108,7 @@ fn unit_entry(unit: &UnitType, list: &List) -> UnitEntry {
         profile: unit.profile,
         rules: unit.abilities.iter().chain(shared).map(|ability| ability.name.clone()).collect(),
         casts: unit.magic.is_some(),
+        is_animal: unit.abilities.iter().any(|ability| ability.effects.traits.has(Trait::Animal)),
         not_simulated: unit.not_simulated,
     }
 }

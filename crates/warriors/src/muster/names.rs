@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use watchsim_settings::{Fault, Faults, Node, Place, Table, suggest};
 
+/// Each unknown name is compared with all the known ones, which would be slow for more.
+const MOST_LISTED: usize = 1000;
+
 /// What is left of a name without its case, spacing, punctuation, plurals and anything in brackets.
 pub fn gist(name: &str) -> String {
     let name = name.split('(').next().filter(|before| !before.trim().is_empty()).unwrap_or(name);
@@ -79,7 +82,11 @@ pub(crate) fn listed(table: &Table, key: &str, faults: &mut Faults) -> Vec<(Stri
             continue;
         }
         let text = node.read::<String>(faults).unwrap_or_default();
-        names.extend(split(&text).map(|name| (name.to_owned(), node.place.clone())));
+        names.extend(split(&text).take(MOST_LISTED + 1).map(|name| (name.to_owned(), node.place.clone())));
+        if names.len() > MOST_LISTED {
+            faults.push(node.fault(format!("`{key}` has more than the limit of {MOST_LISTED} names"), "list fewer"));
+            return Vec::new();
+        }
     }
     names
 }
