@@ -52,6 +52,9 @@ impl Shelves {
         }
         let name = path.display().to_string();
         let bytes = bytes_of(&path)?;
+        if decode(&bytes).is_ok_and(|text| text.trim().is_empty()) {
+            return Err(Fault::new(Place::file(&name), "the file is empty", "check that it was saved"));
+        }
         let text = match shelf == "warbands" && is_roster(&name, &bytes) {
             true => self.import(&name, &bytes).map_err(as_one)?.stand_in(),
             false => decode(&bytes).map_err(|fault| fault.or_at(&Place::file(&name)))?,

@@ -75,9 +75,9 @@ pub fn rank_named(text: &str) -> Option<Rank> {
 }
 
 fn yes_or_no(text: &str) -> Option<bool> {
-    match key(text).as_str() {
-        "true" | "yes" | "y" | "x" | "1" | "ja" | "wahr" => Some(true),
-        "false" | "no" | "n" | "0" | "nein" | "falsch" => Some(false),
+    match (key(text).as_str(), whole(text)) {
+        ("true" | "yes" | "y" | "x" | "ja" | "wahr", _) | (_, Some(1)) => Some(true),
+        ("false" | "no" | "n" | "nein" | "falsch", _) | (_, Some(0)) => Some(false),
         _ => None,
     }
 }
@@ -115,7 +115,7 @@ impl Roster {
             Field::Rank if key(value) == "leader" => entry.add_items("rules", value),
             Field::Rank => entry.rank = Some(rank_named(value).ok_or("hero, henchman or hired sword")?),
             // One builder numbers the ranks.
-            Field::Hero if value == "2" => entry.rank = Some(Rank::HiredSword),
+            Field::Hero if whole(value) == Some(2) => entry.rank = Some(Rank::HiredSword),
             Field::Hero if entry.rank == Some(Rank::HiredSword) => {}
             Field::Hero => entry.rank = Some(if flag()? { Rank::Hero } else { Rank::Henchman }),
             Field::Hired => entry.rank = flag()?.then_some(Rank::HiredSword).or(entry.rank),

@@ -89,7 +89,8 @@ impl Roster {
             (entry.count, entry.name) = (Some(count), Some(name.to_owned()));
         }
         if entry.unit.is_empty() {
-            self.refuse(entry.line, format!("the warrior `{}` has no type", entry.label()), "give his type");
+            let warrior = entry.name.map_or("a warrior".to_owned(), |name| format!("the warrior `{name}`"));
+            self.refuse(entry.line, format!("{warrior} has no type"), "give his type");
         } else if entry.count == Some(0) {
             self.note(entry.line, format!("`{}` has a count of 0, and is left out", entry.label()));
         } else {

@@ -41,3 +41,10 @@ fn a_new_warband_may_be_a_spreadsheet() {
     assert_eq!(json(&desk, "check|~/mine.csv")["models"], 10);
     assert_eq!(attempt(&desk, "new|warband|~/rats.csv|--from|skaven").code, 2);
 }
+
+#[test]
+fn an_empty_file_is_refused_as_such() {
+    let desk = Desk::new();
+    desk.write("mine.yml", "\n");
+    assert!(attempt(&desk, "check|~/mine.yml").stderr.contains("mine.yml: the file is empty"));
+}

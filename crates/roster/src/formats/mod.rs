@@ -34,6 +34,12 @@ pub fn is_roster(file: &str, bytes: &[u8]) -> bool {
     !file.to_lowercase().ends_with(".toml") && !decode(bytes).is_ok_and(is_toml)
 }
 
+/// Blanks the fences of a Markdown code block and any `//` lines, which would hide what the format is.
+fn without_remarks(text: &str) -> String {
+    let is_remark = |line: &str| ["```", "//"].iter().any(|mark| line.trim_start().starts_with(mark));
+    text.split('\n').map(|line| if is_remark(line) { "" } else { line }).collect::<Vec<_>>().join("\n")
+}
+
 pub fn read(roster: &mut Roster, bytes: &[u8], catalogue: &Catalogue) -> Result<(), Fault> {
     if bytes.starts_with(b"PK\x03\x04") {
         return archive::read(roster, bytes);
@@ -42,8 +48,7 @@ pub fn read(roster: &mut Roster, bytes: &[u8], catalogue: &Catalogue) -> Result<
         let cause = "PDF files, old Excel files and locked workbooks are not read";
         return Err(Fault::new(Place::Nowhere, cause, "save the roster as .xlsx, CSV or text"));
     }
-    let text = decode(bytes)?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &without_remarks(decode(bytes)?.trim_start_matches('\u{feff}'));
     let mut letters = text.chars().filter(|letter| !letter.is_whitespace());
     match (letters.next(), letters.next()) {
         (Some('<'), _) => battlescribe::read(&Tree::of_xml(&roster.file, text)?, roster),

@@ -89,10 +89,14 @@ pub fn read(rows: &[Row], roster: &mut Roster) {
         let is_type =
             |(heading, cell): (&String, &String)| Field::named(heading) == Some(Field::Type) && !cell.is_empty();
         let has_type = headings.iter().zip(cells).any(is_type);
-        let is_total = ["total", "totals", "sum"].contains(&&*key(first));
+        let says_total = |cell: &String| ["total", "totals", "sum"].contains(&&*key(cell));
+        let is_total = match headings.iter().zip(cells).find(|&pair| is_type(pair)) {
+            Some((_, unit)) => says_total(unit),
+            None => cells.iter().any(says_total),
+        };
         if filled.len() == 1 && rank_named(first).is_some() {
             rank = rank_named(first);
-        } else if is_total && filled[1..].iter().all(|cell| !cell.starts_with(char::is_alphabetic)) {
+        } else if is_total {
         } else if filled.len() == 1 && !has_type {
             roster.note(*line, format!("the row `{}` has no type, and is left out", tidy(first)));
         } else if cells.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {

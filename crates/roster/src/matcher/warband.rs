@@ -19,6 +19,7 @@ pub fn choose<'a>(roster: &mut Roster, catalogue: &'a Catalogue) -> Option<&'a L
         (Found::Ambiguous(several), _) => (Found::Ambiguous(several), String::new()),
         _ => (inferred(&lists, roster, catalogue), "going by its warriors, took the warband for".to_owned()),
     };
+    let name = stated.map_or(String::new(), |typed| format!(" `{typed}`"));
     match found {
         Found::Exact(at) | Found::Near(at) => {
             roster.note(0, format!("{cause} `{}`", lists[at].name));
@@ -27,10 +28,9 @@ pub fn choose<'a>(roster: &mut Roster, catalogue: &'a Catalogue) -> Option<&'a L
         Found::Ambiguous(several) => {
             let names: Vec<&str> = several.iter().map(|&at| lists[at].name.as_str()).collect();
             let remedy = format!("say which in the file, as in `Warband: {}`", names[0]);
-            roster.refuse(0, format!("the warband could be any of {}", names.join(", ")), remedy);
+            roster.refuse(0, format!("the warband{name} could be any of {}", names.join(", ")), remedy);
         }
         Found::Unknown => {
-            let name = stated.map_or(String::new(), |typed| format!(" `{typed}`"));
             let cause =
                 format!("the warband{name} is of no known list, so it has no rules of its own, and is not evil");
             roster.note(0, cause);

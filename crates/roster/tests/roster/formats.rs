@@ -108,3 +108,15 @@ fn warriors_under_an_unknown_key_are_reported() {
     let json = r#"{"faction": "Undead", "heroes": [{"name": "Vampire"}], "pets": [{"type": "Dire Wolf"}]}"#;
     assert_eq!(import(json).notes, ["mine: the warriors under `pets` are left out"]);
 }
+
+#[test]
+fn a_roster_may_be_pasted_with_its_code_fence_or_a_comment() {
+    for text in [JSON, YAML, CSV] {
+        assert_ferrymen(format!("```text\n// From the club's page\n{text}\n```\n"));
+    }
+}
+
+#[test]
+fn a_row_of_totals_is_passed_over_whichever_column_says_so() {
+    assert_eq!(models(&import("Count,Name,Type,Gear\n2,,Ghoul,\n2,Total,,")).len(), 2);
+}
