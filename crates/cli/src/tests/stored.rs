@@ -73,19 +73,3 @@ fn a_manifest_from_another_version_is_warned_of_and_keeps_its_values() {
     assert!(desk.refusal("run --manifest ~/sweep").contains("repeat it with `watchsim sweep crossing"));
     assert!(desk.refusal("run --manifest ~/out/summary.csv").contains("not a whole manifest"));
 }
-
-#[test]
-fn write_fixtures() {
-    let (desk, to) = (Desk::new(), Path::new("src/tests/stored/format-1"));
-    if to.exists() {
-        return;
-    }
-    desk.interrupt_after(1, &format!("{STORED} --threads 1 --out ~/cut"));
-    copy(&desk.path("cut/watchsim-checkpoint"), &to.join("interrupted/watchsim-checkpoint"));
-    for shard in 1..=2 {
-        desk.run(&format!("{STORED} --shard {shard}/2 --out ~/{shard}"));
-        copy(&desk.path(&shard.to_string()), &to.join(format!("shard-{shard}")));
-    }
-    desk.run(&format!("{STORED} --out ~/whole"));
-    fs::copy(desk.path("whole/manifest.json"), to.join("manifest.json")).unwrap();
-}

@@ -204,7 +204,7 @@ impl Reader<'_> {
     fn looks_like_a_warrior(&self, line: &Line, phrases: &Phrases) -> bool {
         let is_caption = ["hench", "hero", "group", "model"].iter().any(|word| key(&phrases.head).contains(word));
         let is_counted = counted(&phrases.head).0.is_some() && !is_caption;
-        let is_armed = phrases.rest.iter().any(|item| self.words.is_gear(counted(item).1));
+        let is_armed = phrases.rest.iter().any(|item| self.words.is_like_gear(counted(item).1));
         let has_facts = !phrases.stats.is_empty() || phrases.experience.is_some() || phrases.rank.is_some();
         let is_peer = line.depth > 0 && self.current.as_ref().is_some_and(|(_, depth)| *depth == line.depth);
         is_counted || is_armed || has_facts || is_peer || line.is_priced || phrases.has_price

@@ -118,8 +118,13 @@ impl<'a> Vocabulary<'a> {
         self.catalogue.lists.iter().flat_map(|list| &list.names).any(|name| words(name) == words(text))
     }
 
-    pub fn is_gear(&self, text: &str) -> bool {
+    fn is_gear(&self, text: &str) -> bool {
         self.catalogue.gear(text).is_some()
+    }
+
+    pub fn is_like_gear(&self, text: &str) -> bool {
+        let gear = self.catalogue.spellings.iter().filter(|known| known.key == "gear");
+        self.is_gear(text) || !matches!(nearest(text, gear.map(|known| (&known.gist, ()))), Found::Unknown)
     }
 
     pub fn is_spell(&self, text: &str) -> bool {
