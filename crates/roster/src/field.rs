@@ -93,7 +93,8 @@ impl Roster {
             return self.note(entry.line, format!("the field `{}` is not read", tidy(label)));
         };
         if let Err(expected) = self.try_fill(entry, field, value) {
-            let cause = format!("`{}` has `{}` for `{}`", entry.label(), tidy(value), tidy(label));
+            let who = if entry.label().is_empty() { "a warrior".to_owned() } else { format!("`{}`", entry.label()) };
+            let cause = format!("{who} has `{}` for `{}`", tidy(value), tidy(label));
             self.refuse(entry.line, cause, format!("write {expected}"));
         }
     }

@@ -60,63 +60,20 @@ pub fn read(text: &str, roster: &mut Roster, catalogue: &Catalogue) {
 
 impl Reader<'_> {
     fn line(&mut self, mut line: Line) {
-        if line.is_struck_out {
-            self.pass_over();
-            self.finish();
-            self.struck_depth = Some(line.depth);
-        }
-        self.struck_depth = self.struck_depth.filter(|&depth| line.is_struck_out || line.depth > depth);
-        if self.struck_depth.is_some() {
-            return self.roster.note(line.number, format!("`{}` is struck out, and is left out", tidy(&line.text)));
-        }
         line.text = self.plainly(line.text);
-        let name = self.name.take();
+        if self.strike_out(&line) || self.labelled(&line) {
+            return;
+        }
         let phrases = Phrases::of(&line.text);
         let (label, value) = line.text.split_once(':').unwrap_or((&line.text, ""));
-        let is_first = self.current.is_none() && self.roster.entries.is_empty();
         let is_bare = phrases.rest.is_empty() && counted(&phrases.head).0.is_none();
         let only_headings =
             line.text.split([' ', '|']).all(|word| word.is_empty() || word == "Total" || Field::named(word).is_some());
-        match Field::named(label).filter(|_| !value.trim().is_empty() && !label.contains('(')) {
-            Some(Field::List) => {
-                self.pass_over();
-                return self.title(value, true);
-            }
-            Some(Field::Type) if is_first && self.roster.list.is_none() && self.words.is_list(value) => {
-                return self.title(value, true);
-            }
-            Some(Field::Type) => {
-                self.pass_over();
-                self.roster.title.take_if(|title| Some(&*title) == name.as_ref());
-                self.start(&Line { text: value.trim().to_owned(), ..line });
-                return self.add_to_current(|_, entry| entry.name = entry.name.take().or(name));
-            }
-            Some(Field::Name) if is_first || self.typed(&Phrases::of(value)).is_none() => {
-                match &mut self.current {
-                    Some((entry, _)) if entry.name.is_none() && entry.line + 1 == line.number => {
-                        entry.name = Some(tidy(value));
-                    }
-                    _ => self.name = Some(tidy(value)),
-                }
-                return self.roster.title = self.roster.title.take().or(is_first.then(|| tidy(value)));
-            }
-            Some(Field::Name) => return self.line(Line { text: value.trim().to_owned(), ..line }),
-            // "Models: 13" beside the warriors is the warband's total.
-            Some(Field::Count)
-                if self.current.as_ref().is_some_and(|it| key(label) != "models" || line.depth > it.1) =>
-            {
-                return self.add_to_current(|roster, entry| roster.fill(entry, label, value));
-            }
-            Some(Field::Items(_) | Field::Stats | Field::Experience) if !is_first || self.doubtful.is_some() => {
-                return self.add_to_current(|roster, entry| roster.fill(entry, label, value));
-            }
-            _ => {}
-        }
         if let Some(rank) = rank_named(&phrases.head).filter(|_| is_bare) {
             self.pass_over();
             self.finish();
             self.section = Some(rank);
-        } else if is_first && is_bare && self.roster.title.is_none() && self.is_title(&line, &phrases) {
+        } else if self.is_first() && is_bare && self.roster.title.is_none() && self.is_title(&line, &phrases) {
             self.title(&line.text, false);
         } else if self.is_kit(&line, &phrases) {
             self.add_to_current(|roster, entry| {
@@ -138,6 +95,84 @@ impl Reader<'_> {
         } else if !self.give_spell(&line, label, value) {
             self.pass_over();
             if self.looks_like_a_warrior(&line, &phrases) { self.start(&line) } else { self.doubtful = Some(line) }
+        }
+    }
+
+    fn is_first(&self) -> bool {
+        self.current.is_none() && self.roster.entries.is_empty()
+    }
+
+    /// Passes over a line that is struck out, and those that belong to a warrior who is.
+    fn strike_out(&mut self, line: &Line) -> bool {
+        if !line.is_struck_out && self.struck_depth.is_none() {
+            return false;
+        }
+        let head = Phrases::of(line.text.trim_matches('~')).head;
+        let is_label = matches!(Field::named(&head), Some(Field::Items(_) | Field::Stats | Field::Experience));
+        let is_detail =
+            is_label || head.is_empty() || self.words.is_item(counted(&head).1) && !self.words.is_unit(&head);
+        self.struck_depth = match line.is_struck_out && !is_detail {
+            true => Some(line.depth),
+            false => self.struck_depth.filter(|&depth| is_detail || line.depth > depth),
+        };
+        let is_out = line.is_struck_out || self.struck_depth.is_some();
+        if is_out {
+            self.roster.note(line.number, format!("`{}` is struck out, and is left out", tidy(&line.text)));
+        }
+        is_out
+    }
+
+    /// Reads a line such as "Skills: Dodge", if it is one.
+    fn labelled(&mut self, line: &Line) -> bool {
+        let name = self.name.take();
+        let Some((label, value)) = line.text.split_once(':') else { return false };
+        let is_label = |_: &Field| !value.trim().is_empty() && !label.contains('(') && !self.words.is_unit(label);
+        let Some(field) = Field::named(label).filter(is_label) else { return false };
+        let (is_first, unlabelled) = (self.is_first(), Line { text: value.trim().to_owned(), ..*line });
+        // "Models: 13" beside the warriors is the warband's total.
+        let counts =
+            |(entry, depth): &(Entry, usize)| entry.count.is_none() && (key(label) != "models" || line.depth > *depth);
+        match field {
+            Field::List => {
+                self.pass_over();
+                self.title(value, true);
+            }
+            Field::Type if is_first && self.roster.list.is_none() && self.words.is_list(value) => {
+                self.title(value, true)
+            }
+            Field::Type => {
+                self.pass_over();
+                self.roster.title.take_if(|title| Some(&*title) == name.as_ref());
+                self.start(&unlabelled);
+                self.add_to_current(|_, entry| entry.name = entry.name.take().or(name));
+            }
+            Field::Name => self.name(&unlabelled),
+            Field::Count if !self.current.as_ref().is_some_and(counts) => return false,
+            Field::Items(_) | Field::Stats | Field::Experience | Field::Count | Field::Rank
+                if !is_first || self.doubtful.is_some() =>
+            {
+                self.add_to_current(|roster, entry| roster.fill(entry, label, value));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// The name of the warband, of the type on the line above or below, or of a warrior with his type in brackets.
+    fn name(&mut self, line: &Line) {
+        let (phrases, name) = (Phrases::of(&line.text), tidy(&line.text));
+        let has_type = self.typed(&phrases).is_some_and(|at| at != phrases.asides.len());
+        let is_title = self.is_first() && (!has_type || phrases.asides.iter().any(|it| self.words.is_list(it)));
+        match &mut self.current {
+            _ if has_type && !is_title => {
+                self.pass_over();
+                self.start(line);
+            }
+            Some((entry, _)) if entry.name.is_none() && entry.line + 1 == line.number => entry.name = Some(name),
+            _ => self.name = Some(name),
+        }
+        if is_title && self.roster.title.is_none() {
+            self.title(&line.text, false);
         }
     }
 

@@ -82,3 +82,18 @@ fn a_heading_may_stand_between_plus_signs() {
     let warband = import("++ Ours (Reikland) [500 gc] ++\n+ Heroes +\nCaptain\nMarksman\n++ Total: [85 gc] ++").warband;
     assert_eq!((&*warband.title, warband.warriors.len(), warband.heroes()), ("Ours", 2, 2));
 }
+
+#[test]
+fn a_label_hides_no_warrior() {
+    let imported = import("Warband: Reikland\nName: Greta (Captain)\nWarrior: axe\nRank: Hero");
+    assert_eq!(
+        (models(&imported), imported.warband.heroes()),
+        (vec!["Mercenary Captain: dagger".into(), "Warrior: axe, dagger".into()], 2)
+    );
+}
+
+#[test]
+fn what_is_struck_out_is_left_out() {
+    let imported = import("Undead\nVampire\n- ~~sword~~\n- axe\n~~Dreg~~\nWeapons: bow\nGhoul");
+    assert_eq!(models(&imported), ["Vampire: axe, dagger", "Ghoul: "]);
+}
