@@ -8,6 +8,9 @@ use crate::odds::{Matchup, Merits, OddsBook};
 use crate::situation::Situation;
 use crate::{Plan, Skill, Tactics};
 
+/// Where a tower or a river keeps the sides apart, a shot this much poorer is still worth hanging back for.
+const KEPT_APART: f32 = 0.4;
+
 /// What all the games of a lineup share.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Staff<'l> {
@@ -82,9 +85,11 @@ impl<'l> Commander<'l> {
 
     /// Sorts the shooters from the fighters, once the arsenal has been handed out.
     pub(crate) fn review_troops(&mut self, game: &Game) {
+        let is_apart = game.scenario().beacon.is_some() || game.scenario().river.is_some();
+        let share = self.tactics.shooter_share * if is_apart { KEPT_APART } else { 1.0 };
         self.shooters = game.pairing().everyone().such_that(|model| {
             let merits = self.merits(game, model);
-            merits.range >= Inches(12.0) && merits.fire >= self.tactics.shooter_share * merits.punch
+            merits.range >= Inches(12.0) && merits.fire >= share * merits.punch
         });
     }
 }

@@ -107,15 +107,16 @@ knobs! {
         /// The share of the warband lost at which the player routs by choice. The rules allow it from a quarter.
         concede_at: Option<f32> = None => Knob::harness().unit(Unit::Share).explore(0.25, 0.75).step(0.25),
         /// Added to the gain of every charge.
-        aggression: f32 = 0.15 => weight(-0.3, 0.5, 0.05),
+        aggression: f32 = 0.1 => weight(-0.3, 0.5, 0.05),
         /// How much a charge is put off by the enemies who could charge back.
         caution: f32 = 0.6 => weight(0.0, 1.5, 0.1),
         /// How much more a blow is worth against an enemy who is already fighting a friend.
         ganging: f32 = 1.5 => weight(0.5, 3.0, 0.25),
         /// How much more than his fighting worth a leader counts for, on either side.
-        leader_worth: f32 = 0.6 => weight(0.0, 1.5, 0.25),
-        /// A warrior hangs back to shoot if his shot is worth at least this share of his blows.
-        shooter_share: f32 = 0.15 => weight(0.05, 0.6, 0.05),
+        leader_worth: f32 = 1.0 => weight(0.0, 1.5, 0.25),
+        /// A warrior hangs back to shoot if his shot is worth at least this share of his blows, or two fifths of it
+/// where there is a beacon or a river.
+        shooter_share: f32 = 0.35 => weight(0.05, 0.9, 0.05),
         /// The fighters wait for the enemy if the side's shooting is at least this many times his.
         hold_ratio: f32 = 1.0 => weight(0.5, 4.0, 0.25),
         /// How many turns the player lets pass with nothing gained before it forces a fight.
