@@ -193,7 +193,7 @@ fn tell_apart(units: &mut [Regiment]) {
     for (place, unit) in units.iter_mut().enumerate() {
         let namesakes = |names: &[String]| names.iter().filter(|&name| *name == unit.name).count();
         if namesakes(&names) > 1 {
-            unit.name = format!("{} {}", unit.name, namesakes(&names[..=place]));
+            unit.name = format!("{} #{}", unit.name, namesakes(&names[..=place]));
         }
     }
 }

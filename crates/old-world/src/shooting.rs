@@ -5,10 +5,13 @@ use crate::blow::shot_chance;
 use crate::orders::Illegal;
 use crate::sight::{Screen, Sight, faces, sees};
 use crate::troops::{Part, Special, Weapon, WeaponRule};
-use crate::unit::UnitRef;
+use crate::unit::{UnitRef, UnitSet};
 
 /// Rank and file enough to hide a character, in their midst or nearby.
 pub const CROWD: u8 = 5;
+
+/// How near to such a crowd a lone character is sheltered.
+pub const SHELTER_RANGE: f32 = 3.0;
 
 /// How many shots need each score to hit. Needing 10 cannot hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,15 +41,18 @@ pub fn ready_weapon<'s>(battle: &Battle, unit: UnitRef<'_, 's>) -> Option<&'s We
     unit.missile().filter(|_| !busy && !unready)
 }
 
-/// A lone character within 3" of a steady friendly unit of his own kind.
+/// The units that could shelter a lone character: steady friends of his own kind, and enough of them.
+pub fn escorts<'b, 's>(battle: &'b Battle<'s>, unit: UnitRef) -> impl Iterator<Item = UnitRef<'b, 's>> + use<'b, 's> {
+    let friends = if unit.is_lone_character() { battle.on_table.of(unit.side()) } else { UnitSet::EMPTY };
+    let is_infantry = unit.is_infantry();
+    battle.each(friends).filter(move |friends| {
+        friends.models_of(Part::RankAndFile) >= CROWD && !friends.fleeing && friends.is_infantry() == is_infantry
+    })
+}
+
+/// Whether it is a lone character close by an escort.
 pub fn is_sheltered(battle: &Battle, unit: UnitRef) -> bool {
-    unit.is_lone_character()
-        && battle.army(unit.side()).any(|friends| {
-            friends.models_of(Part::RankAndFile) >= CROWD
-                && !friends.fleeing
-                && friends.is_infantry() == unit.is_infantry()
-                && friends.block.is_within(3.0, &unit.block)
-        })
+    escorts(battle, unit).any(|escort| escort.block.is_within(SHELTER_RANGE, &unit.block))
 }
 
 /// Engaged units are never targets, and a sheltered character is one only if he is the nearest.

@@ -7,6 +7,7 @@ use super::General;
 use crate::battle::{BERTH, Battle, least};
 use crate::referee::deployment_order;
 use crate::scenario::Scenario;
+use crate::shooting::escorts;
 use crate::troops::WeaponKind;
 use crate::unit::{MAX_UNITS, UnitRef};
 
@@ -61,6 +62,13 @@ impl General {
             () => (if whim.heads() { 1.0 } else { -1.0 }, 1.0),
         };
 
+        // A character on foot starts beside the dearest unit that can shelter him. A rider loses more by not choosing his wing.
+        let escort = escorts(battle, unit).filter(|_| unit.is_infantry()).max_by_key(|escort| escort.list.points());
+        let (from_centre, wing, keenness) = escort.map_or((from_centre, wing, keenness), |escort| {
+            let off_centre = escort.block.centre.x - centre.x;
+            (off_centre.abs(), off_centre, 100.0)
+        });
+
         let spots = gaps.iter().filter(|gap| gap.1 - gap.0 >= width - 1e-3).flat_map(|&(west, east)| {
             let (first, last) = (west + width / 2.0, (east - width / 2.0).max(west + width / 2.0));
             [(centre.x + from_centre).clamp(first, last), (centre.x - from_centre).clamp(first, last), first, last]
@@ -77,7 +85,7 @@ impl General {
 
         let spare_depth = centre.y - scenario.from_centre - 2.0 * unit.footprint().y;
         let lobs = unit.missile().is_some_and(|weapon| weapon.kind == WeaponKind::Bombardment);
-        let held_back = if lobs { (spare_depth / 2.0).min(3.0) } else { 0.0 };
+        let held_back = (spare_depth / 2.0).min(if lobs { 3.0 } else { 1.5 * f32::from(escort.is_some()) });
         Vec2::new(x, centre.y - forward.y * (scenario.from_centre + held_back))
     }
 }

@@ -52,6 +52,16 @@ impl General {
     }
 }
 
+/// Roughly the Wounds that a single model would lose to the unit's fire if he stood in its sight and at long range.
+pub(super) fn wounds_on_one_model(unit: UnitRef, target: UnitRef) -> Option<f32> {
+    let weapon = unit.missile()?;
+    Some(match weapon.kind {
+        WeaponKind::Cannon => 0.6 * wounds_from(Blow::of(weapon), target),
+        WeaponKind::Bombardment => 0.28 * wounds_from(blast_blow(weapon, Under::Hole), target),
+        _ => 0.25 * f32::from(unit.files()) * wounds_from(Blow::of(weapon), target),
+    })
+}
+
 fn wounds_from(blow: Blow, target: UnitRef) -> f32 {
     blow.mean_wounds(target.guard(target.main_part()))
 }

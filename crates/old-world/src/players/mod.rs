@@ -6,6 +6,7 @@ mod fire;
 mod forecast;
 mod garrison;
 mod moves;
+mod shelter;
 
 use arrayvec::ArrayVec;
 use watchsim_tabletop::{Stream, Vec2};
@@ -68,12 +69,14 @@ impl Player for General {
         self.choose_reaction(battle, unit, chargers)
     }
 
-    /// From the Tower outwards, so that those in front make room; but first of all a unit that can enter it.
+    /// From the Tower outwards, so that those in front make room; but first of all a unit that can enter it, and
+    /// last the lone characters, who must know where their escorts will be.
     fn order_of_march(&self, battle: &Battle) -> ArrayVec<UnitId, MAX_UNITS> {
         let mut units: ArrayVec<UnitId, MAX_UNITS> = battle.on_table.of(battle.active).collect();
         let enters = self.claimant(battle, battle.active).filter(|&id| self.can_enter_now(battle, battle.unit(id)));
         let distance = |&id: &UnitId| match enters == Some(id) {
             true => 0.0,
+            false if battle.unit(id).is_lone_character() => f32::MAX,
             false => battle.unit(id).block.centre.distance(battle.tower.centre),
         };
         units.sort_by(|one, other| distance(one).total_cmp(&distance(other)));

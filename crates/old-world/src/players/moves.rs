@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use watchsim_tabletop::Vec2;
 
 use super::General;
+use super::shelter::{exposure, shelters};
 use crate::artillery::{GRAPESHOT, GRAPESHOT_RANGE};
 use crate::battle::{Battle, greatest};
 use crate::block::{Block, Face, angle_between, fan};
@@ -59,11 +60,13 @@ impl General {
         } else {
             self.aim(battle, unit)?
         };
-        let threats = self.threats(battle, unit);
+        let (threats, snipers) = (self.threats(battle, unit), self.snipers(battle, unit));
         let runner = claimant.filter(|_| !is_claimant).map(|id| battle.unit(id).block);
         let score = |end: &Block| {
             let bars_runner = runner.is_some_and(|runner| bars_the_way(&runner, end, &battle.tower));
-            let risk = danger(battle, unit, end, &threats) + self.grapeshot(battle, unit, end);
+            let risk = danger(battle, unit, end, &threats)
+                + self.grapeshot(battle, unit, end)
+                + exposure(battle, unit, end, &snipers);
             merit(unit, end, &aim, |gap| is_blocked(battle, unit, end, &aim, gap))
                 - masking(battle, unit, end)
                 - self.tactics.caution * risk
@@ -235,6 +238,9 @@ fn options(battle: &Battle, unit: UnitRef, aim: &Aim, may_march: bool) -> Moves 
             for inches in [most, 0.5 * most, short_of_goal] {
                 offer(Manoeuvre::Roam { by: way * inches }, inches, start.shifted(way * inches));
             }
+        }
+        for by in shelters(battle, unit).map(|spot| spot - start.centre).filter(|by| by.length() <= most) {
+            offer(Manoeuvre::Roam { by }, by.length(), start.shifted(by));
         }
         return moves;
     }

@@ -44,5 +44,5 @@ fn an_army_must_fit_its_zone() {
 fn units_of_one_name_are_numbered() {
     let file = r#"units = [{ troops = "mortar" }, { troops = "archers" }, { troops = "mortar" }]"#;
     let scenario = try_armies(file, file, &[]).unwrap();
-    assert_eq!(Vec::from_iter(scenario.armies.0[0].unit_names()), ["Mortar 1", "Archers", "Mortar 2"]);
+    assert_eq!(Vec::from_iter(scenario.armies.0[0].unit_names()), ["Mortar #1", "Archers", "Mortar #2"]);
 }

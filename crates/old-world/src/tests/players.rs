@@ -11,6 +11,7 @@ use crate::orders::Player;
 use crate::players::General;
 use crate::schema;
 use crate::settings::Tactics;
+use crate::shooting::is_sheltered;
 
 const GREATSWORDS: &str = r#"{ troops = "greatswords", models = 20 }"#;
 
@@ -51,5 +52,17 @@ fn shooters_who_cannot_get_in_on_their_last_turn_stand_and_shoot() {
     for (round, moves) in [(5, true), (6, false)] {
         battle.round = round;
         assert_eq!(general().manoeuvre(&battle, battle.unit(attacker(0)), true).is_some(), moves);
+    }
+}
+
+#[test]
+fn a_lone_general_on_foot_starts_and_stays_where_a_cannon_cannot_pick_him_out() {
+    let scenario = armies(&[HALBERDIERS, r#"{ troops = "captain" }"#], &[CANNON], &["attacker.tactics=ignore"]);
+    for game in 1..=10 {
+        let mut referee = scenario.referee(1, game);
+        referee.set_up();
+        assert!(is_sheltered(&referee.battle, referee.battle.unit(attacker(1))), "game {game}");
+        referee.play_turn(1, Side::Attacker);
+        assert!(is_sheltered(&referee.battle, referee.battle.unit(attacker(1))), "game {game}");
     }
 }
