@@ -32,8 +32,9 @@ impl Schema {
         let switches = switches.map(|table| join(table, "enabled")).filter(|switch| switch != key);
         let mut needs: Vec<usize> = switches.filter_map(|switch| Some(self.resolve(&switch)?.1)).collect();
         let blame = |fault: Fault| Fault::unplaced(format!("a condition of `{key}`: {}", fault.cause), fault.remedy);
-        for condition in &declaration.knob.conditions {
-            let found = self.find_knob(&condition.key_from(split_last(key).0));
+        let conditions = declaration.knob.conditions.iter();
+        for (condition, named) in conditions.flat_map(|it| it.keys_from(split_last(key).0).map(move |key| (it, key))) {
+            let found = self.find_knob(&named);
             let Some((_, knob)) = faults.keep(found.map_err(blame)) else { continue };
             needs.push(knob);
             for listed in &condition.values {

@@ -85,7 +85,11 @@ impl Settings {
     }
 
     fn unmet<'a>(&'a self, table: &str, condition: &'a Condition, depth: usize) -> Option<Reason<'a>> {
-        let key = condition.key_from(table);
+        let mut reasons = condition.keys_from(table).map(|key| self.unmet_by(key, condition, depth));
+        reasons.next()?.filter(|_| reasons.all(|reason| reason.is_some()))
+    }
+
+    fn unmet_by<'a>(&'a self, key: String, condition: &'a Condition, depth: usize) -> Option<Reason<'a>> {
         let value = self.value(&key).unwrap_or_else(|| panic!("a condition names `{key}`, which is not declared"));
         if let Some(reason) = self.reason(&key, depth + 1) {
             return condition.wanted.then_some(reason);
@@ -110,12 +114,14 @@ pub(crate) fn prints_as(value: &Value, listed: &str) -> bool {
 }
 
 impl Condition {
-    /// The key that the condition looks at, for a knob in `table`.
-    pub(crate) fn key_from(&self, mut table: &str) -> String {
-        let mut key = self.key.as_str();
-        while let Some(rest) = key.strip_prefix("../") {
-            (table, key) = (split_last(table).0, rest);
-        }
-        key.strip_prefix('/').map_or_else(|| join(table, key), str::to_owned)
+    /// The keys that the condition looks at, for a knob in `table`.
+    pub(crate) fn keys_from(&self, table: &str) -> impl Iterator<Item = String> {
+        [&self.key].into_iter().chain(&self.other_key).map(move |key| {
+            let (mut table, mut key) = (table, key.as_str());
+            while let Some(rest) = key.strip_prefix("../") {
+                (table, key) = (split_last(table).0, rest);
+            }
+            key.strip_prefix('/').map_or_else(|| join(table, key), str::to_owned)
+        })
     }
 }

@@ -61,6 +61,8 @@ pub(crate) struct Condition {
     pub values: Vec<String>,
     /// Whether the key must have one of the values, or none of them.
     pub wanted: bool,
+    /// Another key that will do as well.
+    pub other_key: Option<String>,
 }
 
 impl Knob {
@@ -125,6 +127,14 @@ impl Knob {
         self.with_condition(key, values, true)
     }
 
+    /// As [`Self::only_if`], while either of the keys does.
+    #[must_use]
+    pub fn only_if_either(self, [key, other_key]: [&str; 2], values: &[&str]) -> Self {
+        let mut knob = self.only_if(key, values);
+        knob.conditions.last_mut().expect("one was just added").other_key = Some(other_key.to_owned());
+        knob
+    }
+
     /// Out of force while `key` is in force and prints as one of `values`.
     #[must_use]
     pub fn unless(self, key: &str, values: &[&str]) -> Self {
@@ -133,7 +143,7 @@ impl Knob {
 
     fn with_condition(mut self, key: &str, values: &[&str], wanted: bool) -> Self {
         let values = values.iter().map(|&value| value.to_owned()).collect();
-        self.conditions.push(Condition { key: key.to_owned(), values, wanted });
+        self.conditions.push(Condition { key: key.to_owned(), values, wanted, other_key: None });
         self
     }
 

@@ -133,7 +133,8 @@ knobs! {
         harrying: f32 = 0.3 => weight(0.0, 1.0, 0.1).only_if("/beacon.enabled", &["true"]),
         /// Where a side may escape: how much an escaper's nearness to the edge weighs against fighting, for him and for
         /// those who would stop him.
-        haste: f32 = 0.5 => weight(0.0, 1.5, 0.1).only_if("/attacker.escape.enabled", &["true"]),
+        haste: f32 = 0.5 => weight(0.0, 1.5, 0.1)
+            .only_if_either(["/attacker.escape.enabled", "/defender.escape.enabled"], &["true"]),
         /// How many guards an escaper would face to save a turn, in choosing where to cross.
         directness: f32 = 5.0 => weight(0.0, 8.0, 0.5).only_if("/river.enabled", &["true"])
             .only_if("../escape.enabled", &["true"]),

@@ -12,6 +12,11 @@ fn points() -> Knob {
     Knob::rule().unit(Unit::Experience).range(0.0, 20.0).explore(0.0, 3.0).step(1.0)
 }
 
+fn points_if_a_side_has(rule: &str) -> Knob {
+    let [attacker, defender] = Side::BOTH.map(|side| format!("/{side}.{rule}.enabled"));
+    points().only_if_either([&attacker, &defender], &["true"])
+}
+
 knobs! {
     /// The experience that a scenario awards. It never changes who wins.
     pub struct ExperienceRules {
@@ -24,11 +29,11 @@ knobs! {
         /// For a Hero who lights the beacon.
         lights_beacon: u8 = 1 => points().only_if("/beacon.enabled", &["true"]),
         /// For each Hero or Henchman group that escapes.
-        escapes: u8 = 1 => points().only_if("/attacker.escape.enabled", &["true"]),
+        escapes: u8 = 1 => points_if_a_side_has("escape"),
         /// For the first Hero of either side to escape.
-        first_out: u8 = 0 => points().only_if("/attacker.escape.enabled", &["true"]),
+        first_out: u8 = 0 => points_if_a_side_has("escape"),
         /// For each Hero or Henchman group that breaks through.
-        breaks_through: u8 = 1 => points().only_if("/attacker.breakthrough.enabled", &["true"]),
+        breaks_through: u8 = 1 => points_if_a_side_has("breakthrough"),
         /// For a Hero or Henchman group, for each token that it has at the end.
         carries_token: u8 = 1 => points().only_if("/tokens.enabled", &["true"]),
         /// For a Hero who finds the chest.
