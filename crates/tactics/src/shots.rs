@@ -80,6 +80,9 @@ impl Sighting<'_, '_> {
         let (game, model, gaps) = (self.game, self.model, self.gaps);
         let range = self.shooter.warrior.missiles[self.missile].range;
         let mut in_range = gaps.within(range, self.exposed);
+        if game.is_elevated(model) && in_range.any() {
+            in_range &= game.free_picks(model, self.missile, self.exposed);
+        }
         let steady = in_range & game.steady();
         let closest = gaps.outwards(steady).find_map(|enemy| {
             in_range -= enemy;

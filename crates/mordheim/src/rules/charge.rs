@@ -39,7 +39,8 @@ impl Game<'_> {
         (self.on_table() - self.hidden - self.foes(model)).of(!model.side()).has(target)
             && !self.body(target).is(Mark::Elusive)
             && self.is_within_vision(model, target)
-            && (self.gap(model, target).is_within(UNSEEN_CHARGE_RANGE) || self.sight(model, target) != Sight::Blocked)
+            && (self.gap_overhead(model, target).is_within(UNSEEN_CHARGE_RANGE)
+                || self.sight(model, target) != Sight::Blocked)
     }
 
     /// Fills `path` with the most direct way for `model` to charge `target` on foot, and gives its cost, if that is

@@ -36,6 +36,18 @@ impl Game<'_> {
         WallStep { upper, lower }
     }
 
+    /// The gap between two models, which for a `target` on the floor over `model` we measure from the lower one's head.
+    #[inline]
+    pub(crate) fn gap_overhead(&self, model: ModelId, target: ModelId) -> Inches {
+        let (mut below, above) = (self.stand(model), self.stand(target));
+        if let Level::Floor(floor) = above.position.level
+            && self.layout.piece(floor).rect.contains(below.position.at)
+        {
+            below.position.z = above.position.z.min(below.position.z + below.base.stature());
+        }
+        below.gap(above)
+    }
+
     /// The highest wall that `model` can climb now, if it can climb at all.
     pub fn climbing_reach(&self, model: ModelId) -> Option<Inches> {
         let warrior = self.warrior(model);

@@ -60,6 +60,12 @@ impl Game<'_> {
         Some(Aim { missile, range, cover, moved: self.deeds.moved.has(model), shots: 1 })
     }
 
+    /// Whether `model` shoots from a height, and so at its free picks and nobody else.
+    #[inline]
+    pub fn is_elevated(&self, model: ModelId) -> bool {
+        self.position(model).z > ELEVATED
+    }
+
     /// Those of the exposed `enemies` that `model` may pick however many others are closer: all of them from a height or with a rifle,
     /// and always a Large Target. From a height, enemies in the shooter's own building come first.
     #[inline]
@@ -68,7 +74,7 @@ impl Game<'_> {
         if self.warrior(model).missiles[missile].weapon.is(Quality::PicksTarget) {
             return enemies;
         }
-        if position.z > ELEVATED {
+        if self.is_elevated(model) {
             let intruders = match position.level {
                 Level::Floor(id) | Level::Ladder(id) => (enemies & self.steady()).such_that(|enemy| {
                     self.layout.piece(id).rect.contains(self.position(enemy).at)
@@ -87,6 +93,8 @@ impl Game<'_> {
         let aim = exposed.has(target).then(|| self.aim(model, missile, target, self.gap(model, target)))??;
         if self.free_picks(model, missile, exposed).has(target) {
             return Some(aim);
+        } else if self.is_elevated(model) {
+            return None;
         }
         let (gaps, rivals) = (self.crowd.gaps(self.stand(model), target.side()), (exposed & self.steady()) - target);
         let mut closer = gaps.outwards(rivals).take_while(|&enemy| !aim.range.is_within(gaps.to(enemy)));

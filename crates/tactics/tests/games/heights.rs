@@ -180,3 +180,20 @@ fn the_stormer_steps_up_when_the_platform_has_room() {
     let (kind, end) = stage.games_where(300, has_room)[0].moves(a(0))[1];
     assert!(kind == MoveKind::StepUp && matches!(end.level, Level::Floor(_)));
 }
+
+#[test]
+fn from_the_foot_of_the_ladder_the_whole_platform_is_near_enough_to_charge_unseen() {
+    let charge = |x, y| tower([man(x, y)], [man(25.5, 25.5).aloft()]).order(1, a(0), Order::charge(d(0)));
+    assert_chance(charge(24.0, 24.0).games(200).map(|record| saw!(record, Event::Engage { .. })), 0.5);
+    assert_eq!(charge(24.0, 24.0).set("pieces.tower.height=6").attempt(1).refusals(), [Illegal::Target]);
+}
+
+#[test]
+fn a_shooter_aloft_must_pick_an_enemy_in_his_own_building_even_over_a_nearer_one() {
+    let shot = |target| {
+        let stage = tower([man(20.0, 18.5).aloft().gear("bow")], [man(29.0, 29.0).aloft(), man(20.0, 14.0)]);
+        let stage = stage.set("pieces.tower.width=12 pieces.tower.depth=12");
+        stage.order(1, a(0), Order::shoot(target)).attempt(1).refusals()
+    };
+    assert_eq!((shot(d(0)), shot(d(1))), (vec![], vec![Illegal::Target]));
+}
