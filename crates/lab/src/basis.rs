@@ -30,7 +30,11 @@ pub(crate) fn basis(cells: &[(&Cell, &Tally)], outline: &Outline) -> Basis {
         game: first.scenario.game.name(),
         band: [first.band.low, first.band.high],
         changed: listed(&|knob| knob.changed),
-        readings: listed(&|knob| knob.in_force && knob.declaration.knob.kind == Kind::Reading),
+        readings: listed(&|knob| {
+            // What one of many named tables leaves unsaid would only bury the rest.
+            let is_unsaid = knob.declaration.key.contains('*') && *knob.value == Value::None;
+            knob.in_force && knob.declaration.knob.kind == Kind::Reading && !is_unsaid
+        }),
         attacker_tactics: outline.tactics[Side::Attacker].clone(),
         defender_tactics: outline.tactics[Side::Defender].clone(),
         not_simulated: distinct(cells.iter().flat_map(|(cell, _)| &cell.outline.not_simulated)),

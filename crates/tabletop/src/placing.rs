@@ -38,7 +38,7 @@ knobs! {
         /// Its size from west to east or, for a river, from bank to bank.
         width: Inches = Inches(4.0) => length(Knob::rule(), 0.25, 120.0).explore(2.0, 12.0),
         /// Its size from south to north.
-        depth: Inches = Inches(4.0) => length(Knob::reading(), 0.25, 120.0).explore(2.0, 12.0).only_if("kind", SIZED),
+        depth: Inches = Inches(4.0) => length(Knob::harness(), 0.25, 120.0).explore(2.0, 12.0).only_if("kind", SIZED),
         /// Its height, or that of its floor. With none: tower 4", hill 1", wall 0.75", ruin or building 3".
         height: Option<Inches> = None => length(Knob::reading(), 0.25, 24.0).explore(1.0, 8.0).only_if("kind", TALL),
         /// How many models fit on its platform or upper floor. With none: 4 on a tower; a ruin has no floor.
