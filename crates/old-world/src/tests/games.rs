@@ -205,3 +205,8 @@ proptest! {
         audit(&scenario, game);
     }
 }
+
+#[test]
+fn the_schema_is_sound() {
+    schema().check().unwrap();
+}
