@@ -1,6 +1,6 @@
 //! Which warband attacks, and the two warbands as they take those roles.
 
-use watchsim_settings::{Faults, Knob, Settings, choice, knobs};
+use watchsim_settings::{Fault, Faults, Knob, Rank, Settings, choice, knobs};
 use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Side};
 use watchsim_warriors::{Body, Gear, Trait, Warband, Warrior, load_warband};
 
@@ -57,6 +57,12 @@ impl Roles {
         arsenal: Option<&Arsenal>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Pairing>, Faults> {
+        // A scenario's file names its rule for the day that it is asked for, so the knob cannot be out of force.
+        if self.fixed && settings.origin("roles.rule").rank >= Rank::Overlay {
+            let cause = format!("`roles.rule` does nothing in `{}`, because `roles.fixed` is true", settings.name());
+            let fault = settings.fault("roles.rule", cause, "name the warbands with --warbands, or remove it");
+            return Err(Fault { inapplicable: true, ..fault }.into());
+        }
         let unhandicapped =
             both(|side| load_warband(settings, &settings.open(&format!("{side}.warband"), settings.library())?))?;
         // A handicap stays with its role, whichever warband takes it.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit, choice, knobs};
-use watchsim_tabletop::{BySide, Edge, Inches, Kind, ModelSet, Roll, Side, Terrain, TerrainPlan};
+use watchsim_tabletop::{BySide, D6, Edge, Inches, Kind, ModelSet, Roll, Side, Terrain, TerrainPlan};
 use watchsim_warriors::HouseRules;
 
 use crate::pairing::Roles;
@@ -15,7 +15,8 @@ use crate::special::beacon::{Beacon, BeaconKnobs};
 use crate::special::escape::Escape;
 use crate::special::experience::ExperienceRules;
 use crate::special::night::{Night, NightKnobs};
-use crate::special::reserve::{Entry, Reserve, Summons};
+use crate::special::oddities;
+use crate::special::reserve::{Entry, Reserve};
 use crate::special::reward::Reward;
 use crate::special::river::River;
 use crate::special::sentry::Sentry;
@@ -95,6 +96,9 @@ pub struct Scenario {
     /// What a designer should know about these settings.
     pub notes: Vec<String>,
 }
+
+/// Faces of the die that picks a side's edge.
+const ONE_FOR_EACH_EDGE: [u8; 4] = [1, 2, 4, 6];
 
 /// The table's knobs, if its `enabled` is true.
 pub(crate) fn enabled<T: Section>(settings: &Settings, table: &str) -> Option<T> {
@@ -178,6 +182,7 @@ impl Scenario {
             notes,
         };
         scenario.check(settings)?;
+        scenario.notes.extend(oddities::of(&scenario, settings));
         Ok(scenario)
     }
 
@@ -191,19 +196,15 @@ impl Scenario {
         &self.pairings[dice.below(self.pairings.len() as u32) as usize]
     }
 
-    /// Refuses what could not be played, and notes what could but is odd.
-    fn check(&mut self, settings: &Settings) -> Result<(), Faults> {
+    /// Refuses what could not be played.
+    fn check(&self, settings: &Settings) -> Result<(), Faults> {
         let mut faults = Faults::new();
         let has_river = self.terrain.plan().fixtures.iter().any(|fixture| fixture.piece.kind == Kind::River);
-        match (has_river, self.river.is_some()) {
-            (false, true) => {
-                faults.push(settings.fault("river.enabled", "there is no river", "add a piece of kind `river`"))
-            }
-            (true, false) => self.notes.push("The river is open ground, because `river.enabled` is false.".to_owned()),
-            _ => {}
+        if self.river.is_some() && !has_river {
+            faults.push(settings.fault("river.enabled", "there is no river", "add a piece of kind `river`"));
         }
         for side in Side::BOTH {
-            let SideRules { reserve, escape, .. } = &self.sides[side];
+            let SideRules { deployment, reserve, escape, .. } = &self.sides[side];
             let mut refuse = |key: &str, cause: &str, remedy: &str| {
                 faults.push(settings.fault(&format!("{side}.{key}"), format!("the {side} {cause}"), remedy));
             };
@@ -214,10 +215,10 @@ impl Scenario {
                 if self.pairings.iter().any(|pairing| self.starters(pairing, side).is_empty()) {
                     refuse("reserve.share", "would have nobody on the table", "hold back fewer");
                 }
-                if reserve.called_by == Summons::Beacon && self.beacon.is_none() {
-                    self.notes
-                        .push(format!("The {side}'s reserve never arrives: it waits for a beacon, and there is none."));
-                }
+            }
+            if let Some(escape) = escape.as_ref().filter(|it| deployment.home_edge() == Some(it.edge)) {
+                let cause = format!("sets up along the {} edge, and so has only to step off it", escape.edge);
+                refuse("escape.edge", &cause, "name another edge");
             }
             if escape
                 .as_ref()
@@ -257,12 +258,15 @@ impl Scenario {
                 if turned_about && !self.sequence.edges_by_lot {
                     continue;
                 }
-                let pack = |rolls: BySide<Option<u8>>| {
+                let pack = |rolls: BySide<Option<D6>>| {
                     let mut game = Game { turned_about, ..Game::new(self, pairing, layout) };
                     game.progress.deployment_roll = rolls;
                     game.pack(starters)
                 };
-                let rolls = |side: Side| (0..if self.sides[side].deployment.is_rolled() { 4 } else { 1 }).map(Some);
+                let rolls = |side: Side| {
+                    let count = if self.sides[side].deployment.is_rolled() { 4 } else { 1 };
+                    ONE_FOR_EACH_EDGE.into_iter().take(count).map(|face| Some(D6::showing(face)))
+                };
                 let mut rolls =
                     rolls(Side::Attacker).flat_map(|one| rolls(Side::Defender).map(move |other| BySide([one, other])));
                 rolls.try_for_each(pack).map_err(|side| {

@@ -136,7 +136,7 @@ impl Player for Commander<'_> {
         let rethought = if self.skill == Skill::Expert { self.look_ahead(game) } else { None };
         let reason = self.read_the_table(game);
         self.hand_out_errands(game);
-        rethought.or(reason)
+        rethought.or(reason.filter(|_| self.aims.errands.leave_most_to_fight()))
     }
 
     fn keeps_sneaking(&mut self, game: &Game) -> bool {
@@ -172,6 +172,7 @@ impl Player for Commander<'_> {
 
     fn next_to_move(&mut self, game: &Game, waiting: ModelSet) -> ModelId {
         self.catch_up(game);
+        self.revise_errands(game, waiting);
         self.pick_mover(game, self.keepers_first(game, waiting))
     }
 

@@ -187,7 +187,10 @@ impl Commander<'_> {
                 || path.len() > 2
                 || Inches(path[0].at.distance(path[1].at) + (path[0].z - path[1].z).abs()) >= SHUFFLE / 2.0
         };
-        if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) || !gets_somewhere(path) {
+        if leaves && game.cost_to_leave(model, &route[..1]).is_ok_and(|cost| cost.is_within(allowed)) {
+            path.clear();
+            path.push(route[0]);
+        } else if !self.go_quietly(game, &mover, &route, wanted.min(allowed), path) || !gets_somewhere(path) {
             return if wanted - spare > BARRED_BEYOND && !game.is_unaware() {
                 Move { reason: "the way is barred", ..stay }
             } else {
@@ -200,7 +203,7 @@ impl Commander<'_> {
         let is_at_the_edge = |edge: Edge| edge.inset(game.layout().table(), path[path.len() - 1].at) < 1.0;
         let can_leave = leaves
             && !path.is_full()
-            && game.escape_edge(self.side).is_some_and(is_at_the_edge)
+            && game.exit_edge(model).is_some_and(is_at_the_edge)
             && game.cost_to_leave(model, path).is_ok_and(|cost| cost.is_within(allowed));
         intent.order(if can_leave { Action::Leave(pace) } else { Action::Go(pace, Way::OnFoot) })
     }

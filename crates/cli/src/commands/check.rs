@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::Value;
+use serde_json::{Value, json};
+use watchsim_lab::{Scenario, Side};
 use watchsim_report::{aligned, paragraph};
-use watchsim_settings::{Library, Source};
+use watchsim_settings::{Library, Source, Table};
 use watchsim_warriors::{Stat, Warband, Warrior, load_warband};
 
 use super::duel::Rules;
-use super::trial;
+use super::{new, trial};
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::{Setup, game_count};
@@ -20,7 +21,7 @@ use crate::options::{Setup, game_count};
     after_help = "Examples:\n  watchsim check my-scenario.toml\n  watchsim check my-warband.toml\n  watchsim check skaven --json"
 )]
 pub struct Check {
-    /// A scenario or a warband: a file or a bundled name
+    /// A scenario, a warband or tactics: a file or a bundled name
     file: String,
     /// Games to play of a scenario [default: 200]
     #[arg(long, value_name = "N", value_parser = game_count)]
@@ -48,7 +49,9 @@ pub(super) struct Verdict {
 
 impl Check {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
-        let Verdict { facts, text, warnings } = if trial::is_scenario(host, &self.file) {
+        let Verdict { facts, text, warnings } = if let Some(verdict) = self.tactics(host)? {
+            verdict
+        } else if trial::is_scenario(host, &self.file) {
             let setup = Setup { with: self.rules.with.clone(), set: self.rules.set.clone(), ..Setup::default() };
             trial::check(host, &self.file, &setup, self.games.unwrap_or(trial::GAMES), self.svg.as_deref())?
         } else {
@@ -66,15 +69,33 @@ impl Check {
         host.print(&format!("{}\n", Value::Object(result)))
     }
 
-    fn warband(&self, host: &Host, source: &Source) -> Result<Verdict, Failure> {
-        if self.games.is_some() || self.svg.is_some() {
-            let flag = if self.games.is_some() { "--games" } else { "--svg" };
-            return Err(Failure::of_flag(
-                flag,
-                format!("`{}` is a warband, not a scenario", self.file),
-                "leave it out",
-            ));
+    fn refuse_scenario_flags(&self, what: &str) -> Result<(), Failure> {
+        let given = [("--games", self.games.is_some()), ("--svg", self.svg.is_some())];
+        given.into_iter().find(|&(_, is_given)| is_given).map_or(Ok(()), |(flag, _)| {
+            Err(Failure::of_flag(flag, format!("`{}` is {what}, not a scenario", self.file), "leave it out"))
+        })
+    }
+
+    /// `None` unless it is bundled tactics, or a file that sets one of their knobs or nothing at all.
+    fn tactics(&self, host: &Host) -> Result<Option<Verdict>, Failure> {
+        let Ok(source) = host.library.open("tactics", &self.file, None) else { return Ok(None) };
+        let Ok(file) = Table::parse(&source) else { return Ok(None) };
+        let Scenario { game, settings, .. } = new::scenario(host, new::PLAIN_SCENARIO)?;
+        let table = game.tactics_table(Side::Attacker);
+        let keys = || file.entries.iter().map(|node| node.key.as_str());
+        let is_bare = keys().all(|key| ["format", "title", "description"].contains(&key));
+        if !is_bare && !keys().any(|key| settings.find(&format!("{table}.{key}")).is_ok()) {
+            return Ok(None);
         }
+        self.refuse_scenario_flags("tactics")?;
+        settings.with_pairs("check", &[(&table, &self.file)])?;
+        let text = format!("These tactics are sound. Play them with --set {table}={}\n", self.file);
+        let warnings = Vec::from_iter((is_bare && !source.bundled).then(|| "the file sets no knob".to_owned()));
+        Ok(Some(Verdict { facts: json!({ "tactics": self.file }), text, warnings }))
+    }
+
+    fn warband(&self, host: &Host, source: &Source) -> Result<Verdict, Failure> {
+        self.refuse_scenario_flags("a warband")?;
         let warband = load_warband(&self.rules.settings(host)?, source)?;
         let warnings = warband.warnings.iter().map(ToString::to_string).collect();
         Ok(Verdict { facts: warband.to_json(), text: roster(&warband), warnings })

@@ -39,7 +39,7 @@ enum Kind {
     Schema,
 }
 
-const PLAIN_SCENARIO: &str = "skirmish";
+pub(super) const PLAIN_SCENARIO: &str = "skirmish";
 
 impl New {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
@@ -72,7 +72,7 @@ impl New {
     }
 }
 
-fn scenario(host: &Host, name: &str) -> Result<Scenario, Failure> {
+pub(super) fn scenario(host: &Host, name: &str) -> Result<Scenario, Failure> {
     Ok(Setup::default().load(host, &[name])?.scenarios.remove(0))
 }
 

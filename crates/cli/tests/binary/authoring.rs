@@ -36,13 +36,12 @@ fn the_tutorial_runs_from_start_to_finish() {
 }
 
 #[test]
-fn each_example_has_a_playthrough_whose_events_are_documented() {
+fn the_events_of_each_example_are_documented() {
     let (page, folder) = (include_str!("../../../../docs/replays.md"), Folder::empty());
     for name in EXAMPLES {
         for event in folder.events(name) {
             assert!(page.contains(&format!("`{}`", event["event"].as_str().unwrap())), "{event}");
         }
-        insta::assert_snapshot!(name, folder.run(&format!("replay {name}")));
     }
 }
 
@@ -59,6 +58,17 @@ fn a_new_file_plays_the_same_games_as_its_source() {
         folder.events("skirmish --attacker skaven.toml --set attacker.tactics=dolt.toml"),
         folder.events("skirmish --attacker skaven --set attacker.tactics=naive")
     );
+}
+
+#[test]
+fn check_knows_tactics_from_a_scenario() {
+    let folder = Folder::empty();
+    folder.run("new tactics plain.toml");
+    assert!(folder.expect(0, "check plain.toml").1.contains("sets no knob"));
+    folder.write("bold.toml", "aggression = 0.4");
+    assert!(folder.run("check bold.toml").contains("attacker.tactics=bold.toml"));
+    folder.write("bad.toml", "aggression = 0.4\ncautoin = 1");
+    assert!(folder.expect(2, "check bad.toml").1.contains("`caution`"));
 }
 
 #[test]

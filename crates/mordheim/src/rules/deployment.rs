@@ -4,7 +4,7 @@ use watchsim_settings::{Fault, Knob, Settings, choice, knobs};
 use watchsim_tabletop::{Base, Edge, Inches, Kind, Level, ModelId, ModelSet, Position, Rect, Side, TerrainPlan, Vec2};
 
 use crate::referee::Referee;
-use crate::special::surprise::turned;
+use crate::special::surprise::{quarter_turns, turned};
 use crate::{Event, Game, Illegal};
 
 choice! {
@@ -114,6 +114,11 @@ impl Deployment {
         self.unrolled.is_some()
     }
 
+    /// Whether a model could be set up touching `rect`, on the table as the scenario names it.
+    pub(crate) fn reaches(&self, rect: Rect) -> bool {
+        self.unrolled.unwrap_or(self.zones[0]).bounds().overlaps(rect.grown(-Inches::HAIR.0))
+    }
+
     /// The one edge that the scenario gives the side, if it does.
     pub(crate) fn home_edge(&self) -> Option<Edge> {
         match self.zones[0] {
@@ -171,7 +176,9 @@ impl Game<'_> {
         let deployment = &self.scenario.sides[side].deployment;
         match (deployment.unrolled, self.progress.deployment_roll[side]) {
             (Some(zone), None) => zone,
-            (_, turns) => deployment.zones[(2 * usize::from(self.turned_about) + usize::from(turns.unwrap_or(0))) % 4],
+            (_, roll) => {
+                deployment.zones[usize::from(2 * u8::from(self.turned_about) + roll.map_or(0, quarter_turns)) % 4]
+            }
         }
     }
 
@@ -252,6 +259,7 @@ impl Referee<'_, '_> {
         self.send_out_scouts();
         for side in [first, !first] {
             self.game.active = side;
+            self.announce_edge(side);
             for model in starters.of(side) {
                 let at = self.game.position(model);
                 self.tell(if self.game.on_table().has(model) {

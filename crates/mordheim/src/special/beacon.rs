@@ -1,7 +1,7 @@
 //! The Watchtower, "The Beacon".
 
 use watchsim_settings::{Fault, Knob, Settings, Unit, choice, knobs};
-use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, PieceId, Roll, Side, Target, TerrainPlan};
+use watchsim_tabletop::{Inches, Kind, Level, ModelId, ModelSet, PieceId, Roll, Side, Target, TerrainPlan};
 use watchsim_warriors::{Harm, Mark, Trait};
 
 use crate::cup::Purpose;
@@ -50,7 +50,11 @@ pub struct Beacon {
 
 impl BeaconKnobs {
     pub(crate) fn resolve(self, settings: &Settings, terrain: &TerrainPlan) -> Result<Beacon, Fault> {
-        Ok(Beacon { piece: terrain.named(settings, "beacon.piece", &self.piece)?.id, rule: self })
+        let fixture = terrain.named(settings, "beacon.piece", &self.piece)?;
+        if fixture.piece.kind == Kind::River {
+            return Err(settings.fault("beacon.piece", "a beacon cannot stand in a river", "name another piece"));
+        }
+        Ok(Beacon { piece: fixture.id, rule: self })
     }
 
     /// The text exempts no face, so we let a try that needs a 1 succeed.

@@ -67,9 +67,9 @@ impl Breakthrough {
         let refuse = |key: &str, cause: String, remedy: &str| {
             Err(settings.fault(&format!("{side}.breakthrough.{key}"), format!("the {side} {cause}"), remedy))
         };
-        if scenario.sides[side].deployment.home_edge() == Some(self.edge) {
-            let cause = format!("sets up along the {} edge, and so would have broken through already", self.edge);
-            return refuse("edge", cause, "name another edge");
+        if scenario.sides[side].deployment.reaches(self.edge.strip(scenario.terrain.plan().table, self.range.0)) {
+            let cause = format!("may set up by the {} edge, and so would have broken through already", self.edge);
+            return refuse("edge", cause, &format!("name another edge, or change `{side}.deploy`"));
         }
         for pairing in &scenario.pairings {
             let (able, needed) = (self.runners(pairing, side).len(), self.needed(pairing, side));

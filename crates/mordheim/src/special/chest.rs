@@ -60,14 +60,14 @@ impl<'s> Game<'s> {
         self.pairing.everyone() - self.pairing.animals - self.pairing.large
     }
 
-    /// The buildings that may yet hold the chest. One is in a deployment zone if its centre is.
+    /// The buildings that may yet hold the chest. One is in a deployment zone if any of it is.
     pub fn unsearched(&self) -> impl Iterator<Item = PieceId> {
         let is_hidden = self.chest_rule().is_some() && self.progress.finder.is_none();
         buildings(self.layout).filter(move |id| {
-            let centre = self.layout.piece(*id).rect.centre();
+            let inside = self.layout.piece(*id).rect.grown(-Inches::HAIR.0);
             is_hidden
                 && self.progress.searched[id.index() / 64] >> (id.index() % 64) & 1 == 0
-                && !Side::BOTH.into_iter().any(|side| self.zone(side).bounds().contains(centre))
+                && !Side::BOTH.into_iter().any(|side| self.zone(side).bounds().overlaps(inside))
         })
     }
 

@@ -44,11 +44,6 @@ impl Escape {
     pub fn runners(&self, pairing: &Pairing, side: Side) -> ModelSet {
         if self.animals_count { pairing.roster(side) } else { pairing.roster(side) - pairing.animals }
     }
-
-    #[inline]
-    pub fn needed(&self, pairing: &Pairing, side: Side) -> usize {
-        share_of(self.runners(pairing, side).len(), self.share).max(1)
-    }
 }
 
 impl Game<'_> {

@@ -12,6 +12,7 @@ pub(crate) mod loot;
 pub(crate) mod night;
 pub(crate) mod objectives;
 pub(crate) mod occupy;
+pub(crate) mod oddities;
 pub(crate) mod reserve;
 pub(crate) mod reward;
 pub(crate) mod river;

@@ -94,8 +94,8 @@ pub(crate) struct Progress {
     pub to_occupy: ArrayVec<PieceId, MOST_BUILDINGS>,
     pub broke_through: ModelSet,
     pub first_hero_out: Option<ModelId>,
-    /// How many quarter turns from its named edge a side sets up, once that is rolled.
-    pub deployment_roll: BySide<Option<u8>>,
+    /// The die that settled a side's edge, once it is rolled.
+    pub deployment_roll: BySide<Option<D6>>,
     /// The edge rolled for this turn's reserves.
     pub entry_roll: Option<Edge>,
 }

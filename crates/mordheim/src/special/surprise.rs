@@ -11,7 +11,7 @@ use crate::special::reserve::{Entry, Picking, Reserve};
 use crate::{Game, ObjectiveEvent, Zone};
 
 /// From the edge that is named 1: that edge on a 1, a flank on 2-3, the other on 4-5, and the opposite edge on a 6.
-fn quarter_turns(roll: D6) -> u8 {
+pub(crate) fn quarter_turns(roll: D6) -> u8 {
     [0, 1, 1, 3, 3, 2][usize::from(roll.face() - 1)]
 }
 
@@ -72,13 +72,15 @@ impl Referee<'_, '_> {
 
     /// Just before the side sets up, so that an enemy who sets up first does not know where it will be.
     pub(crate) fn roll_for_edge(&mut self, side: Side) {
-        if !self.game.scenario.sides[side].deployment.is_rolled() || self.game.progress.deployment_roll[side].is_some()
-        {
-            return;
+        if self.game.scenario.sides[side].deployment.is_rolled() {
+            self.game.progress.deployment_roll[side] = Some(self.cup.for_side(side, Purpose::Reserve).d6());
         }
-        let roll = self.cup.for_side(side, Purpose::Reserve).d6();
-        self.game.progress.deployment_roll[side] = Some(quarter_turns(roll));
-        if let Zone::Strip { edge, .. } = self.game.zone(side) {
+    }
+
+    /// Told with the side's set-up, so that a replay does not show the roll before an enemy who set up in ignorance.
+    pub(crate) fn announce_edge(&mut self, side: Side) {
+        if let (Zone::Strip { edge, .. }, Some(roll)) = (self.game.zone(side), self.game.progress.deployment_roll[side])
+        {
             self.announce(ObjectiveEvent::EdgeRoll { side, roll, edge });
         }
     }

@@ -13,6 +13,7 @@ struct Plan<'a> {
     /// Each zone's purpose, and where it is written.
     labels: Vec<(String, f64, f64)>,
     tokens: Vec<[f64; 2]>,
+    ladders: Vec<[f64; 2]>,
 }
 
 /// An SVG file of the terrain, zones and tokens of a `start` event. `None` if the event has no table.
@@ -26,7 +27,9 @@ pub fn table_svg(title: &str, start: &Map<String, Value>) -> Option<String> {
         let raised = if zone["kind"].is_null() { inward.max(0.0) } else { 0.0 };
         Some((purpose.to_owned(), zone["x"].as_f64()?, tidy(board.depth - zone["y"].as_f64()? - raised + 0.4)))
     };
-    let token = |token: &Value| Some([token["at"][0].as_f64()?, board.depth - token["at"][1].as_f64()?].map(tidy));
-    let (labels, tokens) = (list("zones").filter_map(label).collect(), list("tokens").filter_map(token).collect());
-    Plan { title: title.replace(char::is_control, " "), board: &board, labels, tokens }.render().ok()
+    let point = |at: &Value| Some([at[0].as_f64()?, board.depth - at[1].as_f64()?].map(tidy));
+    let points = |things, key: &str| list(things).filter_map(|thing| point(&thing[key])).collect();
+    let (labels, tokens, ladders) =
+        (list("zones").filter_map(label).collect(), points("tokens", "at"), points("terrain", "ladder"));
+    Plan { title: title.replace(char::is_control, " "), board: &board, labels, tokens, ladders }.render().ok()
 }

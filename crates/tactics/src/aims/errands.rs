@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::{Game, Pace, Zone};
-use watchsim_tabletop::{Inches, MAX_MODELS, ModelId, ModelSet, Vec2};
+use watchsim_tabletop::{Inches, MAX_MODELS, ModelId, ModelSet, Side, Vec2};
 
 use crate::commander::Commander;
+use crate::situation::{Stance, remoteness};
 use crate::stride::Intent;
 
 /// What an enemy who stands in the way of an objective is worth, beyond his worth in a fight.
@@ -42,6 +43,11 @@ pub(crate) struct Errands {
     pub urgent: ModelSet,
     /// The enemies who stand in the way of an objective.
     pub(super) wanted: ModelSet,
+    /// The side is making a run for its goal line.
+    pub(super) is_dashing: bool,
+    /// Who was in reserve when they were handed out, and whether the chest was still hidden.
+    absent: ModelSet,
+    is_searching: bool,
 }
 
 impl Errands {
@@ -51,6 +57,11 @@ impl Errands {
         if errand.stake.is_none() {
             self.urgent |= model;
         }
+    }
+
+    #[inline]
+    pub(crate) fn leave_most_to_fight(&self) -> bool {
+        self.list.len() <= self.free.len()
     }
 
     #[inline]
@@ -88,6 +99,22 @@ pub(super) fn stride_of(game: &Game, model: ModelId) -> Inches {
     run.or(game.allowance(model, Pace::Walk)).unwrap_or_default()
 }
 
+/// Whether a small base at `at` would be clear of the charge of all of `threats`.
+pub(super) fn is_safe(game: &Game, threats: ModelSet, at: Vec2) -> bool {
+    let reach = |enemy: ModelId| (game.full_speed(enemy) - remoteness(game, enemy)).0 + 1.5;
+    threats.iter().all(|enemy| game.position(enemy).at.distance(at) > reach(enemy))
+}
+
+pub(super) fn starts_scattered(game: &Game, side: Side) -> bool {
+    game.scenario().sides[side].deployment.spacing > Inches::ZERO
+}
+
+/// `among` without its leader, whose Leadership is wanted where the fight is, unless there is nobody else.
+pub(super) fn sparing_the_leader(game: &Game, among: ModelSet) -> ModelSet {
+    let others = among.such_that(|model| game.pairing().leader(model.side()) != Some(model));
+    if others.any() { others } else { among }
+}
+
 /// The one of `among` who would be at `at` soonest.
 pub(super) fn soonest(game: &Game, among: ModelSet, at: Vec2) -> Option<ModelId> {
     among.best_by(|model| {
@@ -98,23 +125,45 @@ pub(super) fn soonest(game: &Game, among: ModelSet, at: Vec2) -> Option<ModelId>
 impl Commander<'_> {
     #[inline]
     pub(crate) fn hand_out_errands(&mut self, game: &Game) {
-        let is_scattered = game.scenario().sides[self.side].deployment.spacing > Inches::ZERO;
-        if game.objectives().is_none() && !is_scattered {
-            return;
+        if game.objectives().is_some() || starts_scattered(game, self.side) {
+            self.give_errands(game, game.on_table());
         }
-        let free = (game.steady() - game.held()).of(self.side);
-        let free = free.such_that(|model| self.man_the_beacon(game, model).is_none());
-        self.aims.errands = Errands { free, ..Errands::default() };
+    }
+
+    /// Those who have yet to move are given new ones when friends come on or the chest is found.
+    #[inline]
+    pub(crate) fn revise_errands(&mut self, game: &Game, waiting: ModelSet) {
+        let errands = &self.aims.errands;
+        if (errands.absent & waiting).any() || errands.is_searching && game.chest().is_some() {
+            self.give_errands(game, waiting);
+        }
+    }
+
+    fn give_errands(&mut self, game: &Game, among: ModelSet) {
+        let free = (among & (game.steady() - game.held())).of(self.side);
+        self.aims.errands = Errands {
+            free: free.such_that(|model| self.man_the_beacon(game, model).is_none()),
+            is_dashing: self.aims.errands.is_dashing,
+            absent: game.in_reserve(),
+            is_searching: game.unsearched().next().is_some(),
+            ..Errands::default()
+        };
         self.see_to_the_chest(game);
         self.break_through(game);
         self.contest_the_prize(game);
         self.bar_the_way(game);
         self.collect_tokens(game);
         self.occupy_buildings(game);
-        self.push_down_the_street(game);
-        if is_scattered {
-            self.rally(game);
-        }
+        self.rally(game);
+        self.keep_the_line(game);
+        self.work_forward(game);
+    }
+
+    /// Whether no enemy could charge a model at `at`, or the side has given up caring.
+    pub(super) fn dares_go_to(&self, game: &Game, at: Vec2) -> bool {
+        matches!(self.now.stance, Stance::Commit | Stance::Press)
+            || self.is_naive()
+            || is_safe(game, self.now.threats, at)
     }
 
     /// Whether `model` is better left to shoot from where he is.

@@ -3,7 +3,7 @@
 use watchsim_mordheim::{Game, HANDLE_REACH, Reason};
 use watchsim_tabletop::{Inches, ModelId, ModelSet, Position, Vec2};
 
-use super::errands::{Errand, soonest};
+use super::errands::{Errand, soonest, sparing_the_leader, stride_of};
 use crate::commander::Commander;
 use crate::situation::Stance;
 use crate::stride::{Goal, Intent};
@@ -21,9 +21,14 @@ fn homeward(game: &Game, model: ModelId, reason: Reason) -> Option<Intent> {
 
 impl Commander<'_> {
     /// Those of `able` with no errand yet: fighters, if there are any, as shooters lose their shot by running.
-    fn fetchers(&self, able: ModelSet) -> ModelSet {
-        let free = self.aims.errands.free & able;
+    fn fetchers(&self, game: &Game, able: ModelSet) -> ModelSet {
+        let free = sparing_the_leader(game, self.aims.errands.free & able);
         if (free - self.shooters).any() { free - self.shooters } else { free }
+    }
+
+    /// Whether `model` can set off for `at` this turn without being left alone in the enemy's reach.
+    fn may_set_off(&self, game: &Game, model: ModelId, at: Vec2) -> bool {
+        self.dares_go_to(game, game.position(model).at.move_towards(at, stride_of(game, model).0))
     }
 
     /// One model goes for each token that the enemy would not reach long before him.
@@ -32,9 +37,9 @@ impl Commander<'_> {
             let Some(carrier) = token.carrier else {
                 let away = |model: ModelId| game.position(model).at.distance(token.at.at);
                 let rival = game.steady().of(!self.side).iter().map(away).fold(f32::MAX, f32::min);
-                let nearest = soonest(game, self.fetchers(game.token_carriers()), token.at.at);
+                let nearest = soonest(game, self.fetchers(game, game.token_carriers()), token.at.at);
                 let is_worth_it = |model: &ModelId| away(*model) < rival + 8.0 && self.now.stance != Stance::Press;
-                if let Some(model) = nearest.filter(is_worth_it) {
+                if let Some(model) = nearest.filter(is_worth_it).filter(|&it| self.may_set_off(game, it, token.at.at)) {
                     self.aims.errands.give(model, Errand::new(Intent::to(token.at, "for a token").hiding(true), 0.15));
                 }
                 continue;
@@ -79,10 +84,12 @@ impl Commander<'_> {
         let (stand, enemies) = (game.stand(bearer), game.steady().of(!self.side));
         self.aims.errands.wanted |= game.crowd().within(stand, Inches(10.0), enemies);
         let intent = homeward(game, bearer, "taking the chest home").filter(|_| self.aims.errands.free.has(bearer));
-        let Some(intent @ Intent { goal: Goal::Off(exit), .. }) = intent else { return };
+        let Some(intent @ Intent { goal: Goal::Off(exit), .. }) = intent else {
+            return self.send_porters(game, stand.position, "to help with the chest", 0.1);
+        };
         self.aims.errands.give(bearer, Errand::urgent(intent));
         let is_helped = game.crowd().within(stand, HANDLE_REACH, self.aims.errands.free & game.chest_bearers()).any();
-        let onward = super::errands::stride_of(game, bearer) * if is_helped { 2.0 } else { 1.0 };
+        let onward = stride_of(game, bearer) * if is_helped { 2.0 } else { 1.0 };
         let next = game.layout().ground(stand.position.at.move_towards(exit.at, onward.0));
         self.send_porters(game, next, "to help with the chest", 0.4);
     }
@@ -95,10 +102,10 @@ impl Commander<'_> {
         for _ in 0..game.on_table().of(self.side).len().div_ceil(2) {
             let trips = game.unsearched().filter(|id| !taken[id.index()]).filter_map(|id| {
                 let rect = game.layout().piece(id).rect;
-                let model = soonest(game, self.fetchers(able), rect.centre())?;
+                let model = soonest(game, self.fetchers(game, able), rect.centre())?;
                 let at: Vec2 = game.position(model).at;
                 let door = rect.grown(-0.7_f32.min(rect.size().min_element() / 2.0)).nearest(at);
-                Some((door.distance(at), id, model, door))
+                self.may_set_off(game, model, door).then(|| (door.distance(at), id, model, door))
             });
             let Some((_, id, model, door)) = trips.min_by(|one, other| one.0.total_cmp(&other.0)) else { return };
             taken[id.index()] = true;

@@ -1,13 +1,22 @@
 //! Holding more buildings than the enemy when the last turn ends.
 
 use watchsim_mordheim::{Game, Zone};
-use watchsim_tabletop::{Inches, ModelId, PieceId};
+use watchsim_tabletop::{Inches, Level, ModelId, PieceId, Position};
 
 use super::errands::{Errand, stride_of};
 use crate::commander::Commander;
+use crate::shelter::place_aloft;
 use crate::stride::Intent;
 
 impl Commander<'_> {
+    /// A place on the upper floor of the building that `model` is in, for a shooter who can hit nobody from the ground.
+    fn perch_in(&self, game: &Game, model: ModelId, id: PieceId) -> Option<Position> {
+        let is_below = game.inside(id, model.into()).any() && game.position(model).level != Level::Floor(id);
+        let enemy = self.now.bearing(model).enemy.filter(|_| is_below && self.shooters.has(model))?;
+        let would_climb = game.layout().piece(id).has_floor() && !self.is_naive() && !self.has_a_shot(game, model);
+        would_climb.then(|| place_aloft(game, model, id, game.position(enemy).at))?
+    }
+
     /// One model is given to each building, the shortest trips first: he holds it, or denies it to the enemy. The
     /// rest go to the buildings that are in dispute, and fight there.
     pub(super) fn occupy_buildings(&mut self, game: &Game) {
@@ -24,6 +33,11 @@ impl Commander<'_> {
             };
             Errand::new(intent, stake).within(Zone::Around { rect: rect(id), range: Inches::ZERO })
         };
+        let is_rash = |commander: &Self, model: ModelId, id: PieceId| {
+            let at = game.position(model).at;
+            let stop = at.move_towards(rect(id).nearest(at), stride_of(game, model).0);
+            away(model, id) > 0.0 && !commander.dares_go_to(game, stop)
+        };
         let mut manned = 0_u32;
         for (number, &id) in buildings.iter().enumerate() {
             self.aims.errands.wanted |= game.inside(id, enemies);
@@ -34,7 +48,10 @@ impl Commander<'_> {
                 (self.aims.errands.free, buildings.iter().enumerate().filter(|it| manned >> it.0 & 1 == 0));
             let trips = open.filter_map(|(number, &id)| {
                 // A shooter loses nothing by standing in a building, so he is the better one to leave there.
-                let cost = |model: ModelId| away(model, id) - f32::from(u8::from(self.shooters.has(model)));
+                let cost = |model: ModelId| {
+                    let leads = game.pairing().leader(self.side) == Some(model);
+                    away(model, id) - f32::from(u8::from(self.shooters.has(model))) + if leads { 4.0 } else { 0.0 }
+                };
                 let model = free.best_by(|model| -cost(model))?;
                 let can_arrive =
                     away(model, id) < stride_of(game, model).0 + (own_turns - 1.0) * game.full_speed(model).0;
@@ -45,10 +62,13 @@ impl Commander<'_> {
             manned |= 1 << number;
             let is_taken = game.inside(id, enemies).any();
             let has_time = away(model, id) < (own_turns - 2.0) * game.movement(model).0;
-            // While there is time, nobody walks into the enemy's building alone.
-            if !(is_taken && has_time) || self.is_naive() {
+            // While there is time, nobody walks into the enemy's building, or his reach, alone.
+            if !(has_time && (is_taken || is_rash(self, model, id))) || self.is_naive() {
                 let reason = if is_taken { "to dispute a building" } else { "to occupy a building" };
                 let mut errand = errand(model, id, reason, if has_time { 0.3 } else { 3.0 });
+                if let Some(perch) = self.perch_in(game, model, id) {
+                    errand.intent = Intent::to(perch, "up the ladder, to shoot from the building that he holds");
+                }
                 errand.intent.hide = !self.shooters.has(model) && self.now.is_under_fire;
                 self.aims.errands.give(model, errand);
             }
@@ -69,7 +89,9 @@ impl Commander<'_> {
                     }
             };
             let Some(&id) = buildings.iter().min_by(|&&one, &&other| cost(one).total_cmp(&cost(other))) else { return };
-            let is_fighting = self.now.bearing(model).gap < Inches(12.0) || self.is_busy_shooting(game, model);
+            let is_fighting = self.now.bearing(model).gap < Inches(12.0)
+                || self.is_busy_shooting(game, model)
+                || is_rash(self, model, id);
             let trip = away(model, id) + 3.0 * game.position(model).z;
             if trip >= (own_turns - 2.0) * game.full_speed(model).0 || !is_fighting {
                 self.aims.errands.give(model, errand(model, id, "to a building in dispute", 0.1));

@@ -28,7 +28,10 @@ impl Commander<'_> {
         let Some(capture) = game.capture() else { return };
         let (there, free) = (game.at_the_prize(), self.aims.errands.free);
         let spot = |model: ModelId| {
-            capture.zone(game.base(model), WELL_INSIDE).nearest(game.position(model).at, game.base(model))
+            let (at, base) = (game.position(model).at, game.base(model));
+            let nearest = capture.zone(base, WELL_INSIDE).nearest(at, base);
+            let has_footing = game.layout().has_footing(game.layout().ground(nearest), game.dry_mover(model).gait);
+            if has_footing { nearest } else { capture.rect.nearest(at) }
         };
         let to_go = |model: ModelId| Inches(spot(model).distance(game.position(model).at));
         let count = |models: ModelSet, side: Side| models.of(side).len();

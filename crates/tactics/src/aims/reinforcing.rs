@@ -3,6 +3,7 @@
 use watchsim_mordheim::Game;
 use watchsim_tabletop::{Edge, Inches, Level, ModelId, Position, Vec2};
 
+use super::errands::is_safe;
 use crate::commander::Commander;
 use crate::deployment::file_of;
 use crate::situation::centre_of;
@@ -19,7 +20,8 @@ impl Commander<'_> {
         game.entry_near(model, wish)
     }
 
-    /// At an enemy near an edge if they can overwhelm him and those with him; otherwise nearest to their friends.
+    /// At an enemy near an edge if they can overwhelm him and those with him; otherwise nearest to their friends,
+    /// but not where a stronger enemy with nothing else to do could charge them.
     fn best_entry(&self, game: &Game) -> Option<Vec2> {
         let (table, reserve) = (game.layout().table(), game.in_reserve().of(self.side));
         let edges = game.reserve_edges(self.side);
@@ -47,6 +49,15 @@ impl Commander<'_> {
             if is_overwhelmed { game.crowd().within(stand, Inches(4.0), enemies).len() as f32 } else { 0.0 }
         };
         let prey = enemies.best_by(prize).filter(|&enemy| prize(enemy) > 0.0);
-        nearest_entry(prey.map(|enemy| game.position(enemy).at).or(friends).unwrap_or(table.centre()))
+        if let Some(prey) = prey {
+            return nearest_entry(game.position(prey).at);
+        }
+        let entry = nearest_entry(friends.unwrap_or(table.centre()))?;
+        if game.engaged().any() || self.punch(game, enemies) <= strength {
+            return Some(entry);
+        }
+        let along = Edge::nearest(table, entry).outward().perp();
+        let mut aside = (0..20).map(|step| table.nearest(entry + along * 3.0 * file_of(step)));
+        aside.find(|&at| is_safe(game, enemies, at)).or(Some(entry))
     }
 }

@@ -3,13 +3,13 @@
 use watchsim_mordheim::{Game, Zone};
 use watchsim_tabletop::{Base, COMPASS, Edge, Inches, ModelId, Position, Roll, Vec2};
 
-use super::errands::Errand;
+use super::errands::{Errand, starts_scattered};
 use crate::commander::Commander;
 use crate::deployment::Front;
 use crate::situation::centre_of;
 use crate::stride::Intent;
 
-/// A scattered side gathers for no more turns than this.
+/// A scattered side gathers for no more turns than this, or twice as many while it is the weaker and more are coming.
 const RALLYING_TURNS: u8 = 3;
 
 /// The nearest place to `wish` where `model` may start, however far off.
@@ -48,7 +48,9 @@ impl Commander<'_> {
     pub(super) fn place_apart(&self, game: &Game, model: ModelId) -> Option<Position> {
         let spacing = Some(game.scenario().sides[self.side].deployment.spacing).filter(|&it| it > Inches::ZERO)?;
         let (middle, pitch, mover) = (game.zone(self.side).bounds().centre(), spacing.0 + 1.3, game.mover(model));
-        let squares = (0..64_u8).map(|square| Vec2::new(f32::from(square % 8), f32::from(square / 8)) - 3.5);
+        // Nine or fewer stand closest together with one in the very middle.
+        let offset = if (game.pairing().roster(self.side) - game.in_reserve()).len() <= 9 { 4.0 } else { 3.5 };
+        let squares = (0..64_u8).map(|square| Vec2::new(f32::from(square % 8), f32::from(square / 8)) - offset);
         let places = squares.map(|square| game.layout().ground(middle + square * pitch));
         let free = places.filter(|&place| game.is_in_zone(model, place) && mover.can_rest(place));
         free.min_by(|one, other| one.at.distance_squared(middle).total_cmp(&other.at.distance_squared(middle)))
@@ -56,21 +58,29 @@ impl Commander<'_> {
 
     /// A side that was set up scattered gathers, and away from the enemy while it is the weaker.
     pub(super) fn rally(&mut self, game: &Game) {
-        let (own, enemies) = (game.standing().of(self.side), game.standing().of(!self.side));
-        let Some((middle, enemy)) = centre_of(game, own).zip(centre_of(game, enemies)) else { return };
-        if game.turn().0 > RALLYING_TURNS || game.engaged().any() || self.is_naive() {
+        if !starts_scattered(game, self.side) || game.engaged().any() || self.is_naive() {
             return;
         }
+        let (own, enemies) = (game.standing().of(self.side), game.standing().of(!self.side));
+        let Some((middle, enemy)) = centre_of(game, own).zip(centre_of(game, enemies)) else { return };
         let is_weaker = game.expects_reserve(self.side) && self.punch(game, own) < self.punch(game, enemies);
+        if game.turn().0 > RALLYING_TURNS * if is_weaker { 2 } else { 1 } {
+            return;
+        }
         let back = (middle - enemy).normalize_or_zero() * if is_weaker { 7.0 } else { 0.0 };
         let standard = game.layout().table().grown(-6.0).nearest(middle + back);
         for model in self.aims.errands.free {
-            let is_safe = self.now.bearing(model).slack > Inches(8.0);
-            if game.position(model).at.distance(standard) > 4.0 && !(is_safe && self.is_busy_shooting(game, model)) {
-                let reason = if is_weaker { "falling back to wait for the rest" } else { "rallying to his friends" };
-                let intent = Intent::to(game.layout().ground(standard), reason).short_by(Inches(1.5));
-                self.aims.errands.give(model, Errand::new(intent.hiding(true), 0.1));
+            let (at, is_safe) = (game.position(model).at, self.now.bearing(model).slack > Inches(8.0));
+            if is_safe && self.is_busy_shooting(game, model) {
+                continue;
             }
+            let intent = match (at.distance(standard) > 4.0, is_weaker) {
+                (true, true) => Intent::to(game.layout().ground(standard), "falling back to wait for the rest"),
+                (true, false) => Intent::to(game.layout().ground(standard), "rallying to his friends"),
+                (false, true) => Intent::stay("waiting for the rest"),
+                (false, false) => continue,
+            };
+            self.aims.errands.give(model, Errand::new(intent.short_by(Inches(1.5)).hiding(true), 0.1));
         }
     }
 }

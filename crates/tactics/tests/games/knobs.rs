@@ -101,7 +101,7 @@ const ENABLING: &[(&str, &str, &str)] = &[
     ),
     ("capture.piece", "watchtower", "capture.enabled=true capture.piece=tower"),
     ("experience.breaks_through", "breakthrough", "attacker.bonus.t=7"),
-    ("experience.first_out", "street-fight", "attacker.bonus.m=4"),
+    ("experience.first_out", "street-fight", "defender.extra_models=-9 defender.rout.enabled=false"),
     ("roles.rule", "skirmish", "roles.fixed=false defender.warband=undead"),
     ("at_turn_limit", "skirmish", "turn_limit=1"),
     ("attacker.tactics.playouts", "skirmish", "attacker.tactics.skill=expert attacker.tactics.playouts=4"),
@@ -208,5 +208,19 @@ fn a_knob_that_cannot_act_is_out_of_force() {
     ] {
         let settings = scenario("skirmish");
         assert!(settings.in_force(key) && !settings.with_sets(&[switch]).unwrap().in_force(key), "{key}");
+    }
+}
+
+#[test]
+fn what_follows_from_a_rule_is_in_force_whichever_side_has_it() {
+    for (rule, key) in [
+        ("escape", "experience.escapes"),
+        ("escape", "experience.first_out"),
+        ("escape", "attacker.tactics.haste"),
+        ("escape", "defender.tactics.haste"),
+        ("breakthrough", "experience.breaks_through"),
+    ] {
+        let with = |side| scenario("skirmish").with_set(&format!("{side}.{rule}.enabled"), true).unwrap().in_force(key);
+        assert!(!scenario("skirmish").in_force(key) && with("attacker") && with("defender"), "{key}");
     }
 }

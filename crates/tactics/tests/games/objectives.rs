@@ -55,13 +55,16 @@ fn the_find_gives_a_shard_for_each_hero_inside_up_to_three() {
     assert_eq!(record.outcome.score.haul.0.map(|haul| haul.shards), [1, 3]);
 }
 
+/// The goal line is at y = 46, and the attackers may start up to it.
 fn breakthrough(attackers: impl Into<Vec<Actor>>, defender: Actor) -> Stage {
-    Stage::field(attackers, [defender]).set("attacker.breakthrough.enabled=true")
+    let stage = Stage::field(attackers, [defender]).within_zones();
+    stage.set("attacker.breakthrough.enabled=true attacker.deploy.depth=45 defender.deploy.depth=48")
 }
 
 #[test]
 fn two_standing_models_within_two_inches_of_the_edge_break_through() {
-    let stage = || breakthrough([man(10.0, 46.0), man(20.0, 42.0)], man(40.0, 5.0));
+    let stage =
+        || breakthrough([man(10.0, 44.0), man(20.0, 42.0)], man(40.0, 5.0)).order(1, a(0), Order::walk(10.0, 46.0));
     let through = stage().order(1, a(1), Order::walk(20.0, 45.6)).play();
     assert_eq!(result(&through), (Some(Attacker), Ending::Breakthrough));
     assert!(through.during(1, Defender).entries.is_empty());
@@ -72,9 +75,10 @@ fn two_standing_models_within_two_inches_of_the_edge_break_through() {
 #[test]
 fn whether_they_must_be_there_together_is_a_reading() {
     let in_turn = |together| {
-        let stage = breakthrough([man(10.0, 46.0), man(20.0, 42.0)], man(40.0, 5.0));
+        let stage = breakthrough([man(10.0, 44.0), man(20.0, 42.0)], man(40.0, 5.0)).turns(2);
         let stage = stage.set(&format!("attacker.breakthrough.together={together}"));
-        stage.order(1, a(0), Order::walk(10.0, 43.0)).order(1, a(1), Order::walk(20.0, 45.6)).play().outcome.winner
+        let stage = stage.order(1, a(0), Order::walk(10.0, 46.0)).order(2, a(0), Order::walk(10.0, 43.0));
+        stage.order(2, a(1), Order::walk(20.0, 45.6)).play().outcome.winner
     };
     assert_eq!((in_turn(true), in_turn(false)), (None, Some(Attacker)));
 }
@@ -82,24 +86,34 @@ fn whether_they_must_be_there_together_is_a_reading() {
 #[test]
 fn a_share_of_the_warband_is_rounded_up() {
     let winner = |there: usize| {
-        let models: Vec<Actor> =
-            (0..9).map(|it| man(4.0 + 2.0 * it as f32, if it < there { 47.0 } else { 9.0 })).collect();
-        breakthrough(models, man(40.0, 5.0)).set("attacker.breakthrough.needs=share").play().outcome.winner
+        let x = |slot: usize| 4.0 + 2.0 * slot as f32;
+        let stage = breakthrough((0..9).map(|it| man(x(it), 44.0)).collect::<Vec<_>>(), man(40.0, 5.0));
+        let stage = (0..there).fold(stage, |stage, slot| stage.order(1, a(slot), Order::walk(x(slot), 47.0)));
+        stage.set("attacker.breakthrough.needs=share").play().outcome.winner
     };
     assert_eq!((winner(2), winner(3)), (None, Some(Attacker)));
 }
 
 #[test]
 fn where_the_leader_must_get_through_nobody_else_will_do() {
-    let stage = |leader_y| {
-        breakthrough([man(10.0, leader_y).leader(), man(20.0, 47.0), man(22.0, 47.0)], man(14.0, 10.0).deadly())
+    let stage = || {
+        breakthrough([man(10.0, 44.0).leader(), man(20.0, 44.0), man(22.0, 44.0)], man(6.0, 40.0).deadly())
             .set("attacker.breakthrough.needs=leader attacker.breakthrough.loses_with_leader=true")
+            .order(1, a(1), Order::walk(20.0, 47.0))
+            .order(1, a(2), Order::walk(22.0, 47.0))
     };
-    assert_eq!(result(&stage(47.0).play()), (Some(Attacker), Ending::Breakthrough));
-    assert_eq!(result(&stage(10.0).play()), UNDECIDED);
-    for record in stage(10.0).order(1, d(0), Order::charge(a(0))).games_where(5, |it| it.outcome.out_of_action.any()) {
+    assert_eq!(result(&stage().order(1, a(0), Order::walk(10.0, 47.0)).play()), (Some(Attacker), Ending::Breakthrough));
+    assert_eq!(result(&stage().play()), UNDECIDED);
+    for record in stage().order(1, d(0), Order::charge(a(0))).games_where(5, |it| it.outcome.out_of_action.any()) {
         assert_eq!(result(&record), (Some(Defender), Ending::LeaderLost));
     }
+}
+
+#[test]
+fn a_player_whose_runners_cannot_be_stopped_runs_and_a_guard_in_reach_stops_one() {
+    let stage = |guard| breakthrough([man(4.0, 30.0), man(6.0, 30.0)], guard).turns(2).improvising(Attacker);
+    assert_eq!(result(&stage(man(44.0, 5.0)).improvising(Defender).play()), (Some(Attacker), Ending::Breakthrough));
+    assert_ne!(stage(man(5.0, 44.0).deadly()).improvising(Defender).play().outcome.winner, Some(Attacker));
 }
 
 #[test]
@@ -116,6 +130,12 @@ fn a_street_is_won_when_all_who_remain_have_left() {
     for record in stage().order(1, d(0), Order::charge(a(1))).games_where(5, |it| it.outcome.out_of_action.any()) {
         assert_eq!(result(&record), (Some(Attacker), Ending::Escape));
     }
+}
+
+#[test]
+fn a_player_steps_off_the_table_from_its_very_edge() {
+    let stage = Stage::field([man(10.0, 47.5)], [man(40.0, 5.0)]).set("attacker.escape.enabled=true");
+    assert_eq!(result(&stage.improvising(Attacker).play()), (Some(Attacker), Ending::Escape));
 }
 
 #[test]
@@ -207,6 +227,18 @@ fn two_carry_the_chest_at_full_speed_and_win_by_their_own_edge() {
     assert_eq!(result(&record), (Some(Attacker), Ending::Chest));
     // 3D6 crowns, and on a 5+ D3 gems of 10.
     assert_mean(stage.games(400).map(|it| f64::from(it.outcome.score.haul[Attacker].gold)), 10.5 + 20.0 / 3.0);
+}
+
+#[test]
+fn a_player_who_finds_the_chest_takes_it_off_the_table() {
+    let record = treasure([man(10.0, 11.0)], &[10]).turns(6).improvising(Attacker).play();
+    assert_eq!(result(&record), (Some(Attacker), Ending::Chest));
+}
+
+#[test]
+fn a_building_that_is_partly_in_a_deployment_zone_is_not_searched() {
+    let stage = treasure([man(10.0, 11.0)], &[10]).set("pieces.r10.y=13.5 pieces.far.kind=ruin");
+    assert!(!saw!(stage.play(), Event::Objective(ObjectiveEvent::Search { .. })));
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use watchsim_mordheim::{Ending, Event, Game, ObjectiveEvent, Observer, Outcome};
 use watchsim_tabletop::Side::{Attacker, Defender};
-use watchsim_tabletop::{Edge, ModelId, Side};
+use watchsim_tabletop::{Edge, Level, ModelId, Position, Side};
 use watchsim_tactics::Lineup;
 
-use crate::bundle::scenario;
+use crate::bundle::{SCENARIOS, scenario};
 use crate::stage::{Record, Stage, assert_chance, assert_mean, man};
 use crate::{each, saw};
 
@@ -156,9 +156,10 @@ fn players_of_either_skill_pursue_each_objective_and_finish_their_games() {
         ("occupy", both, |it, side| it.score.buildings[side] > 1),
     ];
     for ((name, sides, deed), skill) in pursuits.into_iter().flat_map(|it| [(it, "sound"), (it, "naive")]) {
-        // Only a much faster side would try to run the length of the street.
-        let speed = if name == "street-fight" { "attacker.bonus.m=4" } else { "" };
-        let lineup = lineup(name, &format!("attacker.tactics.skill={skill} defender.tactics.skill={skill} {speed}"));
+        // Only a side with few in its way runs the length of the street, or gets by without a flank march.
+        let is_hard = name == "street-fight" || (name, skill) == ("breakthrough", "naive");
+        let odds = if is_hard { "defender.extra_models=-9 defender.rout.enabled=false" } else { "" };
+        let lineup = lineup(name, &format!("attacker.tactics.skill={skill} defender.tactics.skill={skill} {odds}"));
         let games: Vec<Outcome> = (1..=200).map(|game| lineup.play(1, game, None)).collect();
         assert!(sides.iter().all(|&side| games.iter().any(|it| deed(it, side))), "{name}, {skill}");
         assert!(games.iter().filter(|it| it.ending == Ending::TurnLimit).count() < 4, "{name}, {skill}");
@@ -174,6 +175,11 @@ fn a_combination_that_makes_no_sense_is_refused_with_the_reason() {
         ("defend-the-find", "capture.held_from=31", "that turn never comes"),
         ("defend-the-find", "chest.enabled=true", "has no table edge of its own"),
         ("breakthrough", "attacker.breakthrough.edge=south", "would have broken through already"),
+        ("breakthrough", "attacker.breakthrough.edge=west", "would have broken through already"),
+        ("defend-the-find", "attacker.breakthrough.enabled=true", "would have broken through already"),
+        ("river-watch", "attacker.escape.edge=south", "has only to step off it"),
+        ("river-beacon", "beacon.piece=river", "cannot stand in a river"),
+        ("watchtower", "roles.rule=roll-off", "because `roles.fixed` is true"),
         ("breakthrough", "attacker.breakthrough.models=40", "must get 40 through"),
         ("breakthrough", "deployment_gap=90", "do not fit"),
         ("street-fight", "chest.enabled=true", "two reasons to leave"),
@@ -188,4 +194,48 @@ fn a_combination_that_makes_no_sense_is_refused_with_the_reason() {
         let faults = Lineup::read(&settings).err().map(|faults| faults.to_string()).unwrap_or_default();
         assert!(faults.contains(reason), "{name} {sets}: {faults}");
     }
+}
+
+#[test]
+fn a_combination_that_is_only_odd_is_noted() {
+    for (name, sets, note) in [
+        ("watchtower", "beacon.enabled=false", "waits for a beacon, and there is none"),
+        ("watchtower", "defender.reserve.enabled=false", "calls nobody"),
+        ("watchtower", "defender.reserve.delay=30", "outlasts `turn_limit`"),
+        ("watchtower", "attacker.reserve.enabled=true", "called by the defender's beacon"),
+        ("watchtower", "beacon.first_roll=7 beacon.step=0", "can never be lit"),
+        ("watchtower", "edges_by_lot=true", "`tower` stays where it is"),
+        ("surprise-attack", "defender.reserve.called_by=alarm", "there is no alarm"),
+        ("skirmish", "attacker.deploy.edge=north", "Both sides set up along the north edge"),
+        ("river-watch", "river.enabled=false", "open ground"),
+        ("river-watch", "river.crossing=impassable pieces.bridge.kind=area pieces.bridge.y=30", "Nobody can cross"),
+    ] {
+        let notes = lineup(name, sets).scenario.notes;
+        assert!(notes.iter().any(|it| it.contains(note)), "{name} {sets}: {notes:?}");
+    }
+    for settings in SCENARIOS.iter() {
+        assert_eq!(Lineup::read(settings).unwrap().scenario.notes, [""; 0], "{}", settings.name());
+    }
+}
+
+#[test]
+fn a_replay_tells_the_roll_for_the_edge_after_the_surprised_have_set_up() {
+    let record = records("surprise-attack", "turn_limit=1", 1).remove(0);
+    let mut later = record.events().skip_while(|it| !matches!(it, Event::Objective(ObjectiveEvent::EdgeRoll { .. })));
+    assert!(matches!(later.nth(1), Some(Event::Deploy { model, .. }) if model.side() == Attacker));
+}
+
+#[test]
+fn shooters_use_the_upper_floors_of_the_ruined_city() {
+    let is_aloft = |place: Position| matches!(place.level, Level::Floor(_));
+    let games = records("occupy", "", 30);
+    assert!(games.iter().any(|it| saw!(it, Event::Deploy { at, .. } if is_aloft(at))));
+    let climbs = |path: &[Position]| !is_aloft(path[0]) && is_aloft(path[path.len() - 1]);
+    assert!(games.iter().any(|it| saw!(it, Event::Move { path, .. } if climbs(path))));
+}
+
+#[test]
+fn a_prize_whose_nearest_part_is_under_water_is_still_fought_for() {
+    let lineup = lineup("river-watch", "attacker.escape.enabled=false capture.enabled=true capture.piece=tower");
+    assert!((1..=60).filter(|&game| lineup.play(1, game, None).ending == Ending::TurnLimit).count() <= 2);
 }

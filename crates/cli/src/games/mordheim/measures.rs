@@ -101,7 +101,7 @@ impl Measures {
 fn can_earn(scenario: &Scenario, side: Side, merit: Merit) -> bool {
     match merit {
         Merit::LightsBeacon => side == Side::Defender && scenario.beacon.is_some(),
-        Merit::Escapes => scenario.sides[side].escape.is_some(),
+        Merit::Escapes => scenario.sides[side].escape.is_some() && scenario.experience.escapes > 0,
         Merit::Underdog => scenario.experience.underdog,
         Merit::FirstOut => scenario.sides[side].escape.is_some() && scenario.experience.first_out > 0,
         Merit::BreaksThrough => scenario.objectives.as_ref().is_some_and(|it| it.breakthrough[side].is_some()),
