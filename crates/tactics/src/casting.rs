@@ -11,7 +11,7 @@ use crate::charges::leadership_chance;
 use crate::commander::Commander;
 use crate::odds::{BY_SHOOTING, IN_MELEE, harm};
 use crate::situation::Stance;
-use crate::stride::Intent;
+use crate::stride::{Goal, Intent};
 
 /// Harm to a friend weighs this much more than the same harm to an enemy.
 const FRIENDLY_FIRE: f32 = 1.5;
@@ -19,8 +19,11 @@ const FRIENDLY_FIRE: f32 = 1.5;
 /// What staying hidden is worth.
 const HIDING: f32 = 0.03;
 
-/// An enemy this near may be in combat within a turn.
-const IMMINENT: Inches = Inches(12.0);
+/// How far inside his spell's range, or outside an enemy's charge, a wizard means to stand.
+const MARGIN: Inches = Inches(1.0);
+
+/// An area that reaches one enemy is reckoned to reach those this near to him too.
+const CLUSTER: Inches = Inches(3.0);
 
 /// The chance that 2D6 reach `needed`.
 fn chance_of(needed: u8) -> f32 {
@@ -39,11 +42,37 @@ fn chance_to_fail(game: &Game, caster: ModelId, model: ModelId, trial: Option<Tr
     }
 }
 
+/// The chance that a Daemon Soul, a Shield of Faith or the like does not keep the spell off `model`.
+fn chance_to_touch(game: &Game, spell: &Spell, model: ModelId) -> f32 {
+    let numbers = &game.warrior(model).numbers;
+    let fails = |need: i8| if need == 0 { 1.0 } else { f32::from(need - 1) / 6.0 };
+    let against_spells = match () {
+        () if spell.lore.is_prayers() => 1.0,
+        () if game.body(model).is(Mark::SpellProof) => 0.0,
+        () => fails(numbers.spell_dodge) * fails(numbers.dispel),
+    };
+    fails(numbers.magic_save) * against_spells
+}
+
+/// Whether an enemy who is free to charge is near enough to `model`, as the table now stands.
+fn can_be_charged(game: &Game, model: ModelId) -> bool {
+    let free = (game.steady() - game.engaged()).of(!model.side());
+    free.iter().any(|enemy| game.gap(model, enemy) <= game.full_speed(enemy))
+}
+
+fn enchantments(spell: &Spell) -> impl Iterator<Item = Enchantment> {
+    spell.effects.iter().filter_map(|effect| match effect.working {
+        Working::Enchant(enchantment) if effect.on == Whom::Caster => Some(enchantment),
+        _ => None,
+    })
+}
+
 /// How far off a spell harms enemies, if it does so from afar.
 fn striking_range(spell: &Spell) -> Option<Inches> {
     let is_hostile = matches!(spell.aimed_at, AimedAt::Enemy | AimedAt::ClosestEnemy | AimedAt::FirstInLine)
         || spell.effects.iter().any(|it| it.on == Whom::Enemies && matches!(it.working, Working::Hits { .. }));
-    (is_hostile && spell.range >= Inches(6.0)).then_some(spell.range)
+    let is_a_charge = spell.effects.iter().any(|it| matches!(it.working, Working::Fly { .. }));
+    (is_hostile && !is_a_charge && spell.range >= Inches(6.0)).then_some(spell.range)
 }
 
 impl Commander<'_> {
@@ -101,22 +130,38 @@ impl Commander<'_> {
                 if is_stealthy && model.side() != self.side {
                     return 0.0;
                 }
-                let value = match effect.working {
-                    Working::Enchant(_) if game.is_in_force(caster, known.number) && model.side() == self.side => 0.0,
-                    Working::Enchant(enchantment) => self.gain_of_enchanting(game, model, enchantment),
-                    Working::Fly { .. } => self.gain_of_swooping(game, caster, target),
-                    _ => self.gain_of_working(game, caster, effect, model),
-                };
-                gain += value * chance_to_fail(game, caster, model, effect.trial);
+                gain += self.gain_of_effect(game, caster, known, effect, [target, model]);
             }
         }
         gain
     }
 
+    /// What one effect of a spell that strikes `target` gains by falling on `model`.
+    fn gain_of_effect(
+        &self,
+        game: &Game,
+        caster: ModelId,
+        known: Known,
+        effect: &SpellEffect,
+        [target, model]: [ModelId; 2],
+    ) -> f32 {
+        let is_friend = model.side() == self.side;
+        let value = match effect.working {
+            Working::Enchant(_) if game.is_in_force(caster, known.number) && is_friend => 0.0,
+            // What a flier lays on himself is counted with his charge.
+            Working::Enchant(_) if effect.on == Whom::Caster && target != caster => 0.0,
+            Working::Enchant(enchantment) => self.gain_of_enchanting(game, model, enchantment),
+            Working::Fly { .. } => self.gain_of_swooping(game, caster, known.spell, target),
+            _ => self.gain_of_working(game, caster, effect, model),
+        };
+        let touches = if is_friend { 1.0 } else { chance_to_touch(game, known.spell, model) };
+        value * touches * chance_to_fail(game, caster, model, effect.trial)
+    }
+
     fn gain_of_working(&self, game: &Game, caster: ModelId, effect: &SpellEffect, model: ModelId) -> f32 {
         let (warrior, is_friend) = (game.warrior(model), model.side() == self.side);
         let (is_up, is_engaged) = (game.standing().has(model), game.engaged().has(model));
-        let is_in_peril = is_engaged || is_friend && self.now.bearing(model).slack < Inches::ZERO;
+        let is_in_peril = is_engaged || is_friend && can_be_charged(game, model);
         let falls @ [down, stunned] = if is_in_peril { IN_MELEE } else { BY_SHOOTING };
         let by_hit =
             |hit: Hit| harm(hit_odds(&hit, &game.fighter(model), &game.scenario().house_rules), warrior, falls);
@@ -142,9 +187,10 @@ impl Commander<'_> {
             Working::Heal => return 0.2 * f32::from(warrior.profile.w.saturating_sub(game.body(model).wounds.max(1))),
             Working::Rouse => return if is_up { 0.0 } else { stunned * self.worth(game, model) },
             Working::Raise => return self.merits(game, model).worth,
+            Working::Favour if game.lighters().has(model) => return 0.0,
             Working::Favour => return 0.1 + self.merits(game, model).punch - self.worth(game, model) / 6.0,
             Working::Hurry => return self.gain_of_hurrying(game, model),
-            Working::Slip => return game.foes(model).iter().map(|foe| -self.duel_gain(game, model, foe)).sum(),
+            Working::Slip => return self.gain_of_slipping(game, model),
             Working::Enchant(_) | Working::Fly { .. } | Working::Summon { .. } => return 0.0,
         };
         let stake = share * self.worth(game, model) + self.value_of_harrying(game, model);
@@ -166,45 +212,84 @@ impl Commander<'_> {
             return f32::from(u8::from(is_free))
                 * (0.6 * self.worth(game, model) + self.value_of_harrying(game, model));
         }
+        let punch = self.merits(game, model).punch;
+        if enchantment.marks.has(Mark::SpellProof) {
+            let casters = game.pairing().specialists.casters & game.on_table();
+            let has_cause = casters.of(!self.side).iter().any(|enemy| game.warrior(enemy).is(Trait::Wizard));
+            return if has_cause { 0.08 } else { 0.0 };
+        }
+        if enchantment.marks.has(Mark::Elusive) {
+            return if can_be_charged(game, model) { 0.15 } else { 0.0 };
+        }
+        // A brief spell is over before its subject's next charge, so it helps only against the enemy's turn.
         let is_brief = matches!(enchantment.until, Until::EndOfTurn | Until::NextTurn | Until::NextShooting);
-        let is_threatened = !is_friend || self.now.bearing(model).gap < IMMINENT || self.now.is_under_fire;
+        let is_armour = enchantment.boost.save != 0 || enchantment.boost.aura != 0;
         match enchantment.until {
-            _ if is_engaged => 0.1 + 0.5 * self.merits(game, model).punch,
+            _ if is_engaged => 0.1 + 0.5 * punch,
             _ if !is_brief => 0.08,
             Until::EndOfTurn => 0.0,
-            _ if is_threatened => 0.02 + 0.1 * self.merits(game, model).punch,
+            _ if !is_friend => 0.02 + 0.1 * punch,
+            _ if can_be_charged(game, model) => 0.05 + 0.25 * punch,
+            _ if is_armour && self.now.is_under_fire => 0.02 + 0.1 * punch,
             _ => 0.0,
         }
     }
 
     /// A flying charge, which may leave him alone among enemies.
-    fn gain_of_swooping(&self, game: &Game, model: ModelId, enemy: ModelId) -> f32 {
+    fn gain_of_swooping(&self, game: &Game, model: ModelId, spell: &Spell, enemy: ModelId) -> f32 {
         let is_needed_here = game.lighters().has(model) || game.foes(model).any();
         let Some(distraction) = self.cost_to_aims(game, model, enemy).filter(|_| !is_needed_here) else { return -1.0 };
         let gain = if !game.standing().has(enemy) {
             self.chance_to_finish(game, model, enemy) * self.worth(game, enemy)
         } else if (game.foes(enemy) & game.standing()).any() {
-            self.tactics.ganging * self.matchup(game, model, enemy).charging * self.worth(game, enemy)
+            let harm = self.matchup(game, model, enemy).charging + self.added_harm(game, model, spell, enemy);
+            self.tactics.ganging * harm * self.worth(game, enemy)
         } else {
-            self.duel_gain(game, model, enemy) + self.value_of_harrying(game, enemy) + self.tactics.aggression
+            self.duel_gain(game, model, enemy)
+                + self.added_harm(game, model, spell, enemy) * self.worth(game, enemy)
+                + self.value_of_harrying(game, enemy)
+                + self.tactics.aggression
         };
         let near = game.crowd().within(game.stand(enemy), Inches(8.0), game.steady() - game.engaged() - enemy - model);
         let exposure = self.punch(game, near.of(!self.side)) - self.punch(game, near.of(self.side));
         gain - distraction - exposure.clamp(0.0, 1.0) * self.worth(game, model)
     }
 
-    fn gain_of_hurrying(&self, game: &Game, model: ModelId) -> f32 {
-        let enemies = (game.on_table() - game.hidden()).of(!self.side);
-        if game.is_unaware() || enemies.is_empty() {
-            0.0
-        } else if game.crowd().within(game.stand(model), game.movement(model), enemies).any() {
-            self.merits(game, model).punch
-        } else if self.now.stance == Stance::Hold {
-            0.0
-        } else {
-            // The hindmost gains most.
-            0.002 * self.now.bearing(model).gap.0
+    /// The harm that what a flier lays on himself adds to his charge, each point of Strength counted as a third more.
+    fn added_harm(&self, game: &Game, model: ModelId, spell: &Spell, enemy: ModelId) -> f32 {
+        let own = f32::from(game.stat(model, Stat::A)) + game.warrior(model).grips[0].later.extras.len() as f32;
+        let times = enchantments(spell).map(|Enchantment { boost, .. }| {
+            (1.0 + f32::from(boost.stats.a) / own) * (1.0 + f32::from(boost.melee_strength + boost.stats.s) / 3.0)
+        });
+        let plain = self.matchup(game, model, enemy).charging;
+        (plain * times.product::<f32>()).min(plain.max(0.7)) - plain
+    }
+
+    /// He never slips out of a fight that he has just charged into, or away from a kill.
+    fn gain_of_slipping(&self, game: &Game, model: ModelId) -> f32 {
+        let foes = game.foes(model);
+        if foes.any() && (game.body(model).is(Mark::Charged) || (foes & game.standing()).is_empty()) {
+            return -1.0;
         }
+        (foes & game.standing()).iter().map(|foe| 0.1 - self.duel_gain(game, model, foe)).sum()
+    }
+
+    /// A hurried model goes for the nearest enemy, which is no use to one with a post or an errand.
+    fn gain_of_hurrying(&self, game: &Game, model: ModelId) -> f32 {
+        let (gaps, reach) = (game.crowd().gaps(game.stand(model), !self.side), game.movement(model));
+        let nearest = gaps.nearest((game.on_table() - game.hidden()).of(!self.side));
+        let Some(enemy) = nearest.filter(|_| !game.is_unaware() && !game.lighters().has(model)) else { return 0.0 };
+        let Some(distraction) = self.cost_to_aims(game, model, enemy) else { return 0.0 };
+        let left = gaps.to(enemy) - reach;
+        let gain = match self.now.stance {
+            _ if left <= Inches::ZERO => self.merits(game, model).punch,
+            Stance::Hold => 0.0,
+            // While the side closes up, nobody is sent ahead of it into the enemy's reach.
+            Stance::Approach if left <= game.full_speed(enemy) => 0.0,
+            // The hindmost gains most.
+            _ => 0.002 * gaps.to(enemy).0,
+        };
+        gain - distraction
     }
 
     /// One who is to escape flies towards his edge.
@@ -216,20 +301,51 @@ impl Commander<'_> {
         places.find(|&place| game.may_fly_to(model, spell, place))
     }
 
-    /// A wizard whose spell strikes from afar keeps at its range. `None` when he would do better with the fighters.
+    /// What a casting of `known` would gain on average, were `enemy` in its range.
+    fn promise_of(&self, game: &Game, model: ModelId, known: Known, enemy: ModelId) -> f32 {
+        let needed = known.difficulty().unwrap_or(u8::MAX).saturating_sub(game.casting_bonus(model, known.spell));
+        let gains = known.spell.effects.iter().map(|effect| match effect.on {
+            Whom::Target if effect.can_touch(game.warrior(enemy)) => {
+                self.gain_of_effect(game, model, known, effect, [enemy, enemy])
+            }
+            Whom::Enemies => {
+                let near = game.crowd().within(game.stand(enemy), CLUSTER, game.on_table().of(!self.side));
+                let touched = near.such_that(|other| effect.can_touch(game.warrior(other)));
+                touched.iter().map(|other| self.gain_of_effect(game, model, known, effect, [enemy, other])).sum()
+            }
+            Whom::Caster => self.gain_of_effect(game, model, known, effect, [enemy, model]),
+            _ => 0.0,
+        });
+        gains.sum::<f32>() * chance_of(needed)
+    }
+
+    /// A wizard whose spell strikes from afar, and harder than he shoots, keeps at its range. `None` when he would do
+    /// better with the shooters or the fighters.
     #[inline]
     pub(crate) fn cast_from_afar(&self, game: &Game, model: ModelId, nearest: ModelId) -> Option<Intent> {
         if !game.pairing().specialists.casters.has(model) || self.now.stance == Stance::Press || game.is_unaware() {
             return None;
         }
-        let spells = game.spells_of(model).filter_map(|known| Some((known.spell, striking_range(known.spell)?)));
-        let (spell, range) = spells.max_by(|one, other| one.1.0.total_cmp(&other.1.0))?;
-        let (gap, slack) = (game.gap(model, nearest), self.now.bearing(model).slack);
+        let fire = self.merits(game, model).fire;
+        let ranges = game.spells_of(model).filter_map(|known| {
+            striking_range(known.spell).filter(|_| self.promise_of(game, model, known, nearest) > fire)
+        });
+        let range = ranges.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        let (gap, bearing) = (game.gap(model, nearest), self.now.bearing(model));
         if gap.is_within(range) {
-            return game.spell_targets(model, spell).any().then(|| Intent::stay("to cast"));
+            self.pick_cast(game, model)?;
+            let (at, back) = (game.position(model), MARGIN - bearing.slack);
+            let can_fall_back = bearing.slack < Inches::ZERO
+                && at.level == Level::Ground
+                && back <= game.movement(model).min(range - gap);
+            let threat = bearing.threat.filter(|&threat| can_fall_back && game.on_table().has(threat));
+            return Some(threat.map_or(Intent::stay("to cast"), |threat| {
+                let away = at.at + (at.at - game.position(threat).at).normalize_or_zero() * back.0;
+                Intent::new(Goal::Towards(away), "out of charge reach, to cast").at_most(back).walking()
+            }));
         }
-        let advance = gap - range + Inches(1.0);
-        let is_safe = advance < slack || game.engaged().any();
+        let advance = gap - range + MARGIN;
+        let is_safe = advance < bearing.slack || game.engaged().any();
         (is_safe && advance <= game.full_speed(model))
             .then(|| Intent::to(game.position(nearest), "into range of his spell").short_by(range).at_most(advance))
     }

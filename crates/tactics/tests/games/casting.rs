@@ -129,3 +129,83 @@ fn a_cancelled_spell_touches_nobody() {
     let games = stage.games_where(60, |game| befell(game, d(0), Quirk::Dispels));
     assert_all(games.iter().map(|game| hits(game, d(1))), vec![]);
 }
+
+/// The first turn of a caster at (10, 10) whom the bundled player may have cast, but may not move.
+fn rooted(caster: Actor, spell: &str, enemies: &[Actor]) -> Stage {
+    field([knowing(caster, spell)], enemies).improvising(Side::Attacker).always(a(0), Order::walk(10.0, 10.1))
+}
+
+fn casts(stage: &Stage) -> bool {
+    !attempts(&first(&stage.play())).is_empty()
+}
+
+#[test]
+fn the_players_raise_a_shield_of_faith_only_against_a_wizard() {
+    let enemies = [man(10.0, 40.0), knowing(man(10.0, 40.0), "Soulfire"), knowing(man(10.0, 40.0), "Gnawdoom")];
+    assert_eq!(enemies.map(|enemy| casts(&rooted(man(10.0, 10.0), "Shield of Faith", &[enemy]))), [false, false, true]);
+}
+
+#[test]
+fn the_players_cast_a_brief_spell_of_close_combat_only_within_a_charge() {
+    for spell in ["The Hammer of Sigmar", "Fooled Ya!"] {
+        assert_eq!(
+            [18.0, 21.0].map(|y| casts(&rooted(man(10.0, 10.0), spell, &[man(10.0, y).gear("bow")]))),
+            [true, false]
+        );
+    }
+}
+
+#[test]
+fn the_players_do_not_slip_out_of_a_fight_that_they_have_just_charged_into() {
+    let stage = field([knowing(man(10.0, 10.0), "Fooled Ya!")], [man(10.0, 14.0).deadly()]);
+    assert!(!casts(&stage.improvising(Side::Attacker).order(1, a(0), Order::charge(d(0)))));
+}
+
+#[test]
+fn the_players_aim_past_one_who_is_likely_to_resist() {
+    let enemies = [man(8.0, 16.0).rules("Daemon Soul"), man(12.0, 16.0), man(40.0, 40.0).leader()];
+    let game = rooted(man(10.0, 10.0), "Gnawdoom", &enemies).play();
+    assert_eq!(each!(game, Event::Cast { target, .. } => target), [Some(d(1))]);
+}
+
+#[test]
+fn the_players_count_the_blows_that_black_fury_adds() {
+    let enemy = [man(10.0, 20.0).gear("two maces")];
+    let flies = |spell| casts(&rooted(man(10.0, 10.0).gear("dagger"), spell, &enemy));
+    assert_eq!(["Black Fury", "Wings of Darkness"].map(flies), [true, false]);
+}
+
+#[test]
+fn the_players_hurry_nobody_ahead_of_the_line_into_a_charge() {
+    let hurries = |y| {
+        let cast = [knowing(man(10.0, 10.0), "Call of Vanhel"), man(10.0, 14.0).of_type("Dire Wolf")];
+        let stage = field(cast, [man(10.0, y).profile("M6")]).header(Side::Attacker, "list = \"undead\"");
+        casts(&stage.improvising(Side::Attacker).always(a(0), Order::Hide).always(a(1), Order::Hide))
+    };
+    assert_eq!([34.0, 44.0].map(hurries), [false, true]);
+}
+
+#[test]
+fn a_wizard_steps_back_out_of_a_charge_and_casts_from_there() {
+    let stage =
+        field([knowing(man(10.0, 10.0), "Fires of U'Zhul")], [man(10.0, 18.0).profile("WS6 S5 A3").gear("axe")]);
+    let game = first(&stage.improvising(Side::Attacker).play());
+    assert!(game.moves(a(0)).iter().any(|(_, end)| end.at.y < 9.0) && !attempts(&game).is_empty(), "{game}");
+}
+
+#[test]
+fn a_wizard_whose_bow_is_better_than_his_spell_stands_and_shoots() {
+    let stage = field([knowing(man(10.0, 10.0).profile("BS5").gear("bow"), "Sorcerer's Curse")], [man(10.0, 26.0)]);
+    let game = first(&stage.improvising(Side::Attacker).play());
+    assert!(
+        game.moves(a(0)).is_empty() && saw!(game, Event::Combat(watchsim_warriors::CombatEvent::Shot { .. })),
+        "{game}"
+    );
+}
+
+#[test]
+fn an_archer_comes_forward_to_catch_a_crowd_in_his_spell() {
+    let crowd = [8.0, 9.0, 10.0, 11.0, 12.0].map(|x| man(x + (x - 10.0) * 0.2, 25.0));
+    let stage = field([knowing(man(10.0, 10.0).profile("BS4").gear("bow"), "Pestilence")], crowd);
+    assert!(casts(&stage.improvising(Side::Attacker)));
+}

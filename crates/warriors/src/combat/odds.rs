@@ -293,7 +293,9 @@ pub fn best_grip(fighter: &Fighter, foe: &Fighter, rules: &HouseRules) -> u8 {
         return 0;
     }
     let scored = grips.map(|grip| (grip, prospects(fighter.gripping(grip), *foe, rules)));
-    scored.fold((0, f32::MIN), |best, next| if next.1 > best.1 + 1e-6 { next } else { best }).0
+    // For less than this he keeps to his usual grip, whose better weapon makes any attack that a spell adds.
+    const WORTH_CHANGING: f32 = 0.005;
+    scored.fold((0, f32::MIN), |best, next| if next.1 > best.1 + WORTH_CHANGING { next } else { best }).0
 }
 
 /// Roughly the chance that `fighter` is the first to fell the other: one opening round, then like rounds for ever.

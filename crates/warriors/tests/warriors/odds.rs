@@ -78,3 +78,10 @@ fn the_best_grip_depends_on_the_foe() {
     };
     assert_eq!([best("T2: mace"), best("T7: mace")], ["mace and mace", "double-handed weapon"]);
 }
+
+#[test]
+fn a_dagger_is_the_second_weapon_even_against_one_who_parries() {
+    let scene = both("dagger, mace", "sword").charged();
+    let own = scene.fighter(a());
+    assert_eq!(own.warrior.grip_name(best_grip(&own, &scene.fighter(b()), &BOOK.rules)), "mace and dagger");
+}
