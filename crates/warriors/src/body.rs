@@ -54,7 +54,7 @@ flags! {
         Hastened,
         /// Each wound that he deals in close combat counts as two.
         DoubleWounds,
-        /// His main weapon strikes as a club.
+        /// A club replaces his main weapon, and only it gains from `melee_strength`.
         Clubbing,
         /// Causes Fear, and so ignores it.
         Fearsome,
@@ -149,6 +149,12 @@ impl Body {
     #[inline(always)]
     pub fn is_out(&self) -> bool {
         self.state == State::OutOfAction
+    }
+
+    /// Whether frenzy or a spell has made him proof against Fear.
+    #[inline]
+    pub fn is_emboldened(&self) -> bool {
+        self.marks.has_any(Marks::of(&[Mark::Frenzied, Mark::Fearsome, Mark::Steadfast]))
     }
 
     /// Starts his own side's turn: guns reload.

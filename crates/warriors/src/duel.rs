@@ -97,6 +97,9 @@ impl Ring<'_, '_> {
                 body
             });
             self.face_the_charge(&mut dice);
+            if self.duel.warriors[active].is(Trait::Drunken) {
+                self.drink(active, &mut dice);
+            }
         } else {
             self.bout.bodies[active].recover();
             if self.duel.warriors[active].traits.has_any(Traits::of(&[Trait::Stupidity, Trait::Drunken])) {
@@ -104,6 +107,9 @@ impl Ring<'_, '_> {
             }
         }
         fight_combat(&mut self, ModelSet::from(model(Side::Attacker)) | model(Side::Defender));
+        if self.duel.warriors[active].is(Trait::Drunken) && !self.duel.warriors[active].is(Trait::Frenzy) {
+            self.bout.bodies[active].set(Mark::Frenzied, false);
+        }
         self.bout
     }
 
@@ -125,14 +131,22 @@ impl Ring<'_, '_> {
         }
     }
 
+    /// Drunken: the die of his own turn, on a 6 of which he is frenzied until that turn ends.
+    #[cold]
+    fn drink(&mut self, side: Side, dice: &mut Tape) -> u8 {
+        let face = dice.d6().face();
+        if face == 6 {
+            self.bout.bodies[side].set(Mark::Frenzied, true);
+        }
+        face
+    }
+
     /// Stupidity, and a Centigor's drink, at the start of his own turn.
     #[cold]
     fn test_wits(&mut self, side: Side, dice: &mut Tape) {
         let warrior = self.duel.warriors[side];
-        let drink = warrior.is(Trait::Drunken).then(|| dice.d6().face());
-        if drink.is_some() && !warrior.is(Trait::Frenzy) {
-            self.bout.bodies[side].set(Mark::Frenzied, drink == Some(6));
-        }
+        let drink =
+            (warrior.is(Trait::Drunken) && self.bout.bodies[side].is_standing()).then(|| self.drink(side, dice));
         let must_test =
             (warrior.is(Trait::Stupidity) || drink == Some(1)) && !self.bout.bodies[side].is(Mark::Frenzied);
         let stupid = must_test && !self.passes_leadership(side, dice);

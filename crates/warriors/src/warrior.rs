@@ -8,7 +8,7 @@ use watchsim_settings::choice;
 use watchsim_tabletop::Inches;
 
 use crate::muster::Recruit;
-use crate::{Body, Grip, Hands, Mark, Marks, Missile, Numbers, Profile, Stat, Trait, Traits, WeaponId};
+use crate::{Body, Grip, Hands, Mark, Missile, Numbers, Profile, Stat, Trait, Traits, WeaponId};
 
 /// Two missile weapons, and two things such as a net or blessed water.
 pub const MOST_MISSILES: usize = 4;
@@ -162,11 +162,10 @@ impl Warrior {
     pub fn fears(&self, body: &Body, other: &Self, others_body: &Body) -> bool {
         const UNAFRAID: Traits =
             Traits::of(&[Trait::CausesFear, Trait::ImmuneToFear, Trait::ImmuneToPsychology, Trait::PassesLeadership]);
-        const EMBOLDENED: Marks = Marks::of(&[Mark::Frenzied, Mark::Fearsome, Mark::Steadfast]);
         let fearsome = other.is(Trait::CausesFear)
             || others_body.is(Mark::Fearsome)
             || other.is(Trait::ScaresAnimals) && self.is(Trait::Animal);
-        fearsome && !self.traits.has_any(UNAFRAID) && !body.marks.has_any(EMBOLDENED)
+        fearsome && !self.traits.has_any(UNAFRAID) && !body.is_emboldened()
     }
 
     /// Whether he has magic that his armour lets him use.

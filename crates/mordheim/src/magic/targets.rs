@@ -54,6 +54,7 @@ impl Game<'_> {
                     && !self.foes(caster).has(target)
                     && self.landing_by(caster, target).is_some()
             }
+            Working::Scare => !self.body(target).is_emboldened(),
             Working::Push => !self.engaged.has(target),
             Working::Hurry => (self.steady() - self.engaged - self.swimming).has(target),
             _ => true,

@@ -82,7 +82,11 @@ impl Referee<'_, '_> {
 
         self.tell(Event::Intercept { model: interceptor, charger: model });
         self.shift(model, MoveKind::Charge, &approach, [cost, reach], None);
+        if self.is_caught_in_trap(model, &approach) {
+            return true;
+        }
         self.shift(interceptor, MoveKind::Intercept, &step_in, [step_cost, STEP_IN], None);
+        // Nobody else tests for Fear: the charger halts clear of other enemies, and an interceptor is not charging.
         self.make_contact(model, interceptor);
         self.face_charge(model, interceptor);
         self.engage_the_touching(interceptor);

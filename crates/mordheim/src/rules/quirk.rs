@@ -64,6 +64,8 @@ pub(crate) struct Quirks {
     /// Those who are frenzied, or in the Black Hunger, for this turn only.
     pub drunk: ModelSet,
     pub hungry: ModelSet,
+    /// Those whom drink has made proof against Fear and being All Alone, for this turn only.
+    pub fuddled: ModelSet,
     /// The inches rolled for each model's move this turn: all of a Squig's, and extra for anyone else.
     pub rolled_inches: ByModel<u8>,
     /// Each taunted model, and whom it must go for.
@@ -80,6 +82,7 @@ impl Default for Quirks {
             whirling: ModelSet::EMPTY,
             drunk: ModelSet::EMPTY,
             hungry: ModelSet::EMPTY,
+            fuddled: ModelSet::EMPTY,
             rolled_inches: ByModel::filled(0),
             taunted: ArrayVec::new(),
             traps: ArrayVec::new(),
@@ -193,6 +196,9 @@ impl Referee<'_, '_> {
     pub(crate) fn pay_for_excesses(&mut self) {
         for model in std::mem::take(&mut self.game.quirks.drunk) {
             self.game.models[model].body.set(Mark::Frenzied, false);
+        }
+        for model in std::mem::take(&mut self.game.quirks.fuddled) {
+            self.game.models[model].body.set(Mark::Steadfast, false);
         }
         for model in std::mem::take(&mut self.game.quirks.hungry) {
             self.sate_hunger(model);

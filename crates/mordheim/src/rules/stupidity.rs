@@ -16,6 +16,10 @@ impl Referee<'_, '_> {
             self.game.quirks.drunk |= model;
             self.report(model, Quirk::FightingDrunk, Some(6));
         }
+        if drink == Some(D6::ONE) && !self.game.body(model).is(Mark::Steadfast) {
+            self.game.models[model].body.set(Mark::Steadfast, true);
+            self.game.quirks.fuddled |= model;
+        }
         let game = &self.game;
         let must_test = drink == Some(D6::ONE) || warrior.is(Trait::Stupidity) && game.minders_near(model).is_empty();
         let is_raging = || {

@@ -132,6 +132,20 @@ rules! {
         assert_chance(games.iter().map(|game| game.tests(a(0), Test::Stupidity).len() == 1), 1.0 / 6.0);
         assert_chance(games.iter().map(|game| blows(&first(game), a(0)).len() == 2 && blows(game, a(0)).len() == 3), 1.0 / 6.0);
     }
+    a_drunkard_who_rolls_a_one_takes_no_test_for_fear [] [] {
+        let games = charging(gifted("Drunken"), post(10.0, 16.0).rules("Fear")).games_where(200, |game| game.tests(a(0), Test::Stupidity) == [true]);
+        assert_all(games.iter().map(|game| (engaged(game), game.tests(a(0), Test::Fear).len())), (true, 0));
+    }
+    a_promoted_orc_has_no_animosity [] [] {
+        let stage = orcs([post(10.0, 10.0).of_type("Orc Boy").hero()], far_off());
+        assert!(!stage.games(100).any(|game| saw!(game, Event::Quirk { .. })));
+    }
+    an_intercepted_charger_springs_a_trap_on_his_way [] [] {
+        let stage = field([post(10.8, 11.0).rules("Set Traps"), post(14.0, 6.0), post(14.0, 9.0)], [post(12.0, 14.0)]).order(1, a(0), Order::UseKnack);
+        let game = stage.order(1, d(0), Order::charge(a(1))).order(1, a(2), Order::Intercept).play();
+        assert!(saw!(game, Event::Intercept { model, .. } if model == a(2)), "{game}");
+        assert!(befell(&game, d(0), Quirk::SpringsATrap) || befell(&game, d(0), Quirk::EscapesATrap), "{game}");
+    }
     a_squig_moves_two_dice_and_charges_no_further [RandomMovement] [] {
         assert_chance(walks(field([gifted("Squig Movement")], far_off()), 18.0), 15.0 / 36.0);
         assert_engages(gifted("Squig Movement"), post(10.0, 20.9), 6.0 / 36.0);

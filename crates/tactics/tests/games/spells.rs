@@ -105,7 +105,7 @@ fn assert_blast(spell: &str, radius: f32, on_friend: &[u8]) {
     }
 }
 
-/// The caster's blows and their Strength in the turn that he casts; his fists are Strength 2 and one attack.
+/// What the caster's blows need, and their Strength, in the turn that he casts. He has a sword and one attack.
 #[track_caller]
 fn assert_blows(spell: &str, target: ModelId, needed: &[u8], strength: u8) -> Vec<Record> {
     let stage = field([knowing(post(10.0, 10.0).gear("sword"), spell)], [man(10.0, 14.0).profile("T5 W10")]).turns(2);
@@ -286,7 +286,9 @@ spells! {
         let games = worked(&casting(spell, &[], &[post(10.0, 20.0)], d(0)));
         let fled = |game: &Record| first(game).moves(d(0)).iter().any(|(kind, end)| *kind == MoveKind::Flee && end.at.y > 21.0);
         assert_chance(games.iter().map(fled), 15.0 / 36.0);
-        assert_eq!(casting(spell, &[], &[post(10.0, 20.0).rules("Hardened")], d(0)).attempt(1).refusals(), [Illegal::Target]);
+        for rule in ["Hardened", "Frenzy"] {
+            assert_eq!(casting(spell, &[], &[post(10.0, 22.0).rules(rule)], d(0)).attempt(1).refusals(), [Illegal::Target]);
+        }
     }
     the_silver_arrows_are_aimed_and_not_cast_in_combat(spell = "Silver Arrows of Arha", Some(7)) {
         assert_bolt(spell, 24.0, 5.5 / 2.0, 3, true);
@@ -350,6 +352,12 @@ spells! {
     }
     clubba_is_a_stronger_club_with_one_more_attack(spell = "Clubba", Some(7)) {
         assert_blows(spell, a(0), &[4, 4], 5);
+        // The club replaces his main weapon, and lends nothing to the other hand.
+        for (gear, expected) in [("two axes", &[5, 5, 3][..]), ("halberd", &[5, 5])] {
+            let stage = field([knowing(post(10.0, 10.0).gear(gear), spell)], [man(10.0, 14.0).profile("WS0 T10 W10")]);
+            let games = worked(&stage.order(1, a(0), Order::charge(d(0))).order(1, a(0), Order::Cast(a(0))));
+            assert_all(games.iter().map(|game| hits(&first(game), d(0))), expected.to_vec());
+        }
         let stage = field([knowing(man(10.0, 10.0).profile("T1 W10"), spell)], [man(10.0, 20.0).gear("bow")]);
         let games = worked(&stage.order(1, a(0), Order::Cast(a(0))).order(1, d(0), Order::shoot(a(0))));
         assert!(games.iter().any(ended) && games.iter().all(|game| ended(game) == wounded(game, a(0))));

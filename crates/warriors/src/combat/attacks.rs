@@ -3,7 +3,9 @@
 use watchsim_tabletop::{D6, Target};
 
 use super::charts::Attempt;
-use crate::{Fighter, Hands, Hit, HouseRules, Mark, Quality, Source, Stat, Trait, Warrior, Weapon, melee_needed};
+use crate::{
+    Fighter, Hands, Hit, HouseRules, Mark, Qualities, Quality, Source, Stat, Trait, Warrior, Weapon, melee_needed,
+};
 
 /// Who Strikes First, from last to first. Within a step the higher Initiative goes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,11 +130,22 @@ impl<'w> Attacks<'w> {
     /// The hit that attack `number` would deal.
     #[inline(always)]
     pub fn hit(&self, number: u8, fighter: &Fighter, target: &Warrior) -> Hit {
-        let mut hit = Hit::from_weapon(self.weapon(number), Source::Melee, fighter, target);
-        if fighter.body.is(Mark::Clubbing) && number < self.main {
-            hit.qualities.set(Quality::Concussion, true);
+        if fighter.body.is(Mark::Clubbing) {
+            return self.hit_with_conjured_club(number, *fighter, target);
         }
-        hit
+        Hit::from_weapon(self.weapon(number), Source::Melee, fighter, target)
+    }
+
+    /// The club takes the place of his main weapon, and its Strength does nothing for his other hand.
+    #[cold]
+    fn hit_with_conjured_club(&self, number: u8, mut fighter: Fighter, target: &Warrior) -> Hit {
+        let mut weapon = *self.weapon(number);
+        if number < self.main {
+            weapon = Weapon { qualities: Qualities::of(&[Quality::Concussion]), ..Weapon::default() };
+        } else {
+            fighter.body.boost.melee_strength = 0;
+        }
+        Hit::from_weapon(&weapon, Source::Melee, &fighter, target)
     }
 
     /// The roll that attack `number` needs against a standing `target`; `None` if it hits without one.

@@ -73,6 +73,17 @@ fn of_warrior(warrior: &Warrior, is_new: bool, found: &mut Faults) {
             breach(format!("may not have `{}`: {why}", gear.name), "remove it");
         }
     }
+    for (name, most) in &unit.most_of {
+        let count = recruit.gear.iter().filter(|gear| gear.plain_name == *name).count();
+        if count > *most {
+            breach(format!("has {count} of `{name}`, and may have {most}"), "remove one");
+        }
+    }
+    let arms = recruit.gear.iter().filter(|gear| gear.is_weapon()).count();
+    if warrior.is(Trait::Whirling) && (!warrior.is(Trait::Frenzy) || warrior.is(Trait::Armoured) || arms > 1) {
+        let what = "needs Mad Cap Mushrooms, and no other weapon or armour, to swing a ball and chain";
+        breach(what.to_owned(), "give him just those two");
+    }
     for ability in recruit.chosen.iter().filter(|ability| !ability.lists.is_empty()) {
         let is_open = ability.lists.iter().any(|list| unit.learns.iter().any(|own| gist(own) == gist(list)));
         // A promoted henchman picks his own skill lists, and the Mutant skill buys a mutation.

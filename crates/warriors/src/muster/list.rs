@@ -87,6 +87,8 @@ pub(crate) struct UnitType {
     pub equipment: Option<Equipment>,
     /// What it comes with, at no cost, unless the roster says otherwise.
     pub gear: Vec<Gear>,
+    /// The items of which it may carry only so many.
+    pub most_of: Vec<(String, usize)>,
     /// The lists of skills and mutations that it may choose from.
     pub learns: Vec<String>,
     pub needs_mutation: bool,
@@ -112,6 +114,7 @@ impl UnitType {
             profile: Profile::HUMAN,
             equipment: None,
             gear: Vec::new(),
+            most_of: Vec::new(),
             learns: Vec::new(),
             needs_mutation: false,
             abilities: Vec::new(),
@@ -121,7 +124,7 @@ impl UnitType {
     }
 
     fn read(name: &str, table: &Table, lists: &Index<Equipment>, shop: &Shop, faults: &mut Faults) -> Self {
-        const KEYS: [&str; 20] = [
+        const KEYS: [&str; 21] = [
             "aliases",
             "rank",
             "cost",
@@ -136,6 +139,7 @@ impl UnitType {
             "items",
             "prices",
             "gear",
+            "most_of",
             "learns",
             "needs_mutation",
             "rules",
@@ -161,6 +165,10 @@ impl UnitType {
         let spells = table.read_as("spells", Knob::rule().range(1.0, 6.0), faults).unwrap_or(1);
         unit.magic = table.read("lore", faults).map(|lore| (lore, spells));
         unit.gear = shop.gear(table, faults);
+        for node in table.table("most_of", faults).map_or(&[][..], |limits| &limits.entries) {
+            let gear = faults.keep(shop.armoury.find(&node.key).map_err(|fault| fault.or_at(&node.place)));
+            unit.most_of.extend(gear.map(|gear| gear.plain_name).zip(node.read::<u8>(faults).map(usize::from)));
+        }
         match table.get("profile") {
             Some(node) => {
                 let stated = stat_line::read(node, Line::Profile, faults);

@@ -116,6 +116,10 @@ impl Recruit {
         let magic = self.magic();
         let mut traits = gathered(|effects| effects.traits).and(nature).with(Trait::Anyone);
         traits.set(Trait::Leader, self.leader);
+        // Animosity is a rule of henchmen, which one who is promoted leaves behind.
+        if self.rank != self.unit.rank && self.unit.abilities.iter().any(|it| it.effects.traits.has(Trait::Animosity)) {
+            traits.set(Trait::Animosity, false);
+        }
         if let Some(magic) = &magic {
             traits.set(if magic.lore.is_prayers() { Trait::Priest } else { Trait::Wizard }, true);
         }

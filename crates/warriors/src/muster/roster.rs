@@ -99,7 +99,8 @@ pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Fau
         match spell.summons.as_ref().map(|unit| list.units.get(unit)) {
             Some(Some(unit)) => {
                 let name = format!("Summoned {}", unit.name);
-                summons = Some(Recruit { name, ..Recruit::new(unit.clone(), &rules) }.resolve());
+                let innate = [&unit.abilities[..], &list.abilities].concat();
+                summons = Some(Recruit { name, innate, ..Recruit::new(unit.clone(), &rules) }.resolve());
             }
             Some(None) => not_simulated.push(spell.name.clone()),
             None => {}

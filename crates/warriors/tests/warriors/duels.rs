@@ -66,3 +66,11 @@ fn remembered_rounds_give_the_results_of_fought_ones() {
         assert_eq!(Some(duel.fight(3, 0..20_000)), singly);
     }
 }
+
+#[test]
+fn drink_frenzies_a_warrior_only_in_his_own_turn() {
+    // Each blow takes about one of ten wounds. One more blow in a sixth of every other round is 12/13 of the rounds.
+    let rounds = |first| fight(first, "WS0 S1 T1 W10", 20_000).rounds as f64;
+    let ratio = rounds("S10 T10: axe, crazed, drunken") / rounds("S10 T10: axe");
+    assert!((ratio - 12.0 / 13.0).abs() < 0.02, "{ratio}");
+}

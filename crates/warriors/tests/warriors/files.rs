@@ -157,3 +157,23 @@ fn the_bundled_house_rules_each_change_something() {
         Bundled.names("house-rules").iter().filter_map(|name| SETTINGS.with_overlay(name).ok()).collect();
     assert!(overlaid.len() >= 7 && overlaid.iter().all(|settings| sling(settings) != sling(&SETTINGS)));
 }
+
+#[test]
+fn gear_that_a_warrior_may_have_only_so_much_of_is_a_warning() {
+    let told = |list: &str, unit: &str, gear: &str| {
+        warnings(&format!("list = '{list}'\nmin_models = 1\n[[warrior]]\ntype = '{unit}'\nleader = true\n{gear}"))
+    };
+    let hammers = "gear = 'two sigmarite warhammers'";
+    assert_eq!(told("sisters", "superior", hammers), "");
+    assert!(told("sisters", "novice", hammers).contains("has 2 of `sigmarite warhammer`, and may have 1"));
+    assert!(told("ostlanders", "priest", "gear = 'heavy armour'").contains("`heavy armour`, and may have 0"));
+    for (gear, is_legal) in [("mad cap mushrooms", true), ("helmet, mad cap mushrooms", false), ("", false)] {
+        let told = told("orcs", "goblin", &format!("gear = 'ball and chain, {gear}'"));
+        assert_eq!(!told.contains("to swing a ball and chain"), is_legal, "{told}");
+    }
+}
+
+#[test]
+fn a_summoned_rat_belongs_to_its_warband() {
+    assert!(bundled("skaven").summons.unwrap().is(Trait::Chaos));
+}
