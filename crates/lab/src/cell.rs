@@ -1,6 +1,7 @@
 //! A scenario, and the checked variations on it that experiments play.
 
 use std::collections::HashSet;
+use std::sync::Weak;
 
 use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit, knobs};
 
@@ -48,13 +49,15 @@ impl Scenario {
 
 /// A scenario with an experiment's changes, known to be playable.
 ///
-/// It does not hold its contest: that can be large, and an experiment can have very many cells.
+/// It does not own its contest: that can be large, and an experiment can have very many cells.
 pub(crate) struct Cell<'a> {
     pub scenario: &'a Scenario,
     pub settings: Settings,
     /// Without its contents.
     pub outline: Outline,
     pub band: Band,
+    /// For as long as the cache keeps it.
+    pub contest: Weak<dyn Contest>,
     /// Each key that an option set, and why it can do nothing here, if so.
     options: Vec<(String, Option<String>)>,
 }
@@ -77,7 +80,7 @@ impl<'a> Cell<'a> {
             forces.zip([" (1)", " (2)", " (2)", " (1)"]).for_each(|(name, mark)| name.push_str(mark));
         }
         let options = settings.option_keys().map(|key| (key.to_owned(), contest.has_no_use_for(key))).collect();
-        faults.or(Self { scenario, settings, outline, band: Band { low, high }, options })
+        faults.or(Self { scenario, settings, outline, band: Band { low, high }, contest: cache.hold(contest), options })
     }
 }
 

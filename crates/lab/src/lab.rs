@@ -1,7 +1,7 @@
 //! What all of one command's play has in common: the seed, the cache, the clock and the progress shown.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -118,8 +118,11 @@ impl<'a> Lab<'a> {
         self.progress.advance(games);
     }
 
-    pub(crate) fn contest(&self, cell: &Cell) -> Result<Box<dyn Contest>, Error> {
-        Ok(cell.scenario.game.prepare(&cell.settings, &self.cache)?)
+    pub(crate) fn contest(&self, cell: &Cell) -> Result<Arc<dyn Contest>, Error> {
+        match cell.contest.upgrade() {
+            Some(contest) => Ok(contest),
+            None => Ok(cell.scenario.game.prepare(&cell.settings, &self.cache)?.into()),
+        }
     }
 
     /// Checks each variation, and says of each whether it can be played.
@@ -157,8 +160,9 @@ impl<'a> Lab<'a> {
         for scenario in reported.chunk_by(|(a, _), (b, _)| a.scenario.name == b.scenario.name) {
             let first = scenario[0].0;
             // A sweep's cells can all be playable when the scenario that they vary is not.
-            let own = first.scenario.game.prepare(&first.scenario.settings, &self.cache);
-            let contest = own.or_else(|_| self.contest(first))?;
+            let is_varied = !first.settings.is_copy_of(&first.scenario.settings);
+            let own = is_varied.then(|| first.scenario.game.prepare(&first.scenario.settings, &self.cache).ok());
+            let contest = own.flatten().map_or_else(|| self.contest(first), |own| Ok(own.into()))?;
             findings.bases.push(basis(scenario, contest.outline()));
             findings.notes.extend(notes(scenario));
         }

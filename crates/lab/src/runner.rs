@@ -35,7 +35,7 @@ pub(crate) struct Job<'a> {
 pub(crate) type Listener<'a> = dyn FnMut(&Cell, u64, &Record) -> io::Result<()> + Send + 'a;
 
 /// A job's contest, set up by the first chunk to need it and freed with the last.
-type LazyContest = Arc<OnceLock<Result<Box<dyn Contest>, Error>>>;
+type LazyContest = Arc<OnceLock<Result<Arc<dyn Contest>, Error>>>;
 
 struct Chunk {
     job: usize,

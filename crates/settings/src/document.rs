@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::fault::FLOOD;
-use crate::names::excerpt;
+use crate::names::{excerpt, folded, same_name};
 use crate::{Fault, Faults, Knob, KnobType, Place, Source, fold_name, parse, suggest, syntax};
 
 /// The newest version of the file formats.
@@ -131,8 +131,8 @@ impl Table {
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
-        let key = fold_name(key);
-        self.entries.iter().find(|node| fold_name(&node.key) == key)
+        let key = folded(key);
+        self.entries.iter().find(|node| folded(&node.key) == key)
     }
 
     /// The value of `key`: `None` if it is absent, `None` and a fault if it is bad.
@@ -168,8 +168,8 @@ impl Table {
     pub fn allow_only(&self, known: &[&str], faults: &mut Faults) {
         let anywhere: &[&str] = if self.is_root { &["format", "title", "description"] } else { &[] };
         let known = [known, anywhere].concat();
-        let folded: Vec<String> = known.iter().map(|key| fold_name(key)).collect();
-        for node in self.entries.iter().filter(|node| !folded.contains(&fold_name(&node.key))) {
+        let is_known = |key: &str| known.contains(&key) || known.iter().any(|known| same_name(known, key));
+        for node in self.entries.iter().filter(|node| !is_known(&node.key)) {
             faults.push(node.fault(format!("unknown key `{}`", excerpt(&node.key)), suggest(&node.key, &known)));
         }
     }

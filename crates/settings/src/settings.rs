@@ -30,6 +30,12 @@ pub(crate) struct Header {
 }
 
 impl Settings {
+    /// Whether these are `other` copied, with nothing laid over them since.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.layers.iter().chain(it.bases.iter().flatten()).map(Arc::as_ptr));
+        Arc::ptr_eq(&self.header, &other.header) && own.eq(others)
+    }
+
     pub fn schema(&self) -> &Arc<Schema> {
         &self.schema
     }

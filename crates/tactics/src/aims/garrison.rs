@@ -1,13 +1,16 @@
 //! Holding the place that has the beacon, and getting it lit.
 
 use watchsim_mordheim::Game;
-use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Side};
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, PieceId, Position, Side};
 
 use crate::Plan;
 use crate::commander::Commander;
 use crate::deployment::{Front, file_of};
 use crate::shelter::{place_aloft, shelter_near};
 use crate::stride::Intent;
+
+/// Only a hero earns experience by lighting the beacon, so he is chosen even if this many inches nearer the enemy.
+const HEROS_FAVOUR: f32 = 1.0;
 
 impl Commander<'_> {
     /// What it is worth to interrupt `model`, if it is trying the beacon.
@@ -20,7 +23,10 @@ impl Commander<'_> {
     pub(crate) fn pick_lighters(&self, game: &Game, mut able: ModelSet, most: usize) -> ModelSet {
         let enemies = game.standing().of(!self.side);
         let watching = if (enemies & self.shooters).any() { enemies & self.shooters } else { enemies };
-        let safety = |model: ModelId| watching.iter().map(|enemy| game.gap(model, enemy).0).sum::<f32>();
+        let safety = |model: ModelId| {
+            let favour = if game.pairing().heroes.has(model) { HEROS_FAVOUR } else { 0.0 };
+            watching.iter().map(|enemy| game.gap(model, enemy).0 + favour).sum::<f32>()
+        };
         let merit = |model: ModelId| {
             1e4 * f32::from(game.failed_tries(model)) + if self.is_naive() { 0.0 } else { safety(model) }
         };
@@ -37,7 +43,10 @@ impl Commander<'_> {
             _ => self.shooters.has(model) || crew < 2,
         };
         if is_wanted_aloft && !game.pairing().animals.has(model) && piece.has_floor() {
-            let place = place_aloft(game, model, keep, enemy).filter(|&place| game.is_in_zone(model, place));
+            // A hero is safest at the back, and from there he can light the beacon and earn its experience.
+            let is_first_hero = self.is_first_hero_aloft(game, model, keep);
+            let facing = if is_first_hero { 2.0 * piece.rect.centre() - enemy } else { enemy };
+            let place = place_aloft(game, model, keep, facing).filter(|&place| game.is_in_zone(model, place));
             if place.is_some() {
                 return place;
             }
@@ -57,6 +66,13 @@ impl Commander<'_> {
                 piece.threshold().map_or(piece.rect.centre(), |door| door.move_towards(piece.rect.centre(), 0.8)),
             ),
         })
+    }
+
+    fn is_first_hero_aloft(&self, game: &Game, model: ModelId, keep: PieceId) -> bool {
+        let heroes = game.pairing().heroes.of(self.side);
+        !self.is_naive()
+            && heroes.has(model)
+            && game.crowd().on_level(Level::Floor(keep), heroes & game.on_table()).is_empty()
     }
 
     /// While the beacon is unlit its lighter stays put, and if nobody is beside it the nearest goes.

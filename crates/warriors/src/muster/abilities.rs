@@ -1,8 +1,8 @@
 //! Special rules, skills, mutations, injuries and spells.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use watchsim_settings::{Fault, Faults, Library, Place, Table, same_name};
+use watchsim_settings::{Fault, Faults, Library, Place, Source, Table, same_name};
 
 use super::effects::Effects;
 use super::names::{Index, named_tables, unknown, words};
@@ -77,14 +77,28 @@ pub(crate) struct Abilities {
 }
 
 impl Abilities {
-    /// Reads the "abilities" and "spells" shelves.
+    /// Reads the "abilities" and "spells" shelves. Every warband of every cell asks for them, so the last are kept.
     pub fn load(library: &dyn Library, faults: &mut Faults) -> Self {
+        static LAST: Mutex<Option<([Vec<Source>; 2], Abilities)>> = Mutex::new(None);
+        let shelves = ["abilities", "spells"].map(|shelf| {
+            library.names(shelf).iter().filter_map(|name| faults.keep(library.open(shelf, name, None))).collect()
+        });
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, abilities)) = last.as_ref().filter(|(read, _)| *read == shelves) {
+            return abilities.clone();
+        }
+        let abilities = Self::read(&shelves, faults);
+        *last = faults.is_empty().then(|| (shelves, abilities.clone()));
+        abilities
+    }
+
+    fn read([ability_files, spell_files]: &[Vec<Source>; 2], faults: &mut Faults) -> Self {
         let mut abilities = Self::default();
-        for file in shelf(library, "abilities", faults) {
+        for file in parsed(ability_files, faults) {
             file.allow_only(&Kind::ALL.map(Kind::key), faults);
             abilities.add(&file, faults);
         }
-        for file in shelf(library, "spells", faults) {
+        for file in parsed(spell_files, faults) {
             for (name, table) in named_tables(&file, "spell", faults) {
                 if let Some(spell) = super::spells::read(name, table, faults) {
                     abilities.spells.add(name, &words(table, "aliases", faults), spell);
@@ -130,7 +144,6 @@ impl Abilities {
     }
 }
 
-fn shelf(library: &dyn Library, shelf: &str, faults: &mut Faults) -> Vec<Table> {
-    let read = |name: &String| Table::parse(&library.open(shelf, name, None)?);
-    library.names(shelf).iter().filter_map(|name| faults.keep(read(name))).collect()
+fn parsed(sources: &[Source], faults: &mut Faults) -> Vec<Table> {
+    sources.iter().filter_map(|source| faults.keep(Table::parse(source))).collect()
 }
