@@ -1,5 +1,7 @@
 //! Looking ahead: trying plans on copies of the game.
 
+use std::ops::Range;
+
 use watchsim_mordheim::{Game, Player, Reason, play_out};
 use watchsim_tabletop::{BySide, Dice, Roll, Side, StreamId};
 
@@ -10,15 +12,16 @@ use crate::{Plan, Skill};
 const CONVINCING: f32 = 1.3;
 
 impl Commander<'_> {
-    /// Plays each plan out on the same dice, which are the player's own and not the game's, and changes to the best.
+    /// Plays each plan out on the same dice, which are the player's own and not the game's. The best of several
+    /// flatters itself, so it must beat the present plan again on fresh dice before he changes to it.
     pub(crate) fn look_ahead(&mut self, game: &Game) -> Option<Reason> {
         let seed = u64::from(self.hunches.below(u32::MAX)) << 32 | u64::from(self.hunches.below(u32::MAX));
-        let results = |plan: Plan| -> Vec<bool> {
-            (0..self.tactics.playouts)
-                .map(|playout| self.wins_with(game, plan, Dice::for_game(seed, playout.into())))
-                .collect()
+        let results = |plan: Plan, playouts: Range<u64>| -> Vec<bool> {
+            playouts.map(|playout| self.wins_with(game, plan, Dice::for_game(seed, playout))).collect()
         };
-        let present = results(self.plan);
+        let count = u64::from(self.tactics.playouts);
+        let (trial, proof) = (0..count, count..3 * count);
+        let present = results(self.plan, trial.clone());
         if present.iter().all(|&won| won) {
             return None;
         }
@@ -26,13 +29,12 @@ impl Commander<'_> {
         plans.extend([Plan::Auto, Plan::Advance, Plan::StandAndShoot]);
         plans.sort();
         plans.dedup();
-        let leads = plans.into_iter().filter(|&plan| plan != self.plan).map(|plan| {
-            let differences = results(plan).into_iter().zip(&present).filter(|(won, before)| won != *before);
-            let (lead, count) = differences
-                .fold((0.0, 0.0_f32), |(lead, count), (won, _)| (lead + if won { 1.0 } else { -1.0 }, count + 1.0));
-            (plan, lead - CONVINCING * count.sqrt())
-        });
-        let (plan, _) = leads.filter(|&(_, margin)| margin > 0.0).max_by(|one, other| one.1.total_cmp(&other.1))?;
+        let others = plans.into_iter().filter(|&plan| plan != self.plan);
+        let leads = others.map(|plan| (plan, lead(&results(plan, trial.clone()), &present)));
+        let (plan, _) = leads.filter(|&(_, lead)| lead > 0.0).max_by(|one, other| one.1.total_cmp(&other.1))?;
+        if lead(&results(plan, proof.clone()), &results(self.plan, proof)) < CONVINCING {
+            return None;
+        }
         self.change_plan(plan);
         Some(plan.as_reason())
     }
@@ -50,10 +52,20 @@ impl Commander<'_> {
         }
         let mut enemy = Self::new(self.staff, !self.side, self.staff.supposed);
         enemy.join(game, !self.side, dice.stream(StreamId::default()));
+        for model in game.on_table().of(!self.side) {
+            enemy.posts[model.slot()] = Some(game.position(model));
+        }
         let players: [&mut dyn Player; 2] =
             if self.side == Side::Attacker { [&mut own, &mut enemy] } else { [&mut enemy, &mut own] };
         play_out(game, dice, BySide(players)).0.unwrap_or(Side::Defender) == self.side
     }
+}
+
+/// By how many standard errors one plan won more of the same playouts than another.
+fn lead(one: &[bool], other: &[bool]) -> f32 {
+    let count = |pair: (&bool, &bool)| one.iter().zip(other).filter(|&it| it == pair).count() as f32;
+    let (ahead, behind) = (count((&true, &false)), count((&false, &true)));
+    (ahead - behind) / (ahead + behind).max(1.0).sqrt()
 }
 
 impl Plan {

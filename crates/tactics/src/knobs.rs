@@ -140,8 +140,8 @@ knobs! {
             .only_if("../escape.enabled", &["true"]),
         /// How far from the middle, as a share of the way to the table's sides, guards against escapers spread out.
         spread: f32 = 0.5 => judged().unit(Unit::Share).explore(0.1, 1.0).step(0.1),
-        /// How many copies of the game an expert plays out for each plan that it weighs.
-        playouts: u16 = 32 => Knob::harness().unit(Unit::Count).range(4.0, 10_000.0).only_if("skill", &["expert"]),
+        /// How many copies of the game an expert plays out for each plan that it weighs. It confirms the best on twice as many.
+        playouts: u16 = 16 => Knob::harness().unit(Unit::Count).range(4.0, 10_000.0).only_if("skill", &["expert"]),
     }
 }
 
