@@ -1,5 +1,6 @@
 mod dice;
 mod movement;
+mod reference;
 mod sight;
 mod terrain;
 
