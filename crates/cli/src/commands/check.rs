@@ -80,7 +80,7 @@ impl Check {
     fn tactics(&self, host: &Host) -> Result<Option<Verdict>, Failure> {
         let Ok(source) = host.library.open("tactics", &self.file, None) else { return Ok(None) };
         let Ok(file) = Table::parse(&source) else { return Ok(None) };
-        let Scenario { game, settings, .. } = new::scenario(host, new::PLAIN_SCENARIO)?;
+        let Ok(Scenario { game, settings, .. }) = new::scenario(host, new::PLAIN_SCENARIO) else { return Ok(None) };
         let table = game.tactics_table(Side::Attacker);
         let keys = || file.entries.iter().map(|node| node.key.as_str());
         let is_bare = keys().all(|key| ["format", "title", "description"].contains(&key));

@@ -68,7 +68,7 @@ fn check_knows_tactics_from_a_scenario() {
     folder.write("bold.toml", "aggression = 0.4");
     assert!(folder.run("check bold.toml").contains("attacker.tactics=bold.toml"));
     folder.write("bad.toml", "aggression = 0.4\ncautoin = 1");
-    assert!(folder.expect(2, "check bad.toml").1.contains("`caution`"));
+    assert!(folder.expect(2, "check bad.toml").1.contains(".caution`"));
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn game_k_is_row_k_when_the_scenario_assigns_the_roles() {
 fn events_have_their_promised_fields() {
     let folder = Folder::empty();
     let mut events = folder.events("watchtower --game 1..8");
-    events.extend(folder.events("river-watch --game 1..8 --set attacker.extra_models=8"));
+    events.extend(folder.events("river-watch --game 1..8 --set attacker.bonus.t=7 --set attacker.bonus.m=4"));
     let attack = "model target weapon needed roll hit";
     for (names, fields) in [
         ("start", "table terrain models"),

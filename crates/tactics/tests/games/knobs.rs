@@ -22,11 +22,27 @@ const DEFENDERS_PICK_A_WAY: &str = "defender.escape.enabled=true attacker.escape
     deploys_first=attacker attacker.deploy.depth=24";
 const ATTACKERS_WAIT: &str = "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.delay=3";
 const DEFENDERS_BOLT: &str = "defender.escape.enabled=true defender.warband=undead sentry.enabled=false";
+const ATTACKERS_TRICKLE_OFF: &str = "attacker.escape.enabled=true attacker.escape.share=0.75 attacker.bonus.m=6 \
+    attacker.rout.share=0.05 attacker.rout.leadership_bonus=10";
+const DEFENDERS_TRICKLE_OFF: &str = "defender.escape.enabled=true defender.escape.share=0.75 defender.bonus.m=6 \
+    defender.rout.share=0.05 defender.rout.leadership_bonus=10";
 const ATTACKERS_SURROUND: &str = "attacker.deploy.zone=piece attacker.deploy.range=20 deploys_first=attacker";
 
 /// For the knobs whose keys start so, a scenario and the changes that give them something to act on. The first that
 /// fits is taken, and any other knob is tried in the bundled scenarios as they stand.
 const ENABLING: &[(&str, &str, &str)] = &[
+    (
+        "attacker.breakthrough.edge",
+        "skirmish",
+        "attacker.breakthrough.enabled=true attacker.deploy.zone=anywhere attacker.deploy.margin=16",
+    ),
+    (
+        "defender.breakthrough.edge",
+        "skirmish",
+        "defender.breakthrough.enabled=true defender.deploy.zone=anywhere defender.deploy.margin=16",
+    ),
+    ("capture.enabled", "watchtower", "capture.piece=tower"),
+    ("tokens.animals_carry", "wyrdstone-hunt", "attacker.warband=witch-hunters"),
     (
         "attacker.reserve.starts_on",
         "skirmish",
@@ -43,16 +59,8 @@ const ENABLING: &[(&str, &str, &str)] = &[
         "attacker.reserve.enabled=true attacker.reserve.picked_by=roll attacker.rout.share=0.05",
     ),
     ("attacker.deploy.margin", "skirmish", "attacker.deploy.zone=anywhere"),
-    (
-        "attacker.escape.count_for_rout",
-        "street-fight",
-        "attacker.bonus.m=4 attacker.rout.share=0.05 attacker.tactics.skill=naive",
-    ),
-    (
-        "attacker.escape.leader_leads",
-        "street-fight",
-        "attacker.bonus.m=4 attacker.rout.share=0.05 attacker.tactics.skill=naive",
-    ),
+    ("attacker.escape.count_for_rout", "skirmish", ATTACKERS_TRICKLE_OFF),
+    ("attacker.escape.leader_leads", "skirmish", ATTACKERS_TRICKLE_OFF),
     (
         "attacker.breakthrough.share",
         "skirmish",
@@ -79,16 +87,8 @@ const ENABLING: &[(&str, &str, &str)] = &[
         "defender.reserve.enabled=true defender.reserve.picked_by=roll defender.rout.share=0.05",
     ),
     ("defender.deploy.margin", "skirmish", "defender.deploy.zone=anywhere"),
-    (
-        "defender.escape.count_for_rout",
-        "street-fight",
-        "defender.bonus.m=4 defender.rout.share=0.05 defender.tactics.skill=naive",
-    ),
-    (
-        "defender.escape.leader_leads",
-        "street-fight",
-        "defender.bonus.m=4 defender.rout.share=0.05 defender.tactics.skill=naive",
-    ),
+    ("defender.escape.count_for_rout", "skirmish", DEFENDERS_TRICKLE_OFF),
+    ("defender.escape.leader_leads", "skirmish", DEFENDERS_TRICKLE_OFF),
     (
         "defender.breakthrough.share",
         "skirmish",
@@ -101,7 +101,7 @@ const ENABLING: &[(&str, &str, &str)] = &[
     ),
     ("capture.piece", "watchtower", "capture.enabled=true capture.piece=tower"),
     ("experience.breaks_through", "breakthrough", "attacker.bonus.t=7"),
-    ("experience.first_out", "street-fight", "defender.extra_models=-9 defender.rout.enabled=false"),
+    ("experience.first_out", "street-fight", "attacker.bonus.m=4 defender.extra_models=-9 defender.rout.enabled=false"),
     ("roles.rule", "skirmish", "roles.fixed=false defender.warband=undead"),
     ("at_turn_limit", "skirmish", "turn_limit=1"),
     ("attacker.tactics.playouts", "skirmish", "attacker.tactics.skill=expert attacker.tactics.playouts=4"),

@@ -160,7 +160,9 @@ impl Umpire {
         let has = |quality| game.warrior(model).missiles.iter().any(|missile| missile.weapon.is(quality));
         let sight = game.layout().sight_by_every_piece(self.stand(game, model), self.stand(game, target));
         assert!(sight != Sight::Blocked || has(Quality::OpeningShot), "{model:?} shoots {target:?} unseen");
-        assert!(!self.hidden.has(target) || has(Quality::Strip), "{model:?} shoots {target:?}, who is hidden");
+        // Animosity turns a shooter on a friend, who is hidden only from the enemy.
+        let is_hidden = self.hidden.has(target) && target.side() != model.side();
+        assert!(!is_hidden || has(Quality::Strip), "{model:?} shoots {target:?}, who is hidden");
     }
 }
 
