@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use watchsim_tabletop::{Roll, Stream, Vec2};
 
 use super::General;
+use super::garrison::suits_the_tower;
 use crate::battle::{BERTH, Battle, least};
 use crate::referee::deployment_order;
 use crate::scenario::Scenario;
@@ -43,7 +44,7 @@ impl General {
         let widths: ArrayVec<f32, MAX_UNITS> = waiting.map(|id| frontage(battle.unit(id))).collect();
 
         let army = || battle.each(scenario.units().of(unit.side()));
-        let fit = army().filter(|&other| self.tactics.occupy && battle.rules().admits(other) && !other.has_general());
+        let fit = army().filter(|&other| self.tactics.occupy && suits_the_tower(battle, other) && !other.has_general());
         let runner =
             least(fit.map(|other| (-other.speed() - if other.missile().is_some() { 10.0 } else { 0.0 }, other)));
         let lane = runner.map_or(0.0, |(_, runner)| frontage(runner) / 2.0).max(battle.tower.half.x + BERTH / 2.0);
@@ -62,7 +63,7 @@ impl General {
             () => (if whim.heads() { 1.0 } else { -1.0 }, 1.0),
         };
 
-        // A character on foot starts beside the dearest unit that can shelter him. A rider loses more by not choosing his wing.
+        // A character on foot starts beside the dearest unit that can shelter him. A rider is better off on a wing.
         let escort = escorts(battle, unit).filter(|_| unit.is_infantry()).max_by_key(|escort| escort.list.points());
         let (from_centre, wing, keenness) = escort.map_or((from_centre, wing, keenness), |escort| {
             let off_centre = escort.block.centre.x - centre.x;

@@ -17,8 +17,13 @@ fn turns_away(battle: &Battle, unit: UnitRef) -> f32 {
     (unit.block.gap(&battle.tower) / (2.0 * unit.speed())).ceil().max(1.0) + f32::from(must_turn)
 }
 
+/// Whether the unit may enter and is not wasted inside. Where riders are let in, they go only to claim the points.
+pub(super) fn suits_the_tower(battle: &Battle, unit: UnitRef) -> bool {
+    battle.rules().admits(unit) && (unit.is_infantry() || battle.turns_to_come(unit.side()) == 0)
+}
+
 fn candidates<'b, 's>(battle: &'b Battle<'s>, side: Side) -> impl Iterator<Item = UnitRef<'b, 's>> {
-    battle.army(side).filter(|&unit| battle.rules().admits(unit) && !unit.fleeing && !unit.in_tower)
+    battle.army(side).filter(|&unit| suits_the_tower(battle, unit) && !unit.fleeing && !unit.in_tower)
 }
 
 impl General {
@@ -52,7 +57,7 @@ impl General {
 
     /// The order that takes the unit inside in this move, if it can and should go.
     pub(super) fn entry(&self, battle: &Battle, unit: UnitRef, may_march: bool) -> Option<Move> {
-        let is_worth_it = unit.missile().is_some() || self.tower_worth(battle) > 0.0;
+        let is_worth_it = suits_the_tower(battle, unit) && (unit.missile().is_some() || self.tower_worth(battle) > 0.0);
         if !self.tactics.occupy || battle.round < self.tactics.enter_from_round || !is_worth_it {
             return None;
         }

@@ -7,7 +7,7 @@ use super::stage::At::{Front, Tower};
 use super::stage::*;
 use crate::block::Face;
 use crate::charge::Approach;
-use crate::orders::Player;
+use crate::orders::{Manoeuvre, Player};
 use crate::players::General;
 use crate::schema;
 use crate::settings::Tactics;
@@ -64,5 +64,17 @@ fn a_lone_general_on_foot_starts_and_stays_where_a_cannon_cannot_pick_him_out() 
         assert!(is_sheltered(&referee.battle, referee.battle.unit(attacker(1))), "game {game}");
         referee.play_turn(1, Side::Attacker);
         assert!(is_sheltered(&referee.battle, referee.battle.unit(attacker(1))), "game {game}");
+    }
+}
+
+#[test]
+fn a_flyer_who_may_enter_the_tower_does_so_only_on_his_last_turn() {
+    let scenario = armies(&[PEGASUS], &[CANNON], &["tower.infantry_only=false"]);
+    let stage = Stage::new(scenario, &[Front(30.0, 15.0), Front(5.0, 40.0)], Script::default());
+    let mut battle = stage.referee(0).battle;
+    for (round, enters) in [(2, false), (6, true)] {
+        battle.round = round;
+        let order = general().manoeuvre(&battle, battle.unit(attacker(0)), true);
+        assert_eq!(order.is_some_and(|order| order.what.manoeuvre == Manoeuvre::EnterTower), enters);
     }
 }
