@@ -92,11 +92,12 @@ impl Commander<'_> {
         if in_range.is_empty() {
             return None;
         }
-        let standing_still = self.value_of_not_charging(game, model);
+        let mut standing_still = None;
         let mut options: ArrayVec<(f32, ModelId, Reason), MAX_MODELS> = ArrayVec::new();
         let prized = in_range - game.standing();
         for target in prized.iter().chain(gaps.outwards(in_range - prized).take(LOOKS)) {
             let Some(distraction) = self.cost_to_aims(game, model, target) else { continue };
+            let standing_still = *standing_still.get_or_insert_with(|| self.value_of_not_charging(game, model));
             let (gain, reason) = self.gain_of_charge(game, model, target, declared);
             let gain = gain + self.tactics.aggression - standing_still - distraction;
             if gain > 0.0 || self.now.stance == Stance::Press {
@@ -172,8 +173,7 @@ impl Commander<'_> {
     /// What `model` stands to gain, less what it stands to lose, by charging `enemy` and fighting him alone.
     #[inline]
     pub(crate) fn duel_gain(&self, game: &Game, model: ModelId, enemy: ModelId) -> f32 {
-        let matchup = self.matchup(game, model, enemy);
-        matchup.wins * self.worth(game, enemy) - matchup.loses * self.worth(game, model)
+        self.matchup(game, model, enemy).gain(self.worth(game, enemy), self.worth(game, model))
     }
 
     /// The shot that a charge would cost, less the charge that the model cannot otherwise avoid; or the kill, for one
@@ -216,7 +216,9 @@ impl Commander<'_> {
         } else {
             // Charging him also stops his shooting, his own charge, and his work at the beacon.
             let his_charge = self.now.threats.has(target) && game.gap(model, target) <= game.full_speed(target);
-            let forestalled = if his_charge { 0.4 * self.duel_gain(game, target, model).max(0.0) } else { 0.0 };
+            let own_worth = self.worth(game, model);
+            let forestalled =
+                if his_charge { 0.4 * self.matchup(game, target, model).gain(own_worth, worth).max(0.0) } else { 0.0 };
             let silenced = 1.5 * self.merits(game, target).fire + self.value_of_harrying(game, target);
             let reason = match () {
                 () if game.lighters().has(target) => "to stop the lighter",
@@ -224,7 +226,7 @@ impl Commander<'_> {
                 () if his_charge => "to strike before he does",
                 () => "the odds are good",
             };
-            (self.duel_gain(game, model, target) + forestalled + silenced, reason)
+            (matchup.gain(worth, own_worth) + forestalled + silenced, reason)
         };
         let others = self.now.threats - target;
         let exposure = *declared.exposures[target.slot()].get_or_insert_with(|| {

@@ -148,6 +148,12 @@ fn precedes(one: &Fighter, other: &Fighter) -> f32 {
 }
 
 impl Matchup {
+    /// What he stands to gain by charging, less what he stands to lose.
+    #[inline]
+    pub(crate) fn gain(&self, enemys_worth: f32, own_worth: f32) -> f32 {
+        self.wins * enemys_worth - self.loses * own_worth
+    }
+
     fn of(warrior: &Warrior, foe: &Warrior, rules: &HouseRules) -> Self {
         let (one, other) = (Fighter::fresh(warrior), Fighter::fresh(foe));
         let grip_charging = best_grip(&one.marked(Mark::Charged), &other.marked(Mark::WasCharged), rules);

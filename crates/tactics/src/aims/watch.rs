@@ -10,12 +10,12 @@ use crate::commander::Commander;
 use crate::deployment::file_of;
 use crate::shelter::{place_aloft, shelter_near};
 use crate::situation::centre_of;
-use crate::stride::Intent;
+use crate::stride::{Goal, Intent};
 
 /// How far before the escape edge its guards wait: a charge from there reaches anyone who is about to leave.
 const LAST_DITCH: f32 = 7.0;
 
-/// A guard this near to his place does not spoil his aim by moving.
+/// A guard this near to his place does not spoil his aim by moving. At half of it he does not move at all.
 const NEAR_ENOUGH: f32 = 4.0;
 
 /// Those of `side` who are nearest to escaping, as many as it still needs and one to spare.
@@ -141,7 +141,9 @@ impl Commander<'_> {
         let cover = is_waiting
             .then(|| shelter_near(layout, goal, Inches(3.0), at, game.base(model), self.shooters.has(model)))
             .flatten();
-        Some(Intent::to(cover.unwrap_or(layout.ground(goal)), reason).hiding(is_waiting))
+        let is_there = is_in_place && cover.is_none() && position.at.distance(goal) < NEAR_ENOUGH / 2.0;
+        let goal = if is_there { Goal::Here } else { Goal::To(cover.unwrap_or(layout.ground(goal))) };
+        Some(Intent::new(goal, reason).hiding(is_waiting))
     }
 
     /// Holding up one of the foremost runners is worth more than the fight itself, and leaving the bank is a risk.
