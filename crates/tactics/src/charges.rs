@@ -15,6 +15,9 @@ const CROWDING: f32 = 0.35;
 const LOOKS: usize = 3;
 const TRIES: usize = 2;
 
+/// About what a caster could do instead of charging.
+const A_TURNS_MAGIC: f32 = 0.2;
+
 /// The charges declared so far.
 struct Declared {
     on: ByModel<u8>,
@@ -182,6 +185,7 @@ impl Commander<'_> {
         let finishing =
             game.foes(model).iter().map(|foe| self.chance_to_finish(game, model, foe) * self.worth(game, foe));
         let shot = if self.shooters.has(model) { 3.0 * self.merits(game, model).fire } else { 0.0 };
+        let shot = shot + if game.warrior(model).magic.is_some() { A_TURNS_MAGIC } else { 0.0 };
         let bearing = self.now.bearing(model);
 
         let threat = bearing

@@ -154,6 +154,14 @@ impl Commander<'_> {
         let spare = if intent.short == Inches::ZERO && length > SHUFFLE || leaves { Inches(1.5) } else { Inches::ZERO };
         let wanted = (length + spare - intent.short).min(intent.most);
         let Some(walk) = game.allowance(model, Pace::Walk).filter(|_| wanted >= SHUFFLE) else { return stay };
+        // One whose base is already against the edge has no way left to follow.
+        if leaves
+            && !game.is_sneaking()
+            && game.cost_to_leave(model, &[mover.start()]).is_ok_and(|cost| cost.is_within(walk))
+        {
+            path.push(mover.start());
+            return intent.order(Action::Leave(Pace::Walk));
+        }
         let sneak = game.allowance(model, Pace::Sneak);
         // A run gives up the turn's shot, so it must gain more than a step.
         let can_shoot =

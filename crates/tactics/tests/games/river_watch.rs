@@ -260,6 +260,12 @@ fn only_the_attacker_escapes_and_only_by_crossing_the_north_edge() {
 }
 
 #[test]
+fn a_smuggler_who_has_stopped_against_the_edge_steps_off() {
+    let record = night([man(5.0, 47.5)], [man(45.0, 5.0)]).improvising(Side::Attacker).play();
+    assert_eq!((record.outcome.ending, record.outcome.turns.0), (Ending::Escape, 1));
+}
+
+#[test]
 fn each_hero_or_group_that_escapes_earns_experience() {
     let group = man(5.0, 46.0).with("count = 1");
     let stage = night([man(2.0, 46.0).hero(), group, man(8.0, 46.0).hero()], [man(45.0, 5.0)]);
