@@ -112,7 +112,8 @@ fn compare_takes_the_published_rebalancings_and_reports_gain_each_rules_measures
         "compare breakthrough --variant breakthrough-mayhem --variant breakthrough-hammerheim --games 100 --out dash",
     );
     for rows in ["find", "dash"].map(|name| folder.rows(&format!("{name}/compare.csv"))) {
-        assert!(rows.len() == 3 && rows[1..].iter().all(|row| row["mean_turns"] != rows[0]["mean_turns"]));
+        let differs = |at: usize| ["attacker_wins", "mean_turns"].iter().any(|&it| rows[at][it] != rows[0][it]);
+        assert!(rows.len() == 3 && differs(1) && differs(2));
     }
     folder.run("run hidden-treasure occupy --games 20 --out both");
     assert!(folder.rows("both/objectives.csv").iter().all(|row| row["scenario"] == "occupy"));

@@ -17,7 +17,6 @@ mod shooting;
 mod special_rules;
 mod spellbound;
 mod spells;
-#[allow(dead_code, unused_imports)]
 mod stage;
 mod swimming;
 mod umpire;
