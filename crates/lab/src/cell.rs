@@ -90,7 +90,7 @@ pub(crate) fn unused_by_all(cells: &[Cell]) -> Faults {
     let mut settled: HashSet<&String> = options().filter(|(.., why)| why.is_none()).map(|(_, key, _)| key).collect();
     let unused = options().filter_map(|(cell, key, why)| {
         let cause = format!("`{key}` does nothing here, because {}", why.as_ref().filter(|_| settled.insert(key))?);
-        Some(cell.settings.fault(key, cause, "choose a warband that has a use for it, or remove it"))
+        Some(cell.settings.fault(key, cause, "choose a force that has a use for it, or remove it"))
     });
     unused.collect()
 }

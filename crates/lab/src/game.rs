@@ -25,7 +25,7 @@ pub trait Game: Sync {
     /// `cache`, and do not use rayon here.
     fn prepare(&self, settings: &Settings, cache: &Cache) -> Result<Box<dyn Contest>, Faults>;
 
-    /// The key that `--attacker` or `--defender` sets, such as `attacker.warband`. It is declared with `Knob::file`.
+    /// The key that `--attacker` or `--defender` sets. It is declared with `Knob::file`.
     fn force_key(&self, side: Side) -> String;
 
     /// The true-or-false key that holds each force to its side. `--warbands` makes it false, so that the scenario

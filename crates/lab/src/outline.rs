@@ -19,7 +19,7 @@ pub struct Outline {
     pub notes: Vec<String>,
     /// Each item, skill or rule in the inputs that has no effect on play.
     pub not_simulated: Vec<String>,
-    /// What the settings only name, such as rosters, for the manifest. By key: `attacker.warband`.
+    /// What the settings only name, such as rosters, for the manifest.  By the key that names it.
     pub contents: Map<String, Value>,
     /// Filled by [`Self::turn`], [`Self::turn_by_side`], [`Self::category`] and [`Self::amount`].
     pub measures: Vec<Measure>,
@@ -81,7 +81,7 @@ pub struct Measure {
 pub struct Sheet {
     /// The file's name without `.csv`.
     pub stem: &'static str,
-    /// A heading, such as "Turn the beacon was lit".
+    /// A heading, such as "Turn of the first blow".
     pub title: &'static str,
     /// The columns that tell the sheet's measures apart.
     pub label_columns: &'static [&'static str],
@@ -101,7 +101,7 @@ pub enum Scale {
 }
 
 impl Outline {
-    /// Declares the turn of an event: `turn("beacon_turn", "beacon_turns", "Turn the beacon was lit")`.
+    /// Declares the turn of an event: `turn("blow_turn", "blow_turns", "Turn of the first blow")`.
     pub fn turn(&mut self, name: &str, stem: &'static str, title: &'static str) -> MeasureId {
         self.declare(name, Sheet { stem, title, label_columns: &[] }, &[], Scale::Turn)
     }

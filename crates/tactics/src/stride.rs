@@ -154,29 +154,10 @@ impl Commander<'_> {
         let spare = if intent.short == Inches::ZERO && length > SHUFFLE || leaves { Inches(1.5) } else { Inches::ZERO };
         let wanted = (length + spare - intent.short).min(intent.most);
         let Some(walk) = game.allowance(model, Pace::Walk).filter(|_| wanted >= SHUFFLE) else { return stay };
-        // One whose base is already against the edge has no way left to follow.
-        if leaves
-            && !game.is_sneaking()
-            && game.cost_to_leave(model, &[mover.start()]).is_ok_and(|cost| cost.is_within(walk))
-        {
-            path.push(mover.start());
-            return intent.order(Action::Leave(Pace::Walk));
-        }
         let sneak = game.allowance(model, Pace::Sneak);
-        // A run gives up the turn's shot, so it must gain more than a step.
-        let can_shoot =
-            || self.merits(game, model).range > self.now.bearing(model).gap && !self.merits(game, model).is_rooted;
-        let worth_running = if !leaves && !game.is_unaware() && can_shoot() { Inches(2.0) } else { SHUFFLE };
-        let is_near_an_enemy = self.now.bearing(model).gap < Inches(7.0)
-            && self.now.bearing(model).enemy.is_some_and(|it| !game.hidden().has(it));
-        let run = if intent.may_run
-            && !is_near_an_enemy
-            && wanted > walk + worth_running + spare * f32::from(u8::from(!leaves))
-        {
-            game.allowance(model, Pace::Run)
-        } else {
-            None
-        };
+        let gained_by_running = wanted - walk - if leaves { Inches::ZERO } else { spare };
+        let runs = intent.may_run && self.is_worth_running(game, model, gained_by_running, leaves);
+        let run = runs.then(|| game.allowance(model, Pace::Run)).flatten();
         let mut pace = if run.is_some() { Pace::Run } else { Pace::Walk };
         let mut allowed = run.unwrap_or(walk);
         let walks_unseen = |path: &mut Path| {
@@ -195,6 +176,7 @@ impl Commander<'_> {
                 || path.len() > 2
                 || Inches(path[0].at.distance(path[1].at) + (path[0].z - path[1].z).abs()) >= SHUFFLE / 2.0
         };
+        // One whose base is already against the edge has no way left to follow.
         if leaves && game.cost_to_leave(model, &route[..1]).is_ok_and(|cost| cost.is_within(allowed)) {
             path.clear();
             path.push(route[0]);
@@ -214,6 +196,14 @@ impl Commander<'_> {
             && game.exit_edge(model).is_some_and(is_at_the_edge)
             && game.cost_to_leave(model, path).is_ok_and(|cost| cost.is_within(allowed));
         intent.order(if can_leave { Action::Leave(pace) } else { Action::Go(pace, Way::OnFoot) })
+    }
+
+    /// A run gives up the turn's shot, so it must gain more than a step. With an enemy close by it is no use asking.
+    fn is_worth_running(&self, game: &Game, model: ModelId, gained: Inches, leaves: bool) -> bool {
+        let (bearing, merits) = (self.now.bearing(model), self.merits(game, model));
+        let could_shoot = !leaves && !game.is_unaware() && merits.range > bearing.gap && !merits.is_rooted;
+        let is_near_an_enemy = bearing.gap < Inches(7.0) && bearing.enemy.is_some_and(|it| !game.hidden().has(it));
+        !is_near_an_enemy && gained > if could_shoot { Inches(2.0) } else { SHUFFLE }
     }
 
     pub(crate) fn pace_sentry(

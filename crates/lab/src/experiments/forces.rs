@@ -17,7 +17,7 @@ pub(super) fn forces(scenario: &Scenario, flag: &str, list: &str) -> Result<Vec<
         split_list(list).into_iter().map(str::to_owned).collect()
     };
     if forces.len() < 2 {
-        return Err(refusal(flag, "this needs two warbands or more", "write A,B,C or `all`"));
+        return Err(refusal(flag, "this needs two names or more", "write A,B,C or `all`"));
     }
     check_size(flag, [forces.len(), forces.len(), 2])?;
     match forces.iter().enumerate().find(|&(place, force)| forces[..place].iter().any(|it| same_name(it, force))) {

@@ -23,10 +23,10 @@ impl Film {
     }
 }
 
-/// A typical win for each side that has one, the shortest game and the longest, each game once.
+/// A typical win for each side that has one, and the shortest game and the longest if lengths differ; each game once.
 pub(super) fn pick(tally: &PairingTally, sample: &[(u64, &Record)]) -> Vec<(u64, Vec<String>)> {
     let wins = Side::BOTH.map(|side| (typical_win(tally, sample, side), format!("typical {side} win")));
-    let by_length = || tally.turn_examples.values().copied();
+    let by_length = || tally.turn_examples.values().copied().filter(|_| tally.turn_examples.len() > 1);
     let ends = [(by_length().next(), "shortest game".to_owned()), (by_length().next_back(), "longest game".to_owned())];
     let mut picks: Vec<(u64, Vec<String>)> = Vec::new();
     for (game, why) in wins.into_iter().chain(ends).filter_map(|(game, why)| Some((game?, why))) {

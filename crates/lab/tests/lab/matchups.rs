@@ -34,7 +34,7 @@ fn intervals_over_cells_that_share_their_dice_cover_at_their_stated_rate() {
 #[test]
 fn a_list_needs_two_different_known_forces() {
     let scenario = crossing(&[]);
-    for (list, cause) in [("even", "two warbands or more"), ("even,Even", "twice"), ("even,waek", "`weak`?")] {
+    for (list, cause) in [("even", "two names or more"), ("even,Even", "twice"), ("even,waek", "`weak`?")] {
         let faults = refusal(|lab| Matchups::new(lab, &scenario, None, list, Budget::Games(1)));
         assert!(faults.contains(cause), "{faults}");
     }

@@ -1,4 +1,4 @@
-//! A further aim, on any measure: `share(beacon_turn)=50%..80%`, `share(turns<=8)>=90%`, `mean(turns)<=6`.
+//! A further aim, on any measure: `share(blow_turn)=50%..80%`, `share(turns<=8)>=90%`, `mean(turns)<=6`.
 
 use watchsim_settings::{Fault, same_name, suggest};
 
