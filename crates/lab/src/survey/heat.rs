@@ -61,7 +61,7 @@ impl Trace {
         trace
     }
 
-    /// An event that says where a model is `at` puts it there.
+    /// An event with `at` puts its model there, unless it has a `target`: then that is where a shot fell.
     /// `None` if the event lacks what its name promises, or is about no model.
     fn see(&mut self, event: Map<String, Value>) -> Option<()> {
         let name = event.get("event")?.as_str()?;
@@ -80,6 +80,7 @@ impl Trace {
                 *at = path.last().copied();
                 path.windows(2).for_each(|leg| self.walk(side, leg[0], leg[1]));
             }
+            _ if event.contains_key("target") => {}
             _ => *at = place(event.get("at")?),
         }
         Some(())
@@ -171,7 +172,7 @@ mod tests {
             json!({ "event": "start", "table": { "width": 12, "depth": 12 }, "terrain": terrain, "models": models }),
             json!({ "event": "deploy", "model": 7, "at": [4.5, 2.5, 0] }),
             json!({ "event": "move", "model": 7, "path": [[4.5, 2.5, 0], [4.5, 3.7, 0], [4.5, 5.5, 0]] }),
-            json!({ "event": "unheard_of", "model": 7 }),
+            json!({ "event": "lob", "model": 7, "target": 1, "at": [0, 0, 0] }),
             json!({ "event": "out_of_action", "model": 7 }),
         ] {
             trace.see(event.as_object().unwrap().clone());
