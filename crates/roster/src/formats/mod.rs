@@ -48,7 +48,7 @@ pub fn read(roster: &mut Roster, bytes: &[u8], catalogue: &Catalogue) -> Result<
         let cause = "PDF files, old Excel files and locked workbooks are not read";
         return Err(Fault::new(Place::Nowhere, cause, "save the roster as .xlsx, CSV or text"));
     }
-    let text = &without_remarks(decode(bytes)?.trim_start_matches('\u{feff}'));
+    let text = &without_remarks(decode(bytes)?.trim_start_matches('\u{feff}')).replace('\u{a0}', " ");
     let mut letters = text.chars().filter(|letter| !letter.is_whitespace());
     match (letters.next(), letters.next()) {
         (Some('<'), _) => battlescribe::read(&Tree::of_xml(&roster.file, text)?, roster),

@@ -120,3 +120,8 @@ fn a_roster_may_be_pasted_with_its_code_fence_or_a_comment() {
 fn a_row_of_totals_is_passed_over_whichever_column_says_so() {
     assert_eq!(models(&import("Count,Name,Type,Gear\n2,,Ghoul,\n2,Total,,")).len(), 2);
 }
+
+#[test]
+fn a_no_break_space_is_a_space() {
+    TEXTS.into_iter().for_each(|text| assert_ferrymen(text.replace(' ', "\u{a0}")));
+}
