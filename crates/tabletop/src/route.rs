@@ -7,6 +7,10 @@ use crate::{Gait, Inches, Layout, Level, Path, Position};
 /// The least that a model must be up a ladder to stop on it, clear of a model at its foot.
 const LOWEST_RUNG: f32 = 1.0;
 
+/// A line with less slope than this may run along the edge of a piece. Rounding can then put a part of it inside the
+/// piece though the whole was outside, so the part is measured afresh.
+const GRAZING: f32 = 0.05;
+
 impl Layout {
     /// Fills `path` with a cheap way from `from` to `to`, and gives about what it costs.
     /// A way with more corners than a path holds stops short of `to`.
@@ -88,19 +92,20 @@ impl Layout {
         match (from.level, to.level) {
             (Level::Ground, Level::Ground) => {
                 let going = self.going(gait);
-                let reach = |budget: f32| {
-                    let (share, cost) = going.advance(from.at, to.at, budget);
-                    (self.ground(if share < 1.0 { from.at.lerp(to.at, share) } else { to.at }), cost)
-                };
-                let (mut end, mut cost) = reach(budget.0);
-                // Each retry pays for the slope just found; a shorter step may end at yet another height.
+                let along = (to.at - from.at).abs();
+                let may_graze = along.min_element() < GRAZING * along.max_element();
+                let mut on_the_flat = budget.0;
+                // Each retry pays for the slope or the edge just found; a shorter step may end at yet another height.
                 for _ in 0..3 {
+                    let (share, planned) = going.advance(from.at, to.at, on_the_flat);
+                    let end = self.ground(if share < 1.0 { from.at.lerp(to.at, share) } else { to.at });
+                    let cost = if may_graze && share < 1.0 { going.cost(from.at, end.at) } else { planned };
                     let rise = end.z - from.z;
                     let along_tape = if rise == 0.0 { cost } else { Vec2::new(cost, rise).length() };
                     if Inches(along_tape).is_within(budget - Inches::HAIR / 2.0) {
                         return (end, Inches(along_tape));
                     }
-                    (end, cost) = reach((budget.0 * budget.0 - rise * rise).max(0.0).sqrt());
+                    on_the_flat = ((budget.0 * budget.0 - rise * rise).max(0.0).sqrt() - (cost - planned)).max(0.0);
                 }
                 (from, Inches::ZERO)
             }

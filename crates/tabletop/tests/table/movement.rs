@@ -51,6 +51,20 @@ fn a_wood_costs_double_unless_going_round_is_cheaper() {
 }
 
 #[test]
+fn a_move_along_the_very_edge_of_a_wood_keeps_to_its_budget() {
+    let terrain = bare(&[r#"kind = "wood", x = 21, y = 15, width = 6, depth = 4"#]);
+    let layout = terrain.layout(0);
+    for drift in [-1e-3, -1e-5, -2e-6, 0.0, 2e-6, 1e-5, 1e-3] {
+        for north in 20..40 {
+            let (from, to) = (ground(layout, 24.0, 15.5), ground(layout, 24.0 + drift, north as f32));
+            let (end, _) = layout.step_towards(from, to, Gait::default(), Inches(4.0));
+            let cost = layout.step_cost(from, end, Gait::default()).unwrap();
+            assert!(cost.is_within(Inches(4.0)) && end.at.y > 17.9, "{drift} to {north}: {cost} to {end:?}");
+        }
+    }
+}
+
+#[test]
 fn a_low_wall_costs_nothing_but_cannot_be_stood_on() {
     let wall = r#"kind = "wall", width = 20, depth = 0.25"#;
     assert_near(cost(&[wall], Gait::default(), (24.0, 20.0), (24.0, 28.0)), 8.0);
