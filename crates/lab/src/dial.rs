@@ -50,7 +50,9 @@ impl Dial {
         let is_own_rule = |knob: &&Setting| {
             let is_core = scenario.game.core_tables().iter().any(|table| is_under(&knob.key, table));
             let is_unused = is_switch(&knob.key) && *knob.value == Value::Bool(false);
-            knob.in_force && knob.declaration.knob.kind == Kind::Rule && !is_core && !is_unused
+            // There is no step to take from what one of many named tables leaves unsaid.
+            let is_unsaid = knob.declaration.key.contains('*') && *knob.value == Value::None;
+            knob.in_force && knob.declaration.knob.kind == Kind::Rule && !is_core && !is_unused && !is_unsaid
         };
         scenario.settings.knobs().iter().filter(is_own_rule).map(Self::declared).collect()
     }

@@ -31,16 +31,16 @@ knobs! {
         anchor: Option<String> = None => Knob::harness().only_if("kind", SIZED),
         /// The clear space between its anchor and it: east if positive, west if negative. With none they line up.
         gap_x: Option<Inches> = None
-            => length(Knob::rule(), -120.0, 120.0).explore(-6.0, 6.0).only_if("kind", SIZED).only_if("x", UNSET),
+            => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0).only_if("kind", SIZED).only_if("x", UNSET),
         /// The clear space between its anchor and it: north if positive, south if negative. With none they line up.
-        gap_y: Option<Inches> = None => length(Knob::rule(), -120.0, 120.0).explore(-6.0, 6.0)
+        gap_y: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0)
             .only_if("kind", SIZED).only_if("y", UNSET).only_if("from_north", UNSET),
         /// Its size from west to east or, for a river, from bank to bank.
         width: Inches = Inches(4.0) => length(Knob::rule(), 0.25, 120.0).explore(2.0, 12.0),
         /// Its size from south to north.
         depth: Inches = Inches(4.0) => length(Knob::harness(), 0.25, 120.0).explore(2.0, 12.0).only_if("kind", SIZED),
         /// Its height, or that of its floor. With none: tower 4", hill 1", wall 0.75", ruin or building 3".
-        height: Option<Inches> = None => length(Knob::reading(), 0.25, 24.0).explore(1.0, 8.0).only_if("kind", TALL),
+        height: Option<Inches> = None => length(Knob::reading(), 0.25, 24.0).explore(1.0, 3.0).only_if("kind", TALL),
         /// How many models fit on its platform or upper floor. With none: 4 on a tower; a ruin has no floor.
         capacity: Option<u8> = None => Knob::reading().unit(Unit::Models).range(1.0, 64.0).explore(2.0, 6.0).step(1.0)
             .only_if("kind", &["tower", "ruin"]),
@@ -50,7 +50,7 @@ knobs! {
         door_width: Inches = Inches(1.5)
             => length(Knob::reading(), 1.0, 12.0).explore(1.0, 3.0).step(0.5).only_if("kind", &["tower"]),
         /// No random scenery is placed this close to it.
-        clearance: Inches = Inches::ZERO => length(Knob::rule(), 0.0, 120.0).explore(0.0, 16.0).step(2.0),
+        clearance: Inches = Inches::ZERO => length(Knob::harness(), 0.0, 120.0).explore(0.0, 16.0).step(2.0),
     }
 }
 

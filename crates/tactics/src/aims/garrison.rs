@@ -1,7 +1,7 @@
 //! Holding the place that has the beacon, and getting it lit.
 
 use watchsim_mordheim::Game;
-use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, PieceId, Position, Side};
+use watchsim_tabletop::{COMPASS, Inches, Level, ModelId, ModelSet, Piece, PieceId, Position, Side, Sight};
 
 use crate::Plan;
 use crate::commander::Commander;
@@ -36,7 +36,7 @@ impl Commander<'_> {
     /// The shooters man the platform and then the walls, and the fighters bar the door.
     pub(super) fn place_in_garrison(&self, game: &Game, model: ModelId) -> Option<Position> {
         let (keep, layout, Front { middle, ahead, enemy }) = (self.aims.keep?, game.layout(), self.aims.front);
-        let (piece, base) = (layout.piece(keep), game.base(model));
+        let piece = layout.piece(keep);
         let crew = game.crowd().on_level(Level::Floor(keep), game.on_table().of(self.side)).len();
         let is_wanted_aloft = match self.plan {
             Plan::Sally | Plan::FallBack => crew == 0,
@@ -47,25 +47,42 @@ impl Commander<'_> {
             let is_first_hero = self.is_first_hero_aloft(game, model, keep);
             let facing = if is_first_hero { 2.0 * piece.rect.centre() - enemy } else { enemy };
             let place = place_aloft(game, model, keep, facing).filter(|&place| game.is_in_zone(model, place));
-            if place.is_some() {
-                return place;
+            let is_inside = |other: ModelId| piece.rect.contains(game.position(other).at);
+            let has_room = game.on_table().of(self.side).such_that(is_inside).len() < piece.capacity.into();
+            // One who may not start aloft waits by the ladder.
+            let by_the_ladder = Some(piece.ladder_foot()).filter(|&foot| has_room && game.is_in_zone(model, foot));
+            if let Some(place) = place.or(by_the_ladder) {
+                return Some(place);
             }
         }
         if self.aims.watches || !game.zone(self.side).bounds().overlaps(piece.rect) {
             return None;
         }
         let aside = ahead.perp() * file_of(game.on_table().of(self.side).len() - crew) * 1.3;
+        let indoors = piece.threshold().map_or(piece.rect.centre(), |door| door.move_towards(piece.rect.centre(), 0.8));
         Some(match self.plan {
             Plan::Sally => layout.ground(middle + aside),
             Plan::FallBack => layout.ground(piece.rect.centre() - ahead * 30.0 + aside),
             _ if self.shooters.has(model) => {
-                let wish = middle + aside * 2.5;
-                shelter_near(layout, wish, Inches(4.0), enemy, base, true).unwrap_or(layout.ground(wish))
+                self.place_at_a_wall(game, model, piece).unwrap_or(layout.ground(middle + aside * 2.5))
             }
-            _ => layout.ground(
-                piece.threshold().map_or(piece.rect.centre(), |door| door.move_towards(piece.rect.centre(), 0.8)),
-            ),
+            _ => layout.ground(indoors),
         })
+    }
+
+    /// A free place in the zone with cover to shoot from: before the keep if there is one, or else further round it.
+    fn place_at_a_wall(&self, game: &Game, model: ModelId, keep: &Piece) -> Option<Position> {
+        let (layout, mover, Front { ahead, enemy, .. }) = (game.layout(), game.mover(model), self.aims.front);
+        let around = COMPASS.iter().map(|&turn| keep.rect.centre() + ahead.rotate(turn) * 5.0);
+        let is_covered = |&place: &Position| {
+            // From close by, so that scenery which the enemy will walk round does not count.
+            let onlooker = mover.standing_at(place.shifted_to(place.at.move_towards(enemy, 5.0)));
+            game.is_in_zone(model, place)
+                && mover.can_rest(place)
+                && layout.sight(onlooker, mover.standing_at(place)) == Sight::Cover
+        };
+        let shelter = |near| shelter_near(layout, near, Inches(4.0), enemy, mover.gait.base, true);
+        around.filter_map(shelter).find(is_covered)
     }
 
     fn is_first_hero_aloft(&self, game: &Game, model: ModelId, keep: PieceId) -> bool {
@@ -107,10 +124,19 @@ impl Commander<'_> {
                 || self.now.quiet_turns > 1)
     }
 
+    fn up_to_the_platform(&self, game: &Game, model: ModelId, keep: PieceId) -> Option<Intent> {
+        let is_wanted = self.shooters.has(model) && !game.pairing().animals.has(model);
+        let place = (is_wanted && game.layout().piece(keep).has_floor())
+            .then(|| place_aloft(game, model, keep, self.aims.front.enemy))??;
+        Some(Intent::to(place, "to a free place on the platform"))
+    }
+
     pub(super) fn hold_the_keep(&self, game: &Game, model: ModelId) -> Option<Intent> {
         let (keep, position) = (self.aims.keep?, game.position(model));
         if game.is_unaware() {
-            return Some(Intent::stay("keeping watch").hiding(true));
+            let is_below = position.level != Level::Floor(keep) && !matches!(self.plan, Plan::Sally | Plan::FallBack);
+            let climb = is_below.then(|| self.up_to_the_platform(game, model, keep)).flatten();
+            return Some(climb.unwrap_or(Intent::stay("keeping watch")).hiding(true));
         }
         let is_outnumbered = game.in_reserve().of(self.side).any();
         if position.level == Level::Floor(keep)
@@ -133,9 +159,8 @@ impl Commander<'_> {
             let rear = game.layout().ground(piece.rect.centre() - self.aims.front.ahead * 30.0);
             return Some(Intent::to(rear, "falling back on the reserve").short_by(Inches(2.0)).hiding(true));
         }
-        let aloft = self.shooters.has(model) && piece.has_floor() && !game.pairing().animals.has(model);
-        if let Some(place) = aloft.then(|| place_aloft(game, model, keep, self.aims.front.enemy)).flatten() {
-            return Some(Intent::to(place, "to a free place on the platform"));
+        if let Some(climb) = self.up_to_the_platform(game, model, keep) {
+            return Some(climb);
         }
         Some(match self.shooters.has(model) || piece.rect.grown(1.5).contains(position.at) {
             true => Intent::stay("holding his post").hiding(true),
