@@ -1,11 +1,11 @@
 //! Setting up.
 
 use watchsim_mordheim::{Game, Zone};
-use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Rect, Roll, Vec2};
+use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, PieceId, Position, Rect, Roll, Vec2};
 
 use crate::aims::room_anywhere;
 use crate::commander::Commander;
-use crate::shelter::{place_aloft, shelter_near};
+use crate::shelter::{parapet, place_aloft, shelter_near};
 use crate::situation::centre_of;
 
 /// The number of the file that the `place`th model stands in, outwards from the middle: 0, 1, -1, 2 and so on.
@@ -43,6 +43,19 @@ impl Commander<'_> {
         let place = place.or_else(|| room_anywhere(game, model, wish.at))?;
         self.posts[model.slot()].get_or_insert(place);
         Some((model, place))
+    }
+
+    /// The next place at the edge of `floor` after those that have been given out as posts, if it has room.
+    pub(crate) fn unclaimed_perch(
+        &self,
+        game: &Game,
+        model: ModelId,
+        floor: PieceId,
+        facing: Vec2,
+    ) -> Option<Position> {
+        let taken = self.posts.iter().flatten().filter(|post| post.level == Level::Floor(floor)).count();
+        let has_room = taken < game.layout().piece(floor).capacity.into();
+        has_room.then(|| parapet(game.layout(), floor, game.base(model), facing).get(taken).copied())?
     }
 
     fn pick_front(&mut self, game: &Game) -> Front {

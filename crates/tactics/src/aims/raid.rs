@@ -5,7 +5,7 @@ use watchsim_tabletop::{Inches, Level, ModelId, Position, Sight, Stand};
 
 use crate::Plan;
 use crate::commander::Commander;
-use crate::shelter::parapet;
+
 use crate::stride::Intent;
 
 /// The furthest from its zone that a shooter will go for an upper floor, and how much further a sniper will.
@@ -21,13 +21,7 @@ impl Commander<'_> {
             Stand { position: if keep.has_floor() { keep.hatch(beacon.piece) } else { keep.ladder_foot() }, base };
         let detour = |place: &Position| zone.nearest(place.at, base).distance(place.at);
         let floors = layout.pieces().filter(|&(id, piece)| piece.has_floor() && id != beacon.piece);
-        let perches = floors.filter_map(|(floor, piece)| {
-            let taken = self.posts.iter().flatten().filter(|post| post.level == Level::Floor(floor)).count();
-            parapet(layout, floor, base, lighter.position.at)
-                .get(taken)
-                .copied()
-                .filter(|_| taken < piece.capacity.into())
-        });
+        let perches = floors.filter_map(|(floor, _)| self.unclaimed_perch(game, model, floor, lighter.position.at));
         let perch = perches.filter(|&position| {
             let stand = Stand { position, base };
             detour(&position) <= PERCH_DETOUR[usize::from(self.plan == Plan::Snipe)]

@@ -1,7 +1,7 @@
 //! Stopping the enemy from escaping.
 
 use watchsim_mordheim::Game;
-use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Position, Side, Vec2};
+use watchsim_tabletop::{Inches, Kind, Level, ModelId, ModelSet, Position, Side, Vec2};
 
 use super::crossing::{Barrier, progress};
 use super::runners;
@@ -14,6 +14,9 @@ use crate::stride::{Goal, Intent};
 
 /// How far before the escape edge its guards wait: a charge from there reaches anyone who is about to leave.
 const LAST_DITCH: f32 = 7.0;
+
+/// The furthest from its zone that a shooter will go to man a tower.
+const WALK_TO_A_TOWER: f32 = 6.0;
 
 /// A guard this near to his place does not spoil his aim by moving. At half of it he does not move at all.
 const NEAR_ENOUGH: f32 = 4.0;
@@ -46,13 +49,17 @@ impl Commander<'_> {
         }
     }
 
-    pub(super) fn place_on_watch(&self, game: &Game, model: ModelId, waiting: ModelSet) -> Option<Position> {
+    pub(super) fn place_on_watch(&mut self, game: &Game, model: ModelId, waiting: ModelSet) -> Option<Position> {
         let (layout, edge) = (game.layout(), game.escape_edge(!self.side)?);
         if self.shooters.has(model) {
             let floors = layout.pieces().filter(|(_, piece)| piece.has_floor());
             let mut perches = floors.filter_map(|(floor, _)| place_aloft(game, model, floor, self.aims.front.enemy));
             if let Some(perch) = perches.find(|&place| game.is_in_zone(model, place)) {
                 return Some(perch);
+            }
+            if let Some((lookout, foot)) = self.lookout_to_climb_to(game, model) {
+                self.posts[model.slot()] = Some(lookout);
+                return Some(foot);
             }
         }
         let number = game.crowd().on_level(Level::Ground, game.on_table().of(self.side)).len();
@@ -68,6 +75,18 @@ impl Commander<'_> {
             (Plan::GuardEdge, _) => edge.foot(table, in_line) - edge.outward() * LAST_DITCH,
             _ => river?.ashore(in_line.x, 0.6),
         }))
+    }
+
+    /// A place on a tower near the zone that nobody has been given, and the foot of its ladder.
+    fn lookout_to_climb_to(&self, game: &Game, model: ModelId) -> Option<(Position, Position)> {
+        let (layout, base, zone) = (game.layout(), game.base(model), game.zone(self.side));
+        let mut towers = layout.pieces().filter(|(_, piece)| piece.kind == Kind::Tower && piece.has_floor());
+        towers.find_map(|(floor, tower)| {
+            let foot = tower.ladder_foot();
+            let is_near = zone.nearest(foot.at, base).distance(foot.at) < WALK_TO_A_TOWER;
+            let place = self.unclaimed_perch(game, model, floor, self.aims.front.enemy).filter(|_| is_near)?;
+            Some((place, foot))
+        })
     }
 
     pub(super) fn stand_watch(&self, game: &Game, model: ModelId) -> Option<Intent> {
