@@ -95,11 +95,16 @@ fn report_pairing(findings: &mut Findings, cell: &Cell, pairing: usize, tally: &
         let draws = percent(score.draws as f64 / score.games() as f64);
         conclude(format!("{draws} of games are drawn, and the verdict leaves them out."));
     }
-    if let Some(error) = pool_error {
+    if pool_error.as_ref().is_some_and(|error| error.spread == 0.0) {
+        conclude(format!(
+            "What the {} layouts differ by is too small to tell from the dice in this many games.",
+            cell.outline.layouts
+        ));
+    } else if let Some(error) = pool_error {
         let unsigned = |difference| points(difference).replace('+', "");
         conclude(format!(
-            "The {} layouts differ by {} points of win rate (one standard deviation). Another pool could move the \
-             win rate by {} points either way, which the intervals leave out.",
+            "The {} layouts differ by about {} points of win rate (one standard deviation). Another pool could move \
+             the win rate by {} points either way, which the intervals leave out.",
             cell.outline.layouts,
             unsigned(error.spread),
             unsigned(error.half_width),

@@ -68,6 +68,9 @@ const GUARDS_REACH: f32 = 20.0;
 /// Guards this near to the end of a bridge are there to hold it.
 const MASSED: f32 = 5.0;
 
+/// So many long bows or crossbows are enough to cover the storming of a bridge.
+const COVERING_PARTY: usize = 3;
+
 impl Commander<'_> {
     /// Weighs each way by the turns that it takes and the guards who could reach it.
     pub(super) fn pick_lane(&mut self, game: &Game, own: ModelSet) {
@@ -126,13 +129,16 @@ impl Commander<'_> {
         }
     }
 
-    /// Guards who mass at the end of a bridge leave the flanks open. If most of them shoot, the bridge is the worse way.
+    /// Guards who mass at the end of a bridge leave the flanks open. If most of them shoot, and the side cannot
+    /// answer them from the bank, the bridge is the worse way.
     fn is_a_killing_ground(&self, game: &Game, end: Vec2) -> bool {
         let guards = game.crowd().on_level(Level::Ground, game.standing().of(!self.side));
         let massed = guards.such_that(|guard| game.position(guard).at.distance(end) < MASSED);
         let all = game.standing().of(!self.side);
         let armed = all.such_that(|guard| self.merits(game, guard).range >= Inches(12.0));
-        3 * massed.len() >= 2 * guards.len() && 2 * armed.len() > all.len()
+        let own = game.pairing().roster(self.side) - game.lost();
+        let covering = own.such_that(|model| self.merits(game, model).range >= Inches(24.0));
+        3 * massed.len() >= 2 * guards.len() && 2 * armed.len() > all.len() && covering.len() < COVERING_PARTY
     }
 
     /// Those who storm a bridge wait unseen for the rest, though not for stragglers.
