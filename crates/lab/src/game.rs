@@ -84,6 +84,11 @@ pub trait Inventor: Sync {
     /// The changes that turn a plan into one a little unlike it.
     fn varied(&self, settings: &Settings, dice: &mut Stream) -> Result<Vec<Change>, Faults>;
 
+    /// For each part of a plan, the changes that leave that part out.
+    fn simpler(&self, _settings: &Settings) -> Result<Vec<Vec<Change>>, Faults> {
+        Ok(Vec::new())
+    }
+
     /// Sentences that a player could follow.
     fn describe(&self, settings: &Settings) -> Result<String, Faults>;
 

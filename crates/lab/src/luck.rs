@@ -90,6 +90,11 @@ impl LuckTally {
         add(&mut self.classes, &other.classes);
     }
 
+    /// Adds `more` to this tally of so many `games`. With none, it takes on the other's sums.
+    pub(crate) fn extend(&mut self, games: u64, more: &Self) {
+        if games == 0 { self.clone_from(more) } else { self.merge(more) }
+    }
+
     /// The lengths that a stored tally must have to be added to this one.
     pub(crate) fn shape(&self) -> (usize, [[usize; 2]; 2], usize) {
         (self.sums, self.folds.each_ref().map(|fold| [fold.totals.len(), fold.products.len()]), self.classes.len())

@@ -82,6 +82,9 @@ impl Front {
             (Some(keep), _) => wish = keep + (enemy - keep).normalize_or_zero() * weights.start_before,
             _ => {}
         }
+        if let Some(feint) = view.now.feint {
+            wish = feint.passage.lerp(feint.show, weights.start_feint);
+        }
         let way = way.filter(|it| it.goes);
         let guarded =
             Race::all(goals, !side).find(|race| way.is_none() && race.share_to_stop() > dice.between(0.2, 0.8));
@@ -89,9 +92,8 @@ impl Front {
             guarded.or_else(|| Race::over_barrier(game, side).filter(|_| way.is_none() && view.now.is_unaware));
         let (middle, ahead) = match way {
             Some(way) => {
-                let middle =
-                    zone.nearest(game.layout().table().grown(-3.0).nearest(way.show.unwrap_or(way.exit)), Base::Small);
-                (middle, (way.exit - middle).try_normalize().filter(|_| way.show.is_none()).unwrap_or(-home))
+                let middle = zone.nearest(game.layout().table().grown(-3.0).nearest(way.exit), Base::Small);
+                (middle, (way.exit - middle).normalize_or(-home))
             }
             None => (zone.nearest(wish, Base::Small), -home),
         };

@@ -9,7 +9,7 @@ use watchsim_tabletop::{BySide, Dice, Roll, Side, StreamId};
 use crate::expert::Expert;
 use crate::naive::Naive;
 use crate::odds::OddsBook;
-use crate::plan::{Mix, Plan, Route};
+use crate::plan::{Mix, Plan, Route, decoy};
 use crate::standard::Standard;
 use crate::view::Judge;
 use crate::{Skill, Tactics, Weights};
@@ -20,6 +20,7 @@ pub struct Lineup {
     mixes: BySide<Mix>,
     /// How an expert supposes that its enemy will play.
     supposed: Plan,
+    own_plans: BySide<Vec<Plan>>,
     books: Arc<Books>,
 }
 
@@ -70,7 +71,8 @@ impl Lineup {
             Ok::<_, Faults>(Books { each, _pairings: Arc::downgrade(&scenario.pairings) })
         })?;
         let mixes = BySide::from_fn(|side| faults.keep(Mix::read(settings, &scenario, side)).unwrap_or_default());
-        faults.or(Self { scenario, mixes, supposed: Default::default(), books })
+        let own_plans = BySide::from_fn(|side| decoy::plans(&scenario, side));
+        faults.or(Self { scenario, mixes, own_plans, supposed: Default::default(), books })
     }
 
     /// The routes of all the written plans that each side draws from, on the table of game number `game`.
@@ -109,13 +111,14 @@ impl Lineup {
         let judge = Judge { side, tactics, weights, book: &books[0] };
         match tactics.skill {
             Skill::Naive => Box::new(Naive { judge, books, dice: Dice::for_game(0, 0).stream(StreamId::default()) }),
-            Skill::Sound => Box::new(Standard::new(judge, books, plan)),
+            Skill::Sound => Box::new(Standard::new(judge, books, plan, &self.own_plans[side])),
             Skill::Expert => Box::new(Expert {
-                own: Standard::new(judge, books, plan),
+                own: Standard::new(judge, books, plan, &self.own_plans[side]),
                 enemy: Standard::new(
                     Judge { side: !side, tactics: &self.supposed.tactics, ..judge },
                     books,
                     &self.supposed,
+                    &self.own_plans[!side],
                 ),
             }),
         }

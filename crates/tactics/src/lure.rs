@@ -4,8 +4,8 @@ use watchsim_mordheim::rules::{hiding, movement};
 use watchsim_mordheim::{Action, Game, Move, Pace, Way};
 use watchsim_tabletop::{COMPASS, Inches, Level, ModelId, Path, Vec2};
 
-/// Towards `to` if a plan names a place, and otherwise as far as may be from the points of `way`. Never into water, and
-/// never so that he spots the side.
+/// Towards `to` if a plan names a place, and otherwise as far as may be from the points of `way`. Never into water from the
+/// bank, and never so that he spots the side.
 pub(crate) fn lure(
     game: &Game,
     model: ModelId,
@@ -14,7 +14,7 @@ pub(crate) fn lure(
     way: [Vec2; 2],
     path: &mut Path,
 ) -> Move {
-    let (layout, mover, here) = (game.layout(), game.dry_mover(model), game.position(model));
+    let (layout, mover, here) = (game.layout(), movement::mover_for(game, model, !model.side()), game.position(model));
     let rim = layout.table().grown(-mover.gait.base.radius());
     let remoteness = |at: &Vec2| way.iter().map(|point| point.distance(*at)).sum::<f32>();
     let mut steps = COMPASS.map(|turn| rim.nearest(here.at + turn * distance.0));
@@ -27,6 +27,7 @@ pub(crate) fn lure(
         let goal = layout.footing_near(at, mover.gait);
         goal.at.distance(here.at) > 0.3
             && mover.head_for(goal, distance * share, path)
+            && mover.measure(path).is_ok()
             && movement::is_allowed(game, model, None, path)
             && !hiding::gives_away(game, model, path)
     });

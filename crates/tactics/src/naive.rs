@@ -102,6 +102,7 @@ impl Naive<'_> {
             granted.or(movement::allowance(game, model, pace)).is_some_and(|allowed| {
                 course.length() > 0.05
                     && course.mover.head_along(&course.route, allowed, path)
+                    && course.mover.measure(path).is_ok()
                     && movement::is_allowed(game, model, Some(pace).filter(|_| granted.is_none()), path)
             })
         });

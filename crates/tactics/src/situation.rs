@@ -7,19 +7,23 @@ use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, P
 use watchsim_warriors::{State, Trait};
 
 use crate::curves::{lead, one_if, ramp, sigmoid};
-use crate::goals::guarding;
+use crate::goals::{Feint, are_lured, guarding};
 use crate::strategy::Strategy;
 use crate::view::Judge;
 
 /// How much further off a model is, for a charge, for being up a ladder.
 pub(crate) const LADDER: f32 = 3.0;
+/// How much further off a swimmer is reckoned to be: he can be fought only if he comes to the bank.
+const AFLOAT: f32 = 15.0;
 /// The shooting of about two bows. A side with less gains nothing by waiting.
 const LITTLE_FIRE: f32 = 0.2;
 /// About how near the sides are when the next turn brings charges.
 const CLOSE: f32 = 11.0;
+/// An enemy who must come further than this unseen cannot strike next turn.
+const FAR: f32 = 16.0;
 /// A game is pressed to a finish from this share of its turns, and sooner by a side that is slower than a man.
 const LATE: f32 = 0.4;
-const MANS_PACE: f32 = 8.0;
+pub(crate) const MANS_PACE: f32 = 8.0;
 
 /// One enemy, as he bears on where to stand.
 #[derive(Clone, Copy, Debug)]
@@ -97,7 +101,9 @@ pub(crate) struct Situation {
     pub wariness: f32,
     /// What it costs to give the side away, while the enemy is unaware.
     pub stealth: Option<f32>,
+    pub feint: Option<Feint>,
     pub is_unaware: bool,
+    is_lured: bool,
     pub is_under_fire: bool,
     /// How far either side sees on average, by night.
     pub vision: Option<f32>,
@@ -113,6 +119,8 @@ pub(crate) struct History {
     enemy_coming: f32,
     /// Turns in which nobody fought or fell, the sides drew no nearer, and the side was not stealing towards a goal.
     pub quiet_turns: f32,
+    /// Whether it has ended its feint, or chosen to make none.
+    pub has_set_out: bool,
     closest_yet: Option<f32>,
     casualties: usize,
     /// Those who could get no further unseen last turn.
@@ -138,7 +146,9 @@ impl Default for Situation {
             impatience: 0.0,
             wariness: 1.0,
             stealth: None,
+            feint: None,
             is_unaware: false,
+            is_lured: false,
             is_under_fire: false,
             vision: None,
             enemy_fire: 0.0,
@@ -156,6 +166,16 @@ pub(crate) fn centre_of(game: &Game, models: ModelSet) -> Option<Vec2> {
 pub(crate) fn pace(game: &Game, model: ModelId) -> f32 {
     let is_slow = game.warrior(model).is(Trait::MayNotRun);
     if is_slow { movement::walking_speed(game, model) } else { movement::full_speed(game, model) }.0.max(0.1)
+}
+
+/// How much further off `enemy` is reckoned to be, by one who would fight him, for being aloft or afloat.
+pub(crate) fn awkwardness(game: &Game, enemy: ModelId) -> f32 {
+    2.0 * LADDER * one_if(game.position(enemy).level != Level::Ground)
+        + AFLOAT * one_if(game.swimming().contains(enemy))
+}
+
+pub(crate) fn mean_pace(game: &Game, models: ModelSet) -> f32 {
+    models.iter().map(|model| pace(game, model)).sum::<f32>() / models.len().max(1) as f32
 }
 
 /// Those of `side` who are on the table, or will be set up on it.
@@ -190,6 +210,7 @@ impl Situation {
         }
         self.prized = ModelSet::EMPTY;
         self.is_unaware = game.with_status(Status::Unaware, game.pairing().roster(side)).any();
+        self.is_lured = are_lured(game, side);
         self.vision = enemies.first().and_then(|it| vision::darkness(game, it, Self::nowhere())).map(|it| it.vision.0);
         self.list_enemies(game, judge, enemies);
         self.is_under_fire = self.enemy_fire > 0.0;
@@ -317,9 +338,7 @@ impl Situation {
         let (own, enemies) = (fielded(game, side), fielded(game, !side));
         let unseen = goals.of_side(side).find(|goal| goal.kind == GoalKind::StayUnseen);
         let limit = f32::from(game.scenario().sequence.turn_limit).max(20.0);
-        let mean_pace =
-            |models: ModelSet| models.iter().map(|it| pace(game, it)).sum::<f32>() / models.len().max(1) as f32;
-        let slowness = (mean_pace(own) / MANS_PACE).min(1.0);
+        let slowness = (mean_pace(game, own) / MANS_PACE).min(1.0);
         let lateness = 1.5 * (f32::from(game.turn().0) - LATE * limit * slowness).max(0.0);
         let patience = f32::from(tactics.patience) + 2.0 * one_if(unseen.is_some());
         self.impatience = ((self.history.quiet_turns - patience).max(0.0) + lateness) * (1.0 - guarding);
@@ -332,7 +351,7 @@ impl Situation {
             + weights.eager_outshot
                 * lead(tactics.hold_ratio * judge.fire(game, enemies - game.engaged()), fire, LITTLE_FIRE)
             + weights.eager_stronger * lead(judge.punch(game, own), judge.punch(game, enemies), 0.1)
-            + weights.eager_faster * lead(mean_pace(own), mean_pace(enemies), 0.1)
+            + weights.eager_faster * lead(mean_pace(game, own), mean_pace(game, enemies), 0.1)
             + weights.eager_sheltered * self.enemies.iter().map(|it| one_if(it.is_sheltered) * it.fire).sum::<f32>()
                 / (self.enemy_fire + LITTLE_FIRE)
             + weights.eager_dark * one_if(self.vision.is_some())
@@ -371,9 +390,7 @@ impl Situation {
             ready += share * ramp((movement::full_speed(game, model).0 + tactics.close_to.0 - bearing.gap) / 3.0);
         }
         self.centre = sum / mass;
-        let remoteness = |it: &&Enemy| {
-            it.stand.position.at.distance(self.centre) + 2.0 * LADDER * one_if(it.stand.position.level != Level::Ground)
-        };
+        let remoteness = |it: &&Enemy| it.stand.position.at.distance(self.centre) + awkwardness(game, it.id);
         let focus = self.enemies.iter().min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
         self.focus = focus.map(|enemy| enemy.id);
         let commitment = self.eagerness * ramp((ready / mass - tactics.muster) / 0.5);
@@ -381,6 +398,12 @@ impl Situation {
         let advance = (room + (stride - room) * commitment) / mass * weights.body_advance * self.eagerness;
         self.next_centre = focus.map_or(self.centre, |it| self.centre.move_towards(it.stand.position.at, advance));
         self.radius = tactics.cohesion.0 + weights.body_radius * (own.len() as f32).sqrt();
+    }
+
+    /// Whether the enemy has no bearing on where `model` stands: he is feinting, or is a guard who will be lured
+    /// elsewhere before the enemy can reach him.
+    pub(crate) fn is_at_ease(&self, model: ModelId) -> bool {
+        self.feint.is_some() || self.is_lured && self.bearing(model).gap > FAR
     }
 
     /// Whether `model` could be charged next turn whatever it does now.
@@ -391,7 +414,7 @@ impl Situation {
 }
 
 /// Each side's strength is the harm that it does in a turn, times the losses that it can stand.
-fn advantage(game: &Game, judge: &Judge) -> f32 {
+pub(crate) fn advantage(game: &Game, judge: &Judge) -> f32 {
     let strength = |side: Side| {
         let models = fielded(game, side);
         let spare = rout::losses_to_spare(game, side).map_or(f32::MAX, |spare| spare.max(0.0) + 1.5);

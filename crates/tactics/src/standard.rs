@@ -9,9 +9,9 @@ use watchsim_tabletop::{
 };
 
 use crate::deployment::{self, Front};
-use crate::goals::{self, Choice, Likings, Planner, Tasks};
+use crate::goals::{self, Choice, Likings, Planner, Race, Tasks};
 use crate::odds::OddsBook;
-use crate::plan::{Plan, Progress};
+use crate::plan::{Plan, Progress, decoy};
 use crate::situation::{Situation, centre_of};
 use crate::strategy::Strategy;
 use crate::task::{Conduct, Task};
@@ -24,6 +24,9 @@ pub(crate) struct Standard<'l> {
     /// One for each of the scenario's pairings.
     books: &'l [OddsBook],
     plan: &'l Plan,
+    /// The plans that it may take up if it is given none, and whether it has.
+    own_plans: &'l [Plan],
+    is_own_plan: bool,
     progress: Progress<'l>,
     pub strategy: Strategy,
     pub dice: Stream,
@@ -42,11 +45,13 @@ pub(crate) struct Standard<'l> {
 }
 
 impl<'l> Standard<'l> {
-    pub(crate) fn new(judge: Judge<'l>, books: &'l [OddsBook], plan: &'l Plan) -> Self {
+    pub(crate) fn new(judge: Judge<'l>, books: &'l [OddsBook], plan: &'l Plan, own_plans: &'l [Plan]) -> Self {
         Self {
             judge,
             books,
             plan,
+            own_plans,
+            is_own_plan: false,
             progress: Progress::default(),
             strategy: Strategy::default(),
             dice: Dice::for_game(0, 0).stream(StreamId::default()),
@@ -90,10 +95,14 @@ impl<'l> Standard<'l> {
             self.tasks[model.slot()] =
                 Task { zeal: self.strategy.shooters * self.judge.marksmanship(game, model), ..Task::default() }
         });
+        let is_hopeless = |race: Race| (race.models & own & self.progress.runners()).len() < race.needed;
+        if self.is_own_plan && Race::all(&goals, self.judge.side).all(is_hopeless) {
+            (self.progress, self.is_own_plan) = (Progress::default(), false);
+        }
         let planned = self.progress.give_tasks(game, &goals, &self.now, &mut self.tasks);
         let (likings, last) = (self.likings, self.way);
         self.way = self.planner(game, &goals, own - planned).assign(&likings, last);
-        if self.way.is_some_and(|way| way.goes) && self.now.stealth.is_some() {
+        if (self.now.feint.is_some() || self.way.is_some_and(|way| way.goes)) && self.now.stealth.is_some() {
             self.now.history.quiet_turns = 0.0;
         }
         (self.entry.1, self.has_charged) = (0, false);
@@ -115,7 +124,7 @@ impl<'l> Standard<'l> {
         self.now.survey(game, &self.judge);
         self.now.weigh(game, &self.judge, &goals, &self.strategy);
         let likings = self.likings;
-        self.way = self.planner(game, &goals, ModelSet::EMPTY).choose_way(&likings);
+        self.way = self.planner(game, &goals, ModelSet::EMPTY).choose_way(&likings, None);
         let view = View { game, judge: &self.judge, now: &self.now };
         self.front = Front::choose(view, &goals, &self.strategy, self.way, &mut self.dice);
     }
@@ -160,7 +169,7 @@ impl<'l> Standard<'l> {
 
     fn account(&self) -> Reason {
         match self.way.filter(|way| way.goes) {
-            Some(way) if way.show.is_some() => "feinting on one flank",
+            _ if self.now.feint.is_some() => "feinting on one flank",
             Some(way) if way.promise > 0.0 => "running for the goal",
             Some(_) => "working towards the goal",
             None if self.now.is_unaware => "keeping watch",
@@ -177,7 +186,11 @@ impl Player for Standard<'_> {
         self.judge.book = &self.books[game.pairing().number];
         self.likings = Likings::draw(&mut dice);
         self.strategy = self.judge.tactics.plan.into();
-        self.progress = Progress::begin(game, &self.judge, self.plan);
+        let is_free =
+            self.plan.groups.is_empty() && self.plan.lure_to.is_none() && self.strategy == Strategy::default();
+        let own = decoy::choose(game, &self.judge, &self.likings, self.own_plans).filter(|_| is_free);
+        (self.progress, self.is_own_plan) =
+            (Progress::begin(game, &self.judge, own.unwrap_or(self.plan)), own.is_some());
         self.dice = dice;
         self.now.survey(game, &self.judge);
     }
@@ -301,7 +314,10 @@ impl Player for Standard<'_> {
         }
         let own = centre_of(game, game.on_table().of(self.judge.side)).unwrap_or_default();
         let way = self.progress.passage(game).or(self.way.filter(|way| way.goes).map(|way| [way.passage, way.exit]));
-        lure::lure(game, model, distance, self.progress.lure_to(game), way.unwrap_or([own; 2]), path)
+        let way = way
+            .or(self.now.feint.map(|feint| [feint.passage, own.lerp(feint.passage, self.judge.weights.lure_passage)]));
+        let to = self.progress.lure_to(game).or(self.now.feint.and_then(|feint| feint.lure_to));
+        lure::lure(game, model, distance, to, way.unwrap_or([own; 2]), path)
     }
 
     fn shoot(&mut self, game: &Game, model: ModelId) -> Option<Volley> {

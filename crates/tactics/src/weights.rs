@@ -126,9 +126,9 @@ weights! {
     /// The share of the risk that a side ignores when it is eager and ready to go in together.
     commit = 1.02, 0.15, 0.0;
     /// The share of all danger that counts while the enemy is unaware.
-    danger_unseen = 0.42, 0.15, 0.0;
+    danger_unseen = 0.34, 0.15, 0.0;
     /// And while the side is.
-    danger_unaware = 0.51, 0.4, 0.0;
+    danger_unaware = 0.59, 0.4, 0.0;
     /// A charge that he could make next turn.
     charge_offered = 0.25, 0.12, 0.0;
     /// Added to the gain of that charge.
@@ -166,11 +166,17 @@ weights! {
     /// How much a shot must beat staying hidden by.
     showing = 0.20, 0.25, 0.0;
     /// Raising the alarm before the side is ready.
-    stealth = 0.54, 0.12, 0.05;
+    stealth = 0.62, 0.12, 0.05;
     /// For one who is unaware: spotting the enemy.
-    spotting = 0.25, 0.1, 0.0;
+    spotting = 0.19, 0.1, 0.0;
     /// An inch towards the enemy, for the one who is sent to do so.
     lookout = 0.0042, 0.01, 0.004;
+    /// How many in twelve are sent, of guards who are lured.
+    scouts = 1.3, 0.8, 0.0;
+    /// An inch towards the enemy, for each of them.
+    scouting = 0.22, 0.05, 0.02;
+    /// How much one is preferred for each inch that he is nearer to being over a barrier.
+    scout_nearest = 0.58, 0.2, 0.05;
 
     // Charges.
     /// Added to every one.
@@ -236,69 +242,97 @@ weights! {
 
     // Whether to run for a place. These add up to the argument of a sigmoid.
     /// With all else even.
-    race = -1.09, 0.3, -9.0;
+    race = -1.03, 0.3, -9.0;
     /// For each runner to spare, over the root of the number who will be stopped.
-    race_spare = 0.76, 0.2, 0.2;
+    race_spare = 0.81, 0.2, 0.2;
     /// How many runners a guard stops.
-    race_guard = 1.77, 0.2, 0.2;
+    race_guard = 1.75, 0.2, 0.2;
     /// How many a turn of the enemy's shooting stops.
-    race_fire = 2.04, 0.3, 0.0;
+    race_fire = 1.91, 0.3, 0.0;
     /// Against, for being the stronger in a fight.
-    race_fight = 2.84, 0.5, 0.0;
+    race_fight = 2.98, 0.5, 0.0;
     /// Against, for each turn that it takes.
-    race_slow = 0.0821, 0.04, 0.04;
+    race_slow = 0.0915, 0.04, 0.04;
     /// For keeping to last turn's choice.
-    race_keep = 0.93, 0.15, 0.0;
+    race_keep = 0.85, 0.15, 0.0;
     /// For the share of the side that is in the water, where it cannot fight.
-    race_committed = 3.26, 0.8, 0.0;
+    race_committed = 3.68, 0.8, 0.0;
     /// For a bridge, against the water.
     race_bridge = -0.61, 0.3, -9.0;
     /// For a way along the table's side.
-    race_flank = -0.30, 0.2, -9.0;
+    race_flank = -0.13, 0.2, -9.0;
     /// How much each game's own liking for a way counts.
-    race_variety = 0.27, 0.1, 0.2;
+    race_variety = 0.23, 0.1, 0.2;
     /// For setting out while the enemy is far off, which commits to nothing.
-    race_opening = 1.83, 0.5, 0.0;
+    race_opening = 1.93, 0.5, 0.0;
     /// For parting to go along both sides of the table.
-    race_split = 1.15, 0.3, -9.0;
+    race_split = 1.11, 0.3, -9.0;
     /// And besides, for each time over that the side could make up the number needed.
-    race_split_spare = 0.22, 0.1, -9.0;
+    race_split_spare = 0.23, 0.1, -9.0;
     /// How far from a runner's way an unaware guard is half as likely to notice him.
-    race_notice = 8.91, 1.2, 4.0;
+    race_notice = 8.0, 1.2, 4.0;
     /// The chance that one who is on his way does.
-    race_noticed = 0.76, 0.15, 0.1;
+    race_noticed = 0.77, 0.15, 0.1;
     /// An inch of the way, for a side that doubts its chances.
-    advance = 0.0176, 0.006, 0.005;
+    advance = 0.0144, 0.006, 0.005;
     /// And besides, for one that is sure of them.
     run = 0.0617, 0.03, 0.02;
     /// The share of the cost of raising the alarm that counts while it runs.
-    run_stealth = 1.26, 0.25, 0.0;
+    run_stealth = 1.31, 0.25, 0.0;
     /// Holding up a guard who could stop a runner.
     blocking = 0.12, 0.1, 0.0;
 
-    // Whether to feint first. These add up, and it does if they come to more than nothing.
+    // Whether to feint, or go on feinting. These add up, and it does if they come to more than nothing.
     /// With all else even.
-    feint = -1.89, 0.25, -9.0;
+    feint = 2.09, 0.4, -9.0;
     /// Against, for being the stronger in a fight.
-    feint_fight = 0.09, 0.8, 0.0;
-    /// For each time over that the side could make up the number needed.
-    feint_spare = 0.03, 0.2, 0.0;
-    /// For each inch of its pace.
-    feint_pace = 0.28, 0.1, -9.0;
+    feint_fight = -0.30, 1.0, -9.0;
+    /// For the guards' being ready.
+    feint_ready = 2.64, 1.5, 0.0;
+    /// Against, for each turn.
+    feint_turn = 0.25, 0.06, 0.05;
+    /// Against, for the promise of a run.
+    feint_open = 0.7, 0.5, 0.0;
+    /// Against, for the guards who have come over to look for the side.
+    feint_scouted = 0.14, 0.6, -9.0;
     /// How much each game's own liking for it counts.
-    feint_variety = 0.77, 0.2, 0.5;
+    feint_variety = 0.53, 0.3, 0.3;
+
+    // Whether to send swimmers along one flank behind decoys on the other. It does if these come to more than nothing.
+    /// With all else even.
+    decoy = -4.1, 0.3, -9.0;
+    /// Over the number who must get across.
+    decoy_few = 1.94, 0.5, 0.0;
+    /// For each inch of the fastest swimmers' pace.
+    decoy_pace = 0.21, 0.1, 0.0;
+    /// Against, for being the stronger in a fight.
+    decoy_fight = 7.0, 0.8, 0.0;
+    /// Against, for each guard more than twelve.
+    decoy_guards = 0.28, 0.08, 0.0;
+    /// How much each game's own liking for it counts.
+    decoy_variety = 0.5, 0.2, 0.3;
 
     // Feinting.
-    /// The turn in which it ends.
-    feint_turns = 5.00, 1.0, 2.0;
-    /// How far to the side it is made, as a share of the way to the outermost lane.
-    feint_aside = 1.11, 0.15, 0.0;
+    /// How far to the side it is made, as a share of the way to the table's edge.
+    feint_aside = 0.91, 0.15, 0.0;
+    /// And how far from a barrier.
+    feint_inland = 1.74, 2.5, 1.0;
+    /// How far beyond a bridge the guards are reckoned to be met.
+    feint_passage = 0.73, 2.0, 0.0;
+    /// How far from there a guard is half ready.
+    feint_range = 10.58, 2.5, 3.0;
+    /// How much readier a shooter is on an upper floor.
+    feint_aloft = 0.46, 0.6, 0.0;
+    /// How far guards are lured from that place, against from the side itself.
+    lure_passage = 0.81, 0.4, 0.0;
+    /// From -1 to 1: how often they are lured over a barrier instead.
+    lure_over = 0.6, 0.5, -1.0;
+    /// How far to the side they are then taken, as a share of the feint's distance the other way.
+    lure_aside = 0.3, 0.3, -1.0;
     /// And how far from the barrier.
-    feint_inland = 1.42, 2.0, 1.0;
-    /// The promise of any lane at which it is given up as needless.
-    feint_enough = 2.22, 0.4, 0.0;
-    /// The least promise of the lane that it was made for, until the alarm.
-    feint_resolve = 1.04, 0.4, 0.4;
+    lure_inland = 6.5, 3.0, -99.0;
+    /// The share of the way to the feint's place at which the side sets up.
+    start_feint = 0.51, 0.25, 0.0;
 
     // Stopping a run.
     /// Each inch by which a guard would be too late.
@@ -332,31 +366,31 @@ weights! {
     /// How much less a runner is guarded against, for each turn that he is behind those who are needed.
     straggler = 1.22, 0.3, 0.0;
     /// An inch towards his post, for a guard who is unaware.
-    watch = 0.2498, 0.04, 0.02;
+    watch = 0.2544, 0.04, 0.02;
     /// As `post_doubt`, for him.
-    watch_doubt = 0.015, 0.03, 0.0;
+    watch_doubt = 0.0178, 0.03, 0.0;
     /// How near to a bridge, across the table, a runner must be for him to close on it.
-    watch_bridge = 10.0, 2.0, 0.0;
+    watch_bridge = 9.61, 2.0, 0.0;
     /// The share of the way that he does.
     watch_trust = 1.00, 0.2, 0.0;
     /// Guards further out than this share of the line keep to their files.
-    watch_pickets = 0.96, 0.15, 0.0;
+    watch_pickets = 0.90, 0.15, 0.0;
     /// How far into the water a runner must be for him to follow.
-    watch_wading = 1.66, 0.8, 1.5;
+    watch_wading = 1.52, 0.8, 1.5;
     /// And for one who is near to go and look.
-    watch_splash = 1.39, 0.6, 0.0;
+    watch_splash = 1.31, 0.6, 0.0;
     /// How far from a barrier he stands in the middle of the line.
-    watch_inland = 6.06, 1.5, 0.6;
+    watch_inland = 5.56, 1.5, 0.6;
     /// And at its ends.
-    watch_inland_flank = 0.70, 1.5, 0.6;
+    watch_inland_flank = 0.75, 1.5, 0.6;
     /// As `post_flanks`, for him.
-    watch_flanks = -1.53, 0.35, -1.6;
+    watch_flanks = -1.59, 0.35, -1.6;
     /// Added to that for each turn, up to eight.
-    watch_waiting = 0.16, 0.05, 0.0;
+    watch_waiting = 0.11, 0.05, 0.0;
     /// As `post_width`, for him.
-    watch_width = 1.13, 0.1, 0.3;
+    watch_width = 1.07, 0.1, 0.3;
     /// From how far off he goes to look at one who is coming over.
-    watch_range = 20.09, 4.0, 4.0;
+    watch_range = 19.64, 4.0, 4.0;
     /// How much less his post pulls a shooter who is on an upper floor.
     watch_aloft = 1.34, 0.3, 0.0;
     /// A runner's worth as he nears his goal.
@@ -390,9 +424,9 @@ weights! {
     /// And a side that means to wait.
     start_waiting = 49.17, 4.0, 0.0;
     /// The least distance from guards whom it may lure, which takes a few turns.
-    start_luring = 30.97, 2.5, 0.0;
+    start_luring = 31.39, 2.5, 0.0;
     /// How near to its zone an enemy who has yet to set up is supposed to come.
-    start_foresight = 20.0, 3.0, 8.0;
+    start_foresight = 20.00, 3.0, 8.0;
     /// How far before the place that it must man a side sets up.
     start_before = -1.89, 2.0, -9.0;
     /// The score of a model's first place, against that of a move.

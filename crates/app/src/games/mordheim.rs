@@ -101,6 +101,10 @@ impl Inventor for Plans {
         self.0.varied(settings, dice)
     }
 
+    fn simpler(&self, settings: &Settings) -> Result<Vec<Vec<Change>>, Faults> {
+        self.0.simpler(settings)
+    }
+
     fn describe(&self, settings: &Settings) -> Result<String, Faults> {
         self.0.describe(settings)
     }

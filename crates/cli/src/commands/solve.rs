@@ -30,7 +30,7 @@ pub struct Solve {
     /// Search only this knob, over its own range or the values given (repeats)
     #[arg(long, value_name = "KEY[=VALUES]", requires = "exploit")]
     vary: Vec<String>,
-    /// About how many games the search may play; 0 invents no plan [default: 160000, or 400000 a side with --exploit]
+    /// About how many games the search may play; 0 invents no plan [default: 120000, or 400000 a side with --exploit]
     #[arg(long, value_name = "N", value_parser = search_games)]
     search_games: Option<u64>,
     #[command(flatten)]

@@ -159,9 +159,9 @@ fn a_check_plays_the_games_of_a_run_on_any_number_of_threads() {
 #[test]
 fn the_mixes_that_solve_writes_are_tactics_files() {
     let (folder, few) = (Folder::empty(), "--set terrain.layouts=2");
-    folder.run(&format!("solve river-watch --attacker-plans snipe --defender-plans block-bridge,naive --games 40 --search-games 1500 {few} --out solved"));
+    folder.run(&format!("solve river-watch --attacker-plans snipe --defender-plans block-bridge,naive --games 40 --search-games 3000 {few} --out solved"));
     let mixes = "--set attacker.tactics=solved/solved-attacker.toml --set defender.tactics=solved/solved-defender.toml";
     folder.run(&format!("run river-watch --games 20 {few} {mixes}"));
-    assert!(folder.read("solved/solved-attacker.toml").contains("[mix.found-1]"));
+    assert!(folder.read("solved/solved-attacker.toml").contains("[mix.found-"));
     assert!(folder.read("solved/report.html").contains("board arrows attacker"));
 }

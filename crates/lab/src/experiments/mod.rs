@@ -6,6 +6,7 @@ mod exploit;
 mod forces;
 mod matchups;
 mod plan_table;
+mod pruning;
 mod reply;
 mod sensitivity;
 mod solve;

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use watchsim_tabletop::{Dice, Roll, Side, Stream, StreamId};
 
+use super::pruning::{pruned, simpler};
 use crate::cell::{Cell, Scenario, overridden};
 use crate::error::Error;
 use crate::figure::Figure;
@@ -32,8 +33,9 @@ const CLOSING_SHARE: f64 = 0.2;
 const FINALISTS: usize = 4;
 /// In standard deviations: how much a plan gets the benefit of the doubt.
 const HOPE: f64 = 1.5;
-/// What each letter of a plan's text must gain, so that parts which do nothing are bred out.
-const COST_OF_A_LETTER: f64 = 2e-5;
+/// What each change and each letter of its value must gain, so that parts which do little are bred out.
+const COST_OF_A_CHANGE: f64 = 0.003;
+const COST_OF_A_LETTER: f64 = 5e-5;
 
 /// A score that is not known exactly.
 #[derive(Clone, Copy)]
@@ -62,12 +64,12 @@ struct Candidate {
     prior: Belief,
     belief: Belief,
     outcomes: ByOutcome,
-    luck: Option<LuckTally>,
+    luck: LuckTally,
 }
 
 impl Candidate {
     fn new(changes: Vec<Change>, prior: Belief) -> Self {
-        Self { changes, prior, belief: prior, outcomes: ByOutcome::default(), luck: None }
+        Self { changes, prior, belief: prior, outcomes: ByOutcome::default(), luck: LuckTally::default() }
     }
 
     fn games(&self) -> u64 {
@@ -75,13 +77,14 @@ impl Candidate {
     }
 
     fn merit(&self, hope: f64) -> f64 {
-        let letters: usize = self.changes.iter().map(|(_, value)| value.len()).sum();
-        self.belief.mean + hope * self.belief.deviation - COST_OF_A_LETTER * letters as f64
+        let lengths = self.changes.iter().map(|(_, value)| value.len()).filter(|&letters| letters > 0);
+        let cost: f64 = lengths.map(|letters| COST_OF_A_CHANGE + COST_OF_A_LETTER * letters as f64).sum();
+        self.belief.mean + hope * self.belief.deviation - cost
     }
 
     /// With too few games for slopes of its own, its luck is taken out by `shared`, a fit of so many games.
     fn judge(&mut self, figure: Figure, shared: Option<&(Fit, f64)>) {
-        let (Some(raw), Some(luck)) = (figure.raw(&self.outcomes), &self.luck) else { return };
+        let (Some(raw), luck) = (figure.raw(&self.outcomes), &self.luck) else { return };
         let (score, variance) = match (figure.fit(luck), shared) {
             (Some((_, fit)), _) => (raw.value + fit.mean, fit.variance),
             (None, Some((fit, games))) if raw.variance() * raw.trials > fit.variance * games => {
@@ -175,7 +178,17 @@ impl<'a> Replies<'a> {
             self.play(lab, enemy, self.leaders(0.0, finalists).into_iter().map(|place| (place, games)).collect())?;
         }
         let best = &self.candidates[self.leaders(-0.5, 1)[0]];
-        Ok(Reply { changes: best.changes.clone(), score: best.belief.mean })
+        let mut changes = best.changes.clone();
+        if !known.contains(&changes) {
+            changes = pruned(lab, (self.scenario, self.inventor), changes, enemy, self.seed)?;
+            // What is left of it may be a known plan under another spelling.
+            let plans = known.iter().chain([&changes]).map(|plan| self.scenario.changed("trying", plan));
+            let prints: Vec<_> =
+                lab.try_cells(plans.collect()).iter().map(|cell| cell.as_ref().ok().map(Cell::fingerprint)).collect();
+            let twin = known.iter().zip(&prints).find(|(_, print)| Some(*print) == prints.last());
+            changes = twin.map_or(changes, |(plan, _)| plan.clone());
+        }
+        Ok(Reply { changes, score: best.belief.mean })
     }
 
     /// The places of the best plans that have been played, the best first.
@@ -199,7 +212,12 @@ impl<'a> Replies<'a> {
         let child = |_| {
             let [one, other] = [(); 2].map(|()| self.dice.below(parents.len() as u32) as usize);
             let parent = &self.candidates[parents[one.min(other)]];
-            let change = match self.dice.below(4) {
+            let change = match self.dice.below(5) {
+                4 => {
+                    let mut simpler = simpler(self.scenario, self.inventor, &parent.changes);
+                    let chosen = (!simpler.is_empty()).then(|| self.dice.below(simpler.len() as u32) as usize)?;
+                    return Some((simpler.swap_remove(chosen), parent.belief.worse_by(0.01, 0.05)));
+                }
                 0 if !self.knobs.is_empty() => {
                     let knob = &self.knobs[self.dice.below(self.knobs.len() as u32) as usize];
                     vec![knob.change(&knob.values[self.dice.below(knob.values.len() as u32) as usize])]
@@ -229,18 +247,15 @@ impl<'a> Replies<'a> {
         let jobs: Vec<Job> = playable.iter().map(job).collect();
         for ((&(place, _), cell), tally) in playable.into_iter().zip(lab.play(&jobs, None)?) {
             let (candidate, pooled) = (&mut self.candidates[place], tally.pooled());
+            candidate.luck.extend(candidate.games(), &pooled.luck);
             candidate
                 .outcomes
                 .iter_mut()
                 .zip(pooled.by_outcome(&cell.result_schema))
                 .for_each(|(own, more)| *own += more);
-            match &mut candidate.luck {
-                Some(luck) => luck.merge(&pooled.luck),
-                None => candidate.luck = Some(pooled.luck),
-            }
         }
         let figure = Figure::Payoff(self.side);
-        let most_played = self.candidates.iter().max_by_key(|it| it.games()).and_then(|it| it.luck.as_ref());
+        let most_played = self.candidates.iter().max_by_key(|it| it.games()).map(|it| &it.luck);
         let shared = most_played.and_then(|luck| figure.fit(luck)).map(|(raw, fit)| (fit, raw.trials));
         self.candidates.iter_mut().for_each(|candidate| candidate.judge(figure, shared.as_ref()));
         Ok(())

@@ -1,6 +1,6 @@
 //! The Movement phase, and walking, running and crawling (rulebook, "Movement").
 
-use watchsim_tabletop::{COMPASS, Inches, ModelId, ModelSet, Mover, Path, Position};
+use watchsim_tabletop::{COMPASS, Inches, ModelId, ModelSet, Mover, Path, Position, Side};
 use watchsim_warriors::{Stat, State, Trait};
 
 use crate::rules::{charge, climbing, effects, exits, fleeing, hiding, skills, traps, victory};
@@ -217,4 +217,10 @@ pub(crate) fn relocate(
     if referee.game.actions.may_not_hide.contains(model) {
         hiding::reveal(referee, model);
     }
+}
+
+/// `model` as `side` may move it. Its enemy cannot send it into deep water, but may move it on if it is there already.
+#[inline]
+pub fn mover_for<'g>(game: &'g Game, model: ModelId, side: Side) -> Mover<'g> {
+    if side == model.side() || game.swimming().contains(model) { game.mover(model) } else { game.dry_mover(model) }
 }

@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 use watchsim_settings::{Faults, Knob, Schema, Section, Settings, choice, knobs};
-use watchsim_tabletop::{
-    D6, Inches, ModelId, ModelSet, Mover, Path, Position, Roll, Side, Sight, TerrainPlan, surprise,
-};
+use watchsim_tabletop::{D6, Inches, ModelId, ModelSet, Path, Position, Roll, Side, Sight, TerrainPlan, surprise};
 
 use crate::replay::{id, inches, rounded};
 use crate::rules::{hiding, movement, shooting, traps, vision};
@@ -113,12 +111,6 @@ fn on_duty(game: &Game) -> ModelSet {
     if alarm::is_unaware(game) { game.standing.of(Side::Defender) } else { ModelSet::EMPTY }
 }
 
-/// The sentry as `side` may move it: the attacker cannot send it into the river.
-#[inline]
-pub fn sentry_mover<'g>(game: &'g Game, model: ModelId, side: Side) -> Mover<'g> {
-    if side == model.side() { game.mover(model) } else { game.dry_mover(model) }
-}
-
 fn carry_out(
     referee: &mut Referee,
     model: ModelId,
@@ -130,7 +122,7 @@ fn carry_out(
     match order.action {
         Action::Stay => referee.tell(Event::Decision { side, model: Some(model), reason: order.reason }),
         Action::Go(Pace::Walk, Way::OnFoot) if dispatch::check_path(&referee.game, model, None, path).is_ok() => {
-            let cost = movement::check_path(&sentry_mover(&referee.game, model, side), path, distance)?;
+            let cost = movement::check_path(&movement::mover_for(&referee.game, model, side), path, distance)?;
             movement::relocate(referee, model, PATROL, path, [cost, distance], Some(order.reason));
             if traps::is_caught_in_trap(referee, model, path) {
                 return Ok(());

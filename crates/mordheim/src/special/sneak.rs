@@ -152,8 +152,8 @@ impl Sneak {
             return order;
         }
         let goal = game.layout.footing_near(self.rect.nearest(mover.start().at), mover.gait);
-        let action =
-            if mover.head_for(goal, distance, path) { Action::Go(Pace::Special, Way::OnFoot) } else { Action::Stay };
+        let moves = mover.head_for(goal, distance, path) && mover.measure(path).is_ok();
+        let action = if moves { Action::Go(Pace::Special, Way::OnFoot) } else { Action::Stay };
         Move { action, reason: "must advance the whole roll", ..order }
     }
 }

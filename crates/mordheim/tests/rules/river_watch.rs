@@ -173,6 +173,16 @@ fn the_attacker_may_not_send_a_sentry_into_the_river_off_the_table_or_over_a_dro
 }
 
 #[test]
+fn the_attacker_may_move_a_sentry_who_is_in_the_river_already() {
+    let stage = night([man(5.0, 5.0)], [man(5.0, 30.1)]).order(1, d(0), Order::walk(5.0, 29.9));
+    let stage = stage.order(2, d(0), Order::walk(5.0, 30.2)).turns(2);
+    let movers = |record: &Record| [1, 2].map(|turn| control(&record.during(turn, Side::Defender)).0);
+    for record in stage.games_where(40, |record| movers(record) == [Side::Defender, Side::Attacker]) {
+        assert_eq!((record.refusals(), record.moves(d(0)).len()), (vec![], 2));
+    }
+}
+
+#[test]
 fn sentries_may_not_run_charge_or_shoot_until_the_alarm() {
     for order in [Order::run(5.0, 40.5), Order::charge(a(0)), Order::ShootIfAble(a(0))] {
         let acts = |gear| {

@@ -1,48 +1,85 @@
-//! Showing on one flank, to cross on the other. It works on guards whom a rule keeps slow: they follow the runners
-//! one way, and cannot follow them back.
+//! Showing on one flank while the guards are lured about. It works on guards whom a rule keeps slow: they follow the
+//! side one way, and cannot follow it back. The side sets out once they are scattered, or time runs short.
 
-use watchsim_tabletop::Vec2;
+use watchsim_mordheim::rules::deployment;
+use watchsim_tabletop::{Base, Level, Vec2};
 
-use super::lanes::{Lane, Ways};
-use super::{Likings, Planner, Race, are_lured};
-use crate::situation::{fielded, pace};
+use super::{Barrier, Choice, Likings, Planner, Race, are_lured};
+use crate::curves::{one_if, ramp};
+use crate::situation::{MANS_PACE, fielded, mean_pace};
 use crate::strategy::Crossing;
+use crate::task::{Conduct, Task};
 
-/// The turns that a crowd takes to get through the water, and a few in hand.
-const TO_CROSS: f32 = 7.0;
+/// The worth of an inch towards the place of a feint, which nothing else should draw a model from.
+const STRICTLY: f32 = 0.3;
+/// The share of the game's turns that a side of men may spend on it.
+const LONGEST: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Feint {
-    /// The lane that it is to open.
-    pub lane: Lane,
-    /// Where the runners show themselves, until it is time to go.
-    pub show: Option<Vec2>,
+pub(crate) struct Feint {
+    /// Where the side shows itself.
+    pub show: Vec2,
+    /// Where it would meet the guards if it set out to fight.
+    pub passage: Vec2,
+    /// Where it strands the guards, if it lures them over the barrier and not away from it.
+    pub lure_to: Option<Vec2>,
 }
 
-/// Nothing that it goes by changes while the side is unseen, so it gives the same answer every turn until then.
-pub(super) fn consider(planner: &Planner, likings: &Likings, ways: &Ways, race: Race) -> Option<Feint> {
-    let (game, weights, strategy, side) = (planner.game, planner.judge.weights, planner.strategy, planner.judge.side);
-    let (barrier, flanks, table) = (ways.barrier?, ways.flanks()?, game.layout().table());
-    let swimmers = (race.models & fielded(game, side)).filter(|model| game.gait(model).swims);
-    if !are_lured(game, !side)
-        || swimmers.len() < race.needed.max(1)
-        || strategy.scorns_stealth
-        || strategy.crossing != Crossing::Any
-    {
+/// `way` is the side's best way to run for a goal.
+pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice>) -> Option<Feint> {
+    let (game, judge, now, strategy) = (planner.game, planner.judge, &*planner.now, planner.strategy);
+    let (weights, side, table) = (judge.weights, judge.side, game.layout().table());
+    let is_open = !strategy.scorns_stealth && strategy.crossing == Crossing::Any && !now.history.has_set_out;
+    if !(is_open && now.stealth.is_some() && are_lured(game, !side)) {
         return None;
     }
-    let pace = swimmers.iter().map(|model| pace(game, model)).sum::<f32>() / swimmers.len() as f32;
-    let turns = weights.feint_turns + likings.delay;
-    let ends = turns + (table.size().x + table.size().y / 2.0) / pace + TO_CROSS;
-    let wish = weights.feint
-        + strategy.race
-        + weights.feint_variety * likings.feint
-        + weights.feint_spare * (swimmers.len() as f32 / race.needed.max(1) as f32 - 4.0).min(4.0)
-        + weights.feint_pace * (pace - 8.0)
-        - weights.feint_fight * planner.now.advantage
-        - (ends - f32::from(game.scenario().sequence.turn_limit)).max(0.0);
-    let [shown, meant] = if likings.hand > 0.0 { flanks } else { [flanks[1], flanks[0]] };
-    let x = table.centre().x + (shown.x - table.centre().x) * weights.feint_aside.min(1.0);
-    let show = table.grown(-2.0).nearest(barrier.ashore(x, -weights.feint_inland));
-    (wish > 0.0).then_some(Feint { lane: Lane::Open(meant), show: (f32::from(game.turn().0) < turns).then_some(show) })
+    let (own_zone, their_zone) = (deployment::zone(game, side), deployment::zone(game, !side));
+    let (home, theirs) = (own_zone.bounds().clipped_to(table).centre(), their_zone.bounds().clipped_to(table).centre());
+    let aside =
+        (theirs - home).normalize_or(Vec2::Y).perp() * table.size() / 2.0 * weights.feint_aside.copysign(likings.hand);
+    let barrier = Race::over_barrier(game, !side).and_then(|way| Barrier::before(game, way.place));
+    let (show, passage) = match barrier {
+        Some(barrier) => (
+            barrier.ashore(table.centre().x + aside.x, -weights.feint_inland),
+            barrier.ashore(Barrier::bridge_near(game, home.x).unwrap_or(home.x), weights.feint_passage),
+        ),
+        None => (own_zone.nearest(home + aside, Base::Small), their_zone.nearest(home, Base::Small)),
+    };
+    let (own, turn) = (fielded(game, side), f32::from(game.turn().0));
+    let longest =
+        LONGEST * f32::from(game.scenario().sequence.turn_limit) * (mean_pace(game, own) / MANS_PACE).min(1.0);
+    let is_over = |at: Vec2| barrier.map_or(0.0, |it| ramp(it.to_go(at) / it.width() - 0.5));
+    let scouts: f32 = now.enemies.iter().map(|enemy| is_over(enemy.stand.position.at)).sum();
+    let wish = weights.feint + weights.feint_variety * likings.feint - weights.feint_fight * now.advantage
+        + weights.feint_ready * (readiness(planner, passage) - 0.5)
+        - weights.feint_scouted * scouts
+        - weights.feint_turn * turn
+        - weights.feint_open * way.map_or(0.0, |way| way.promise.max(0.0))
+        - 2.0 * (turn + 1.0 - longest).max(0.0);
+    let lure_to = barrier.filter(|_| likings.lure + weights.lure_over > 0.0).map(|barrier| {
+        table.grown(-2.0).nearest(barrier.ashore(passage.x - weights.lure_aside * aside.x, -weights.lure_inland))
+    });
+    (wish > 0.0).then_some(Feint { show: table.grown(-2.0).nearest(show), passage, lure_to })
+}
+
+/// From 0 to 1: the share of the guards' strength that is where it could meet the side at `passage`.
+fn readiness(planner: &Planner, passage: Vec2) -> f32 {
+    let (weights, mut ready, mut all) = (planner.judge.weights, 0.0, 1e-4);
+    for enemy in &planner.now.enemies {
+        let (position, strength) =
+            (enemy.stand.position, planner.judge.merits(planner.game, enemy.id).punch + enemy.fire);
+        ready += strength * ramp((weights.feint_range - position.at.distance(passage)) / weights.feint_range + 0.5)
+            + weights.feint_aloft * enemy.fire * one_if(position.level != Level::Ground);
+        all += strength;
+    }
+    ready / all
+}
+
+pub(super) fn make(planner: &mut Planner, feint: Feint) {
+    let game = planner.game;
+    for model in planner.free {
+        let place = game.layout().footing_near(feint.show, game.dry_mover(model).gait);
+        let task = Task::to(place, STRICTLY, "to draw the guards that way");
+        planner.give(model, Task { leeway: 4.0, independence: 1.0, conduct: Conduct::Hide, ..task });
+    }
 }

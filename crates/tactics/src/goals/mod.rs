@@ -4,12 +4,14 @@ mod feint;
 mod hold;
 mod lanes;
 mod reach;
+mod scouts;
 mod stop;
 
 use watchsim_mordheim::rules::{deployment, movement};
 use watchsim_mordheim::{Game, Goal, GoalKind, Goals, Place, Status, Worth};
 use watchsim_tabletop::{Edge, MAX_MODELS, ModelSet, Side};
 
+pub(crate) use self::feint::Feint;
 pub(crate) use self::hold::{workers, working};
 pub(crate) use self::lanes::{Barrier, LANES, Lane, Ways};
 pub(crate) use self::reach::{Choice, Likings};
@@ -123,25 +125,34 @@ impl Planner<'_, '_> {
             }
         }
         hold::work(&mut self);
-        let choice = reach::choose(&self, likings, last);
-        choice.iter().for_each(|choice| reach::run(&mut self, choice));
+        let choice = self.choose_way(likings, last);
+        match self.now.feint {
+            Some(feint) => feint::make(&mut self, feint),
+            None => choice.iter().for_each(|choice| reach::run(&mut self, choice)),
+        }
         hold::carry(&mut self);
         hold::contest(&mut self);
+        scouts::send(&mut self, likings);
         Race::all(self.goals, !side).for_each(|race| stop::guard(&mut self, &race));
         if (self.now.is_unaware || guarding(game, self.goals, side) == 1.0)
             && let Some(crossing) = Race::over_barrier(game, side)
         {
             stop::post_guards(&mut self, &crossing);
         }
-        stop::look_out(&mut self);
         hold::visit(&mut self);
         hold::perch(&mut self);
         choice
     }
 
-    /// The way that the side would run, before it has set up.
-    pub(crate) fn choose_way(&self, likings: &Likings) -> Option<Choice> {
-        reach::choose(self, likings, None)
+    /// The way that the side would run. It also settles whether to feint first.
+    pub(crate) fn choose_way(&mut self, likings: &Likings, last: Option<Choice>) -> Option<Choice> {
+        let mut choice = reach::choose(self, likings, last);
+        let feint = feint::consider(self, likings, choice.as_ref());
+        if std::mem::replace(&mut self.now.feint, feint).is_some() && feint.is_none() {
+            choice = reach::choose(self, likings, None);
+        }
+        self.now.history.has_set_out = self.now.feint.is_none();
+        choice.map(|choice| Choice { goes: choice.goes && self.now.feint.is_none(), ..choice })
     }
 
     fn give(&mut self, model: watchsim_tabletop::ModelId, task: Task) {

@@ -6,20 +6,17 @@ use watchsim_mordheim::rules::{deployment, movement};
 use watchsim_tabletop::{Level, MAX_MODELS, ModelId, ModelSet, Position, Roll, Stream, Vec2, nearest_on_line};
 
 use super::lanes::{LANES, Lane, Trip, Ways};
-use super::{Planner, Race, are_lured, feint};
+use super::{Planner, Race, are_lured};
 use crate::curves::{inverse_sigmoid, one_if, ramp, sigmoid};
 use crate::situation::{LADDER, fielded, pace};
 use crate::strategy::Crossing;
-use crate::task::{Conduct, Task};
+use crate::task::Task;
 
 /// The knobs' defaults, at which the weights were fitted.
 const HASTE: f32 = 0.5;
 const DIRECTNESS: f32 = 5.0;
 /// The inches over which a guard goes from too late to in time.
 const DOUBT: f32 = 10.0;
-
-/// The worth of an inch towards the place of a feint, which nothing else should draw a model from.
-const STRICTLY: f32 = 0.3;
 
 /// The promise of a run that cannot fail.
 const CERTAIN: f32 = 5.0;
@@ -33,15 +30,25 @@ pub(crate) struct Likings {
     running: f32,
     lanes: [f32; LANES],
     pub(super) feint: f32,
-    /// Which flank it is made on, and how much later it ends.
-    pub(super) hand: f32,
-    pub(super) delay: f32,
+    /// Which flank it is made on.
+    pub(crate) hand: f32,
+    pub(crate) decoy: f32,
+    pub(super) lure: f32,
+    pub(super) scouts: f32,
 }
 
 impl Likings {
     pub(crate) fn draw(dice: &mut Stream) -> Self {
         let mut lot = || dice.between(-1.0, 1.0);
-        Self { running: lot(), lanes: std::array::from_fn(|_| lot()), feint: lot(), hand: lot(), delay: lot() }
+        Self {
+            running: lot(),
+            lanes: std::array::from_fn(|_| lot()),
+            feint: lot(),
+            hand: lot(),
+            lure: lot(),
+            scouts: lot(),
+            decoy: lot(),
+        }
     }
 
     fn first_look(&self) -> usize {
@@ -63,8 +70,6 @@ pub(crate) struct Choice {
     /// Where it is likeliest to be met.
     pub passage: Vec2,
     pub exit: Vec2,
-    /// Where the party shows itself first, as a feint.
-    pub show: Option<Vec2>,
 }
 
 /// Where `model` is or, before it is set up, the nearest that it could start to the lane.
@@ -92,8 +97,7 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
                 .iter()
                 .any(|model| !game.on_table().contains(model) || barrier.to_go(game.position(model).at) > 0.0)
         });
-        let (lanes, feint) = (ways.lanes(), feint::consider(planner, likings, &ways, race));
-        for (number, &lane) in lanes.iter().enumerate() {
+        for (number, &lane) in ways.lanes().iter().enumerate() {
             let is_wanted = match (strategy.crossing, lane) {
                 (Crossing::Lane(wanted), _) => usize::from(wanted) == number,
                 _ if !has_barrier => true,
@@ -109,22 +113,11 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
             let is_kept = last.is_some_and(|last| last.number == number && last.race.place == race.place);
             // Weighing a lane is slow, so each turn a side that has chosen one looks at only a few others.
             let is_due = (number + usize::from(game.turn().0) + likings.first_look()).is_multiple_of(LOOKS_EVERY);
-            let feint = feint.filter(|feint| feint.lane == lane);
-            let is_forced = is_wanted && strategy.crossing != Crossing::Any || feint.is_some();
+            let is_forced = is_wanted && strategy.crossing != Crossing::Any;
             if !(last.is_none() || is_kept || is_forced || is_due && is_wanted) {
                 continue;
             }
-            let Some(mut choice) = weigh(planner, &ways, race, lane, number) else { continue };
-            match feint.map(|feint| feint.show) {
-                Some(Some(show)) if choice.promise < weights.feint_enough => {
-                    (choice.promise, choice.show) = (weights.feint_enough, Some(show));
-                }
-                Some(_) if choice.promise < weights.feint_resolve => {
-                    (choice.promise, choice.party) =
-                        (weights.feint_resolve, race.models & fielded(game, planner.judge.side));
-                }
-                _ => {}
-            }
+            let Some(choice) = weigh(planner, &ways, race, lane, number) else { continue };
             let merit =
                 choice.promise + weights.race_variety * likings.lanes[number] + weights.race_keep * one_if(is_kept)
                     - 100.0 * one_if(!is_wanted);
@@ -141,7 +134,7 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
         + weights.race_opening * room * planner.now.eagerness
         + weights.race_variety * likings.running
         + weights.race_keep * one_if(last.is_some_and(|last| last.goes));
-    choice.goes = wish > 0.0 || choice.show.is_some();
+    choice.goes = wish > 0.0;
     Some(choice)
 }
 
@@ -219,8 +212,7 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
             + CERTAIN * (is_sure - ramp(4.0 * (turns - turns_left) - 0.5));
         if best.is_none_or(|best| promise >= best.promise) {
             let passage = trip.landing.map_or(at.midpoint(trip.exit), |it| it.0);
-            best =
-                Some(Choice { race, lane, number, party, promise, goes: false, passage, exit: trip.exit, show: None });
+            best = Some(Choice { race, lane, number, party, promise, goes: false, passage, exit: trip.exit });
         }
     }
     // One who must carry a thing has nothing better to do with it.
@@ -238,26 +230,17 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
     let (weights, ways) = (judge.weights, Ways::to(game, choice.race.place));
     let resolve = sigmoid(choice.promise);
     let pull = (weights.advance + weights.run * resolve * judge.tactics.haste / HASTE) * (1.0 + planner.now.impatience);
-    if let Some(show) = choice.show {
-        for model in planner.free {
-            let task = Task::to(
-                game.layout().footing_near(show, game.dry_mover(model).gait),
-                STRICTLY,
-                "to draw the guards that way",
-            );
-            planner.give(model, Task { leeway: 4.0, independence: 1.0, conduct: Conduct::Hide, ..task });
-        }
-        return;
-    }
     let mut decoys = ModelSet::EMPTY;
     while planner.strategy.crossing == Crossing::Feint && decoys.len() < choice.party.len() / 3 {
         decoys |=
             (choice.party - decoys).max_by(|model| judge.merits(game, model).punch).map_or(choice.party, Into::into);
     }
     // Those who cannot count go along to help, until there is fighting for them to do. Unseen, nobody is left behind.
-    let others = if planner.now.stealth.is_some() { planner.free } else { planner.free - choice.race.models };
-    let escorts = others.filter(|model| planner.now.stealth.is_some() || planner.now.bearing(model).gap > 14.0);
-    let escorts = if choice.party.len() > 2 { escorts } else { ModelSet::EMPTY };
+    let escorts = match planner.now.stealth {
+        Some(_) => planner.free,
+        None if choice.party.len() <= 2 => ModelSet::EMPTY,
+        None => (planner.free - choice.race.models).filter(|model| planner.now.bearing(model).gap > 14.0),
+    };
     let (mut middle, mut count) = (Vec2::ZERO, 0.0);
     for model in (choice.party | escorts) & planner.free {
         let bridge = super::Barrier::bridge_near(game, choice.passage.x).filter(|_| decoys.contains(model));

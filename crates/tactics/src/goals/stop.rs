@@ -3,7 +3,7 @@
 //! unaware move too slowly to follow the runners, so they watch every way until those have committed to one.
 
 use arrayvec::ArrayVec;
-use watchsim_mordheim::rules::{deployment, hiding, movement};
+use watchsim_mordheim::rules::{deployment, movement};
 use watchsim_mordheim::{Game, Reason};
 use watchsim_tabletop::{Base, FourPlaces, Level, MAX_MODELS, ModelId, ModelSet, Vec2, Vec4};
 
@@ -270,22 +270,5 @@ fn post_on(planner: &mut Planner, line: &Line, stake: f32) {
             },
         };
         planner.give(guard, Task { mark: Some(runner.mark(game, judge, guard, weights.late * stake * stake)), ..task });
-    }
-}
-
-/// An unaware side that has no line to watch sends one model towards the enemy, as far as the rules let him go.
-pub(super) fn look_out(planner: &mut Planner) {
-    let (game, judge) = (planner.game, planner.judge);
-    let merit = |model: ModelId| {
-        hiding::spotting_distance(game, model).0
-            - 20.0 * judge.merits(game, model).fire
-            - 4.0 * planner.now.stakes[model].worth
-    };
-    let scouts = planner.free.filter(|model| planner.now.is_unaware && game.position(model).level == Level::Ground);
-    if let Some((scout, enemy)) = scouts.max_by(merit).and_then(|it| Some((it, planner.now.bearing(it).enemy?))) {
-        planner.give(
-            scout,
-            Task { independence: 1.0, ..Task::to(game.position(enemy), judge.weights.lookout, "to look out") },
-        );
     }
 }

@@ -49,6 +49,13 @@ impl Inventor {
         Ok(self.playing(&self.ground.varied(variation::any(&plans, dice).clone(), dice)))
     }
 
+    /// The plan that `settings` give the side, with each group, step or place of setting up left out in turn.
+    pub fn simpler(&self, settings: &Settings) -> Result<Vec<Vec<Change>>, Faults> {
+        let plans = self.read(settings)?;
+        let [plan] = &plans[..] else { return Ok(Vec::new()) };
+        Ok(plan.simpler().iter().map(|plan| self.playing(plan)).collect())
+    }
+
     pub fn describe(&self, settings: &Settings) -> Result<String, Faults> {
         let (plans, game) = (self.read(settings)?, Game::before_set_up(&self.scenario, &self.scenario.pairings[0]));
         let part = |plan: &Plan| format!("As `{}`: {}", plan.name, plan.in_words(&game));

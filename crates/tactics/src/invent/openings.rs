@@ -1,18 +1,9 @@
 //! The plans that a player thinks of first.
 
-use watchsim_settings::Place;
 use watchsim_tabletop::Vec2;
 
 use super::ground::Ground;
 use crate::plan::{Action, Group, Pick, Plan, Size, Step, Until};
-
-pub(super) fn step(action: Action, points: Vec<Vec2>) -> Step {
-    Step { action, points, until: None, place: Place::Nowhere }
-}
-
-pub(super) fn group(size: Size, pick: Option<Pick>, steps: Vec<Step>) -> Group {
-    Group { name: String::new(), size, pick, deploy: None, steps, place: Place::Nowhere }
-}
 
 impl Ground {
     /// What a group can do at the end of a route.
@@ -21,22 +12,26 @@ impl Ground {
     }
 
     pub(super) fn wait(&self, action: Action, at: Vec2, turn: u8) -> Step {
-        Step { until: Some(Until { alarm: self.has_alarm, turn: Some(turn), clear: None }), ..step(action, vec![at]) }
+        Step {
+            until: Some(Until { alarm: self.has_alarm, turn: Some(turn), clear: None }),
+            ..Step::new(action, vec![at])
+        }
     }
 
     pub(super) fn openings(&self) -> Vec<Plan> {
         let plan = |groups: Vec<Group>| Plan { groups, ..Plan::default() }.tidied();
-        let shooters = |at| group(Size::Share(0.35), Some(Pick::Shooters), vec![step(Action::Hold, vec![at])]);
+        let shooters =
+            |at| Group::new(Size::Share(0.35), Some(Pick::Shooters), vec![Step::new(Action::Hold, vec![at])]);
         let mut plans = Vec::new();
         for &action in self.ways_to_go() {
-            let go = |size, lane| group(size, None, vec![step(action, self.route(lane))]);
+            let go = |size, lane| Group::new(size, None, vec![Step::new(action, self.route(lane))]);
             plans.extend(self.lanes.iter().map(|&lane| plan(vec![go(Size::Rest, lane)])));
             plans.push(plan(vec![go(Size::Share(0.5), 0.0), go(Size::Rest, 1.0)]));
             for (near, far) in [(0.0, 1.0), (1.0, 0.0)] {
-                let later = group(
+                let later = Group::new(
                     Size::Rest,
                     None,
-                    vec![self.wait(Action::Hide, self.ahead(near, 0.0), 6), step(action, self.route(near))],
+                    vec![self.wait(Action::Hide, self.ahead(near, 0.0), 6), Step::new(action, self.route(near))],
                 );
                 let lure_to = self.route(far).last().copied().filter(|_| self.may_lure);
                 plans.push(Plan { lure_to, ..plan(vec![later.clone()]) });
@@ -46,17 +41,20 @@ impl Ground {
             }
         }
         for lane in [0.0, 0.5, 1.0] {
-            plans
-                .push(plan(vec![Group { deploy: Some(self.ahead(lane, 4.0)), ..group(Size::Rest, None, Vec::new()) }]));
+            plans.push(plan(vec![Group {
+                deploy: Some(self.ahead(lane, 4.0)),
+                ..Group::new(Size::Rest, None, Vec::new())
+            }]));
         }
         for &at in &self.landmarks {
-            let stand = |size, action| group(size, None, vec![step(action, vec![at])]);
+            let stand = |size, action| Group::new(size, None, vec![Step::new(action, vec![at])]);
             plans.extend(
                 [stand(Size::Rest, Action::Hold), stand(Size::Count(3), Action::Guard), shooters(at)]
                     .map(|it| plan(vec![it])),
             );
         }
-        let picket = |lane| group(Size::Count(2), None, vec![step(Action::Guard, vec![self.ahead(lane, 0.0)])]);
+        let picket =
+            |lane| Group::new(Size::Count(2), None, vec![Step::new(Action::Guard, vec![self.ahead(lane, 0.0)])]);
         plans.push(plan(vec![picket(0.05), picket(0.95)]));
         plans
     }

@@ -3,7 +3,6 @@
 use watchsim_tabletop::{Roll, Stream, Vec2};
 
 use super::ground::Ground;
-use super::openings::{group, step};
 use crate::plan::{Action, Group, Pick, Plan, Size, Step, Until};
 
 const MOST_GROUPS: usize = 4;
@@ -21,6 +20,25 @@ impl Group {
     }
 }
 
+impl Plan {
+    pub(super) fn simpler(&self) -> Vec<Self> {
+        let mut plans = Vec::new();
+        let mut add = |cut: &dyn Fn(&mut Vec<Group>)| {
+            let mut plan = self.clone();
+            cut(&mut plan.groups);
+            plans.push(plan.tidied());
+        };
+        for (number, group) in self.groups.iter().enumerate() {
+            add(&|groups| drop(groups.remove(number)));
+            (0..group.steps.len()).for_each(|step| add(&|groups| drop(groups[number].steps.remove(step))));
+            if group.deploy.is_some() {
+                add(&|groups| groups[number].deploy = None);
+            }
+        }
+        plans
+    }
+}
+
 impl Ground {
     pub(super) fn varied(&self, mut plan: Plan, dice: &mut Stream) -> Plan {
         for _ in 0..*any(&[1, 1, 2], dice) {
@@ -35,7 +53,6 @@ impl Ground {
             0 if self.may_lure => plan.lure_to = Some(self.any_point(dice)).filter(|_| dice.below(4) > 0),
             _ if plan.groups.is_empty() => plan.groups.push(self.any_group(dice)),
             1 if plan.groups.len() < MOST_GROUPS => plan.groups.insert(chosen, self.any_group(dice)),
-            2 => drop(plan.groups.remove(chosen)),
             3 if dice.heads() => {
                 let mirror = |at: &mut Vec2| *at += self.across() * (self.table.size() - 2.0 * *at);
                 plan.groups.iter_mut().flat_map(Group::points_mut).chain(&mut plan.lure_to).for_each(mirror);
@@ -61,12 +78,11 @@ impl Ground {
                 let at = group.deploy.filter(|_| dice.heads()).unwrap_or_else(|| self.any_point(dice));
                 let wait = self.wait(*any(&STANDS[..2], dice), at, *any(&TURNS, dice));
                 if group.steps.is_empty() {
-                    group.steps.push(step(Action::Attack, Vec::new()));
+                    group.steps.push(Step::new(Action::Attack, Vec::new()));
                 }
                 group.steps.insert(0, wait);
             }
             _ if group.steps.is_empty() => group.steps.push(self.any_step(dice)),
-            6 if dice.heads() => drop(group.steps.remove(chosen)),
             _ => self.vary_step(&mut group.steps[chosen], dice),
         }
     }
@@ -112,15 +128,15 @@ impl Ground {
 
     fn any_step(&self, dice: &mut Stream) -> Step {
         match dice.below(6) {
-            0 => step(*any(self.ways_to_go(), dice), vec![self.any_point(dice)]),
-            1 | 2 => step(*any(self.ways_to_go(), dice), self.route(self.any_lane(dice))),
-            _ => step(*any(&STANDS, dice), vec![self.any_point(dice)]),
+            0 => Step::new(*any(self.ways_to_go(), dice), vec![self.any_point(dice)]),
+            1 | 2 => Step::new(*any(self.ways_to_go(), dice), self.route(self.any_lane(dice))),
+            _ => Step::new(*any(&STANDS, dice), vec![self.any_point(dice)]),
         }
     }
 
     /// A third of them only set up somewhere, and are then left to the general player.
     fn any_group(&self, dice: &mut Stream) -> Group {
-        let bare = group(self.any_size(dice), Some(*any(Pick::ALL, dice)), Vec::new());
+        let bare = Group::new(self.any_size(dice), Some(*any(Pick::ALL, dice)), Vec::new());
         match dice.below(3) {
             0 => Group { deploy: Some(self.ahead(self.any_lane(dice), dice.between(-6.0, 6.0))), ..bare },
             _ => Group { steps: vec![self.any_step(dice)], ..bare },

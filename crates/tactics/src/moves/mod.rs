@@ -9,13 +9,14 @@ mod walls;
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{exits, hiding, movement};
 use watchsim_mordheim::{Action, Game, Move, Pace, Place, Reason, Way};
-use watchsim_tabletop::{FOURS, FourPlaces, Inches, Level, ModelId, Path, Places, Position, Vec2, Vec4};
+use watchsim_tabletop::{FOURS, FourPlaces, Inches, ModelId, Path, Places, Position, Vec2, Vec4};
 
 use self::candidates::{Candidate, Candidates, Route, SHUFFLE};
 pub(crate) use self::course::Course;
 use self::score::Score;
 pub(crate) use self::score::{Arrival, MOST_PLACES, Scorer};
 use crate::curves::{one_if, ones, ramp};
+use crate::situation::awkwardness;
 use crate::task::{Conduct, Leg, Task};
 use crate::view::View;
 
@@ -45,8 +46,7 @@ fn approach(view: View, model: ModelId, task: &Task) -> Task {
     let (game, now, weights) = (view.game, view.now, view.judge.weights);
     let bearing = now.bearing(model);
     // From afar the fighters all make for one enemy, to arrive together.
-    let is_near =
-        |enemy: &ModelId| bearing.gap + 7.0 * one_if(game.position(*enemy).level != Level::Ground) < weights.own_quarry;
+    let is_near = |enemy: &ModelId| bearing.gap + awkwardness(game, *enemy) < weights.own_quarry;
     let mut quarries = [bearing.enemy.filter(is_near), now.focus, bearing.enemy].into_iter().flatten();
     let Some(quarry) = quarries.find(|&it| game.on_table().contains(it)) else { return task.clone() };
     let (marksmanship, gap) = (view.judge.marksmanship(game, model), game.gap(model, quarry).0);
@@ -147,6 +147,10 @@ pub(crate) fn choose(view: View, model: ModelId, task: &Task, granted: Option<In
     if let Some(top) = granted.is_none().then(|| walls::climb_or_walk(view, model, task)).flatten() {
         path.extend([here, top]);
         return order(Action::Go(Pace::Walk, Way::Climb), "up the wall", top);
+    }
+    let is_there = |leg: &Leg| leg.to.level == here.level && leg.to.at.distance(here.at) <= task.leeway.max(SHUFFLE);
+    if view.now.is_at_ease(model) && task.legs.iter().all(is_there) && task.independence == 1.0 {
+        return order(Action::Stay, if view.now.is_unaware { "keeping watch" } else { "keeping quiet" }, here);
     }
     let course = Course::plot(game, model, &task.legs);
     if matches!(task.place, Some(Place::Off(_)))

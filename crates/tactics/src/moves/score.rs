@@ -132,7 +132,9 @@ impl<'a, 'g> Scorer<'a, 'g> {
             stride,
             perch: weights.aloft * merits.fire * view.judge.marksmanship(game, model) / (1.0 + now.impatience),
         };
-        scorer.foes.gather(view, &own, near, stride);
+        if game.turn().0 == 0 || !now.is_at_ease(model) {
+            scorer.foes.gather(view, &own, near, stride);
+        }
         if is_up && game.turn().0 > 0 {
             scorer.tie_to_friends(independence);
         }

@@ -1,5 +1,6 @@
 //! Plans that a designer writes: who goes where, and when.
 
+pub(crate) mod decoy;
 mod progress;
 mod read;
 mod routes;
@@ -85,6 +86,18 @@ pub(crate) struct Group {
     pub deploy: Option<Vec2>,
     pub steps: Vec<Step>,
     pub place: Place,
+}
+
+impl Step {
+    pub(crate) fn new(action: Action, points: Vec<Vec2>) -> Self {
+        Self { action, points, until: None, place: Place::Nowhere }
+    }
+}
+
+impl Group {
+    pub(crate) fn new(size: Size, pick: Option<Pick>, steps: Vec<Step>) -> Self {
+        Self { name: String::new(), size, pick, deploy: None, steps, place: Place::Nowhere }
+    }
 }
 
 /// With no groups, it leaves everything to the general player.

@@ -130,6 +130,11 @@ impl<'l> Progress<'l> {
         self.group_of(model)?.steps.get(usize::from(self.parts[model.slot()].step))
     }
 
+    /// Those who are to run for the objective.
+    pub(crate) fn runners(&self) -> ModelSet {
+        self.members.filter(|model| self.step_of(model).is_some_and(|step| step.action == Action::Run))
+    }
+
     pub(crate) fn is_written(&self) -> bool {
         self.members.any()
     }

@@ -54,8 +54,8 @@ impl Group {
             None => "",
             Some(Pick::Fastest) => " (the fastest)",
             Some(Pick::Toughest) => " (the toughest)",
-            Some(Pick::Shooters) => " (the best shots)",
-            Some(Pick::Fighters) => " (the best fighters)",
+            Some(Pick::Shooters) => " (the best at shooting)",
+            Some(Pick::Fighters) => " (the best at fighting)",
             Some(Pick::Cheapest) => " (the cheapest)",
         };
         let who = match self.size {

@@ -38,6 +38,19 @@ fn the_watch_stops_a_feint_and_a_long_wait() {
 }
 
 #[test]
+fn plans_that_a_search_once_found_in_river_watch_gain_little() {
+    let usual = share(&lineup("river-watch", ""), 600, |it| it.winner == Some(Attacker));
+    for (side, plan) in [
+        (Attacker, include_str!("../../opponents/river-watch.attacker.show-and-storm.toml")),
+        (Defender, include_str!("../../opponents/river-watch.defender.swimming-scouts.toml")),
+    ] {
+        let lineup = with_files("river-watch", &format!("{side}.tactics=plan"), &[["tactics", "plan", plan]]).unwrap();
+        let gain = share(&lineup, 600, |it| it.winner == Some(Attacker)) - usual;
+        assert!(if side == Attacker { gain } else { -gain } <= 0.08, "{plan}");
+    }
+}
+
+#[test]
 fn it_beats_the_naive_player() {
     // Six standard errors above an even chance.
     let lineup = lineup("skirmish", "attacker.warband=reikland defender.warband=reikland attacker.tactics=naive");

@@ -22,7 +22,7 @@ use crate::table::{Row, Shape};
 use crate::words::{listed, percent, percent_within, thousands};
 
 /// For both sides together. With a number of games for each cell, it is no more than so many times that.
-const SEARCH_GAMES: u64 = 160_000;
+const SEARCH_GAMES: u64 = 120_000;
 const SEARCHED_PER_GAME: u64 = 16;
 const FILES: BySide<&str> = BySide(["solved-attacker.toml", "solved-defender.toml"]);
 

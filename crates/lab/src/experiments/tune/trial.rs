@@ -111,10 +111,7 @@ impl Tune<'_> {
             }
             for ((job, tally), (place, pairing)) in jobs.iter().zip(lab.play(&jobs, None)?).zip(owners) {
                 let (trial, pooled) = (&mut *group[place], tally.pooled());
-                match trial.scores[pairing].games() {
-                    0 => trial.luck[pairing] = pooled.luck.clone(),
-                    _ => trial.luck[pairing].merge(&pooled.luck),
-                }
+                trial.luck[pairing].extend(trial.scores[pairing].games(), &pooled.luck);
                 trial.scores[pairing] += tally.score();
                 trial.shares[pairing] = decided_share(trial.scores[pairing], &trial.luck[pairing]);
                 for (condition, moments) in self.goal.conditions.iter().zip(&mut trial.moments) {
