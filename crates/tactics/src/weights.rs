@@ -302,13 +302,11 @@ weights! {
     /// With all else even.
     decoy = -4.1, 0.3, -9.0;
     /// Over the number who must get across.
-    decoy_few = 1.94, 0.5, 0.0;
-    /// For each inch of the fastest swimmers' pace.
-    decoy_pace = 0.21, 0.1, 0.0;
+    decoy_few = 1.6, 0.5, 0.0;
     /// Against, for being the stronger in a fight.
-    decoy_fight = 7.0, 0.8, 0.0;
+    decoy_fight = 5.9, 0.8, 0.0;
     /// Against, for each guard more than twelve.
-    decoy_guards = 0.28, 0.08, 0.0;
+    decoy_guards = 0.16, 0.08, 0.0;
     /// How much each game's own liking for it counts.
     decoy_variety = 0.5, 0.2, 0.3;
 
@@ -373,6 +371,8 @@ weights! {
     watch_bridge = 9.61, 2.0, 0.0;
     /// The share of the way that he does.
     watch_trust = 1.00, 0.2, 0.0;
+    /// The least share of the way that he goes towards his runner.
+    watch_lean = 0.2, 0.1, 0.0;
     /// Guards further out than this share of the line keep to their files.
     watch_pickets = 0.90, 0.15, 0.0;
     /// How far into the water a runner must be for him to follow.
@@ -388,7 +388,7 @@ weights! {
     /// Added to that for each turn, up to eight.
     watch_waiting = 0.11, 0.05, 0.0;
     /// As `post_width`, for him.
-    watch_width = 1.07, 0.1, 0.3;
+    watch_width = 1.45, 0.1, 0.3;
     /// From how far off he goes to look at one who is coming over.
     watch_range = 19.64, 4.0, 4.0;
     /// How much less his post pulls a shooter who is on an upper floor.

@@ -186,7 +186,9 @@ impl<'a, 'g> Line<'a, 'g> {
                 let at_a_bridge =
                     ramp((weights.watch_bridge - aside) / 6.0) * ramp((weights.watch_pickets - file.abs()) / 0.4);
                 let is_committed = ramp(barrier.width() - barrier.to_go(from) - weights.watch_wading);
-                (at_a_bridge * by(weights.watch_doubt) * weights.watch_trust.min(1.0)).max(is_committed)
+                (at_a_bridge * by(weights.watch_doubt) * weights.watch_trust.min(1.0))
+                    .max(is_committed)
+                    .max(weights.watch_lean.min(1.0))
             }
         }
     }

@@ -1,17 +1,19 @@
-//! The plan that `standard` makes for itself when few need get over a barrier and a fight promises little: its shooters
-//! draw the guards to one flank, and the rest swim the other.
+//! The plan that `standard` makes for itself when few need get over a barrier and a fight promises little: two shooters
+//! draw the guards to one flank, and the rest steal across to the other and swim it.
 
 use watchsim_mordheim::{Game, Goals, Scenario};
-use watchsim_tabletop::{Side, Vec2};
+use watchsim_tabletop::Side;
 
-use super::{Action, Group, Pick, Plan, Size, Step};
+use super::{Action, Group, Pick, Plan, Size, Step, Until};
 use crate::goals::{Barrier, Likings, Race};
-use crate::situation::{MANS_PACE, advantage, pace};
+use crate::situation::advantage;
 use crate::view::Judge;
 
-const DECOYS: f32 = 0.35;
+const DECOYS: usize = 2;
+/// The turn in which the rest leave their hiding place, the guards having been lured away from it until then.
+const SETS_OUT: u8 = 6;
 /// How far from the barrier they stay, which is out of a night's shooting.
-const INLAND: f32 = 10.0;
+const INLAND: f32 = 11.0;
 
 /// One for each flank, or none unless the side has a barrier to cross and may lure its guards.
 pub(crate) fn plans(scenario: &Scenario, side: Side) -> Vec<Plan> {
@@ -24,13 +26,17 @@ pub(crate) fn plans(scenario: &Scenario, side: Side) -> Vec<Plan> {
     let table = game.layout().table().grown(-0.5);
     let plan = |[shown, meant]: [f32; 2]| {
         let at = |x: f32, inland: f32| table.nearest(barrier.ashore(x, inland));
-        let group = |name: &str, size, pick, action, points: Vec<Vec2>| Group {
-            name: name.to_owned(),
-            ..Group::new(size, pick, vec![Step::new(action, points)])
-        };
+        let until = Some(Until { alarm: true, turn: Some(SETS_OUT), clear: None });
+        let hide = Step { until, ..Step::new(Action::Hide, vec![at(meant, -2.0 * INLAND)]) };
+        let swim = Step::new(Action::Run, vec![at(meant, -1.0), at(meant, 1.0)]);
+        let hold = Step::new(Action::Hold, vec![at(shown, -INLAND)]);
         let groups = vec![
-            group("decoys", Size::Share(DECOYS), Some(Pick::Shooters), Action::Hold, vec![at(shown, -INLAND)]),
-            group("swimmers", Size::Rest, None, Action::Run, vec![at(meant, -1.0), at(meant, 1.0)]),
+            Group { name: "decoys".to_owned(), ..Group::new(Size::Count(DECOYS), Some(Pick::Shooters), vec![hold]) },
+            Group {
+                name: "swimmers".to_owned(),
+                deploy: Some(at(0.85 * shown + 0.15 * meant, -3.0 * INLAND)),
+                ..Group::new(Size::Rest, None, vec![hide, swim])
+            },
         ];
         Plan { groups, lure_to: Some(at(shown, 1.0)), ..Plan::default() }
     };
@@ -41,13 +47,10 @@ pub(crate) fn plans(scenario: &Scenario, side: Side) -> Vec<Plan> {
 pub(crate) fn choose<'l>(game: &Game, judge: &Judge, likings: &Likings, plans: &'l [Plan]) -> Option<&'l Plan> {
     let (plan, weights) = (plans.get(usize::from(likings.hand > 0.0))?, judge.weights);
     let race = Race::all(&Goals::of(game), judge.side).next()?;
-    let mut swimmers = race.models.filter(|model| game.gait(model).swims);
-    let (count, needed) = (swimmers.len() as f32, race.needed.max(1) as f32);
-    let fastest = (0..=race.needed).map_while(|_| swimmers.max_by(|it| pace(game, it)).inspect(|&it| swimmers -= it));
-    let pace = fastest.map(|model| pace(game, model)).sum::<f32>() / (needed + 1.0);
-    let wish = weights.decoy + weights.decoy_few / needed + weights.decoy_pace * (pace - MANS_PACE)
+    let (swimmers, needed) = (race.models.filter(|model| game.gait(model).swims), race.needed.max(1));
+    let wish = weights.decoy + weights.decoy_few / needed as f32
         - weights.decoy_fight * advantage(game, judge)
         - weights.decoy_guards * (game.pairing().roster(!judge.side).len() as f32 - 12.0)
         + weights.decoy_variety * likings.decoy;
-    (wish > 0.0 && count * (1.0 - DECOYS) > needed).then_some(plan)
+    (wish > 0.0 && swimmers.len() > needed + DECOYS).then_some(plan)
 }

@@ -132,7 +132,9 @@ impl<'l> Progress<'l> {
 
     /// Those who are to run for the objective.
     pub(crate) fn runners(&self) -> ModelSet {
-        self.members.filter(|model| self.step_of(model).is_some_and(|step| step.action == Action::Run))
+        self.members.filter(|model| {
+            self.group_of(model).is_some_and(|group| group.steps.iter().any(|step| step.action == Action::Run))
+        })
     }
 
     pub(crate) fn is_written(&self) -> bool {
