@@ -300,13 +300,13 @@ weights! {
 
     // Whether to send swimmers along one flank behind decoys on the other. It does if these come to more than nothing.
     /// With all else even.
-    decoy = -4.1, 0.3, -9.0;
+    decoy = -4.35, 0.3, -9.0;
     /// Over the number who must get across.
     decoy_few = 1.6, 0.5, 0.0;
     /// Against, for being the stronger in a fight.
     decoy_fight = 5.9, 0.8, 0.0;
     /// Against, for each guard more than twelve.
-    decoy_guards = 0.16, 0.08, 0.0;
+    decoy_guards = 0.25, 0.08, 0.0;
     /// How much each game's own liking for it counts.
     decoy_variety = 0.5, 0.2, 0.3;
 
@@ -326,7 +326,9 @@ weights! {
     /// From -1 to 1: how often they are lured over a barrier instead.
     lure_over = 0.6, 0.5, -1.0;
     /// How far to the side they are then taken, as a share of the feint's distance the other way.
-    lure_aside = 0.3, 0.3, -1.0;
+    lure_aside = -2.0, 0.5, -9.0;
+    /// And besides, for their shooting.
+    lure_shooting = 2.3, 0.8, 0.0;
     /// And how far from the barrier.
     lure_inland = 6.5, 3.0, -99.0;
     /// The share of the way to the feint's place at which the side sets up.

@@ -15,6 +15,9 @@ const STRICTLY: f32 = 0.3;
 /// The share of the game's turns that a side of men may spend on it.
 const LONGEST: f32 = 0.3;
 
+/// Where guards may be lured to, across the table, as a share of the way from the bridge away from the side.
+const LURED: (f32, f32) = (-0.8, 0.3);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Feint {
     /// Where the side shows itself.
@@ -56,9 +59,11 @@ pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice
         - weights.feint_turn * turn
         - weights.feint_open * way.map_or(0.0, |way| way.promise.max(0.0))
         - 2.0 * (turn + 1.0 - longest).max(0.0);
-    let lure_to = barrier.filter(|_| likings.lure + weights.lure_over > 0.0).map(|barrier| {
-        table.grown(-2.0).nearest(barrier.ashore(passage.x - weights.lure_aside * aside.x, -weights.lure_inland))
-    });
+    // Guards who shoot little are brought to the side, to be fought apart from their friends.
+    let apart = (weights.lure_aside + weights.lure_shooting * now.enemy_fire).clamp(LURED.0, LURED.1);
+    let lure_to = barrier
+        .filter(|_| likings.lure + weights.lure_over > 0.0)
+        .map(|barrier| table.grown(-2.0).nearest(barrier.ashore(passage.x - apart * aside.x, -weights.lure_inland)));
     (wish > 0.0).then_some(Feint { show: table.grown(-2.0).nearest(show), passage, lure_to })
 }
 

@@ -1,0 +1,110 @@
+//! Prints the balance study, from the tables in the folder that `reports/regenerate` fills.
+//!
+//!     cargo run -p watchsim-report --example study -- reports/examples > docs/balance.md
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+type Row = HashMap<String, String>;
+
+const TEXT: &str = include_str!("study.md");
+const SCENARIOS: [(&str, &str); 2] = [("watchtower", "The Watchtower"), ("river-watch", "River Watch")];
+/// How many changes each table of them lists.
+const LARGEST: usize = 7;
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap_or(0.0)
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+fn line(cells: impl IntoIterator<Item = String>) -> String {
+    format!("| {} |\n", cells.into_iter().collect::<Vec<_>>().join(" | "))
+}
+
+/// The reports on one scenario.
+struct Reports {
+    folder: PathBuf,
+    name: &'static str,
+    title: &'static str,
+}
+
+impl Reports {
+    /// `command` names a folder, with the scenario's name after it unless it is `run`.
+    fn rows(&self, command: &str, file: &str) -> Vec<Row> {
+        let folder = if command == "run" { command.to_owned() } else { format!("{command}-{}", self.name) };
+        let path = self.folder.join(folder).join(format!("{file}.csv"));
+        let reader = csv::Reader::from_path(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let rows = reader.into_deserialize::<Row>().map(|row| row.expect("watchsim wrote it"));
+        rows.filter(|row| row["scenario"] == self.name).collect()
+    }
+
+    fn headline(&self) -> Vec<(&'static str, String)> {
+        let (run, value) = (&self.rows("run", "summary")[0], &self.rows("solve", "value")[0]);
+        let (pairings, endings) = (self.rows("matchups", "matchups"), self.rows("run", "endings"));
+        let mean = |column| pairings.iter().map(|row| number(row, column)).sum::<f64>() / pairings.len() as f64;
+        let count = |verdict: &str| pairings.iter().filter(|row| row["verdict"] == verdict).count();
+        let escapes = endings.iter().filter(|row| row["ending"] == "escape").map(|row| number(row, "share"));
+        let [value, floor, ceiling] = ["value", "floor", "ceiling"].map(|column| percent(number(value, column)));
+        vec![
+            ("Default pair", format!("`{}` attacks `{}`", run["attacker"], run["defender"])),
+            ("With `standard` players", percent(number(run, "estimate"))),
+            ("With both sides' best plans", value),
+            ("If either then finds its best reply", format!("{floor} to {ceiling}")),
+            ("Games that end by escape", escapes.reduce(|a, b| a + b).map_or(String::new(), percent)),
+            ("Over all pairings of the bundled warbands", percent(mean("estimate"))),
+            ("The same pairings in a plain skirmish", percent(mean("estimate") - mean("adjusted_bias"))),
+            (
+                "Pairings that clearly favour the defender, and the attacker",
+                format!("{} and {} of {}", count("favours_defender"), count("favours_attacker"), pairings.len()),
+            ),
+        ]
+    }
+
+    fn plans(&self) -> String {
+        let used = self.rows("solve", "mix").into_iter().filter(|row| number(row, "weight") > 0.0);
+        let cells = |row: Row| {
+            [self.title.to_owned(), row["side"].clone(), percent(number(&row, "weight")), row["description"].clone()]
+        };
+        used.map(|row| line(cells(row))).collect()
+    }
+
+    /// The changes that move the attacker's share most, each knob once.
+    fn largest(&self, command: &str, file: &str, change: fn(&Row) -> String) -> Vec<String> {
+        let (mut rows, mut knobs) = (self.rows(command, file), HashSet::new());
+        rows.sort_by(|a, b| number(b, "adjusted_difference").abs().total_cmp(&number(a, "adjusted_difference").abs()));
+        let rows = rows.iter().filter(|row| knobs.insert(change(row).split('=').next().map(str::to_owned)));
+        let cells = |row: &Row| format!("`{}` | {:+.0}", change(row), 100.0 * number(row, "adjusted_difference"));
+        rows.take(LARGEST).map(cells).collect()
+    }
+
+    fn advice(&self) -> String {
+        let chosen = self.rows("tune", "tune").into_iter().filter(|row| row["chosen"] == "true");
+        let cells = |row: Row| {
+            let [share, replanned] = ["estimate", "replanned_share"].map(|column| percent(number(&row, column)));
+            [self.title.to_owned(), format!("`{}`", row["changes"].replace(',', "` and `")), share, replanned]
+        };
+        chosen.map(|row| line(cells(row))).collect()
+    }
+}
+
+fn main() {
+    let folder = PathBuf::from(std::env::args().nth(1).expect("the folder of the examples is the one argument"));
+    let both = SCENARIOS.map(|(name, title)| Reports { folder: folder.clone(), name, title });
+    let [left, right] = both.each_ref().map(Reports::headline);
+    let headline = left.into_iter().zip(right).map(|((label, one), (_, other))| line([label.to_owned(), one, other]));
+    let side_by_side = |command: &str, file: &str, change: fn(&Row) -> String| {
+        let [left, right] = both.each_ref().map(|reports| reports.largest(command, file, change));
+        left.into_iter().zip(right).map(|(one, other)| line([one, other])).collect::<String>()
+    };
+    let tables = [
+        ("HEADLINE", headline.collect()),
+        ("PLANS", both.iter().map(Reports::plans).collect()),
+        ("RULES", side_by_side("sensitivity", "sensitivity", |row| format!("{}={}", row["key"], row["to"]))),
+        ("READINGS", side_by_side("readings", "compare", |row| row["variant"].clone())),
+        ("ADVICE", both.iter().map(Reports::advice).collect()),
+    ];
+    print!("{}", tables.iter().fold(TEXT.to_owned(), |text, (name, rows)| text.replace(&format!("{name}\n"), rows)));
+}
