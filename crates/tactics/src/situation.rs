@@ -333,7 +333,7 @@ impl Situation {
 
     /// Weighs waiting against closing.
     pub(crate) fn weigh(&mut self, game: &Game, judge: &Judge, goals: &Goals, strategy: &Strategy) {
-        let guarding = guarding(game, goals, judge.side);
+        let [guarding, is_awaited] = [judge.side, !judge.side].map(|side| guarding(game, goals, side));
         let (side, weights, tactics) = (judge.side, judge.weights, judge.tactics);
         let (own, enemies) = (fielded(game, side), fielded(game, !side));
         let unseen = goals.of_side(side).find(|goal| goal.kind == GoalKind::StayUnseen);
@@ -348,7 +348,7 @@ impl Situation {
         let fire = judge.fire(game, own - game.engaged());
         self.advantage = advantage(game, judge);
         let argument = weights.eager
-            + weights.eager_outshot
+            + (weights.eager_outshot + weights.eager_outshot_waiting * is_awaited)
                 * lead(tactics.hold_ratio * judge.fire(game, enemies - game.engaged()), fire, LITTLE_FIRE)
             + weights.eager_stronger * lead(judge.punch(game, own), judge.punch(game, enemies), 0.1)
             + weights.eager_faster * lead(mean_pace(game, own), mean_pace(game, enemies), 0.1)

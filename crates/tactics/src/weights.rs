@@ -39,6 +39,8 @@ weights! {
     eager = -1.33, 0.3, -9.0;
     /// For being outshot.
     eager_outshot = 3.22, 0.5, 0.0;
+    /// And besides, by an enemy who is guarding and so will keep to his ground.
+    eager_outshot_waiting = 12.0, 1.5, 0.0;
     /// For being the stronger in a fight.
     eager_stronger = -0.28, 0.5, -9.0;
     /// For being the faster.

@@ -167,10 +167,11 @@ impl<'a> Solve<'a> {
         ));
         findings.conclude(match bracket {
             Some(Bracket { floor, ceiling, .. }) => format!(
-                "The best replies that were found bracket it between {} and {}. A search can miss a plan: this one \
-                 was allowed {} games, and more --search-games would look further.",
-                percent(floor.value),
-                percent(ceiling.value),
+                "{}. A search can miss a plan: this one was allowed {} games, and more --search-games would look further.",
+                match [floor, ceiling].map(|end| percent(end.value)) {
+                    [floor, ceiling] if floor == ceiling => "No reply that was found moves it".to_owned(),
+                    [floor, ceiling] => format!("The best replies that were found bracket it between {floor} and {ceiling}"),
+                },
                 thousands(self.search_games),
             ),
             None => "These plans are a fixed list. No other was searched for, and one could do better.".to_owned(),
