@@ -348,7 +348,8 @@ impl Situation {
         let fire = judge.fire(game, own - game.engaged());
         self.advantage = advantage(game, judge);
         let argument = weights.eager
-            + (weights.eager_outshot + weights.eager_outshot_waiting * is_awaited)
+            + (weights.eager_outshot
+                + weights.eager_outshot_waiting * is_awaited / (1.0 + self.impatience * self.impatience))
                 * lead(tactics.hold_ratio * judge.fire(game, enemies - game.engaged()), fire, LITTLE_FIRE)
             + weights.eager_stronger * lead(judge.punch(game, own), judge.punch(game, enemies), 0.1)
             + weights.eager_faster * lead(mean_pace(game, own), mean_pace(game, enemies), 0.1)

@@ -18,6 +18,9 @@ const DIRECTNESS: f32 = 5.0;
 /// The inches over which a guard goes from too late to in time.
 const DOUBT: f32 = 10.0;
 
+/// How far short of the goal those stop who cannot count, so as not to block it.
+const OUT_OF_THE_WAY: f32 = 5.0;
+
 /// The promise of a run that cannot fail.
 const CERTAIN: f32 = 5.0;
 
@@ -248,6 +251,7 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
             continue;
         };
         let (legs, counts) = (ways.legs(model, game.position(model), trip), choice.party.contains(model));
+        let may_count = choice.race.models.contains(model);
         middle += game.position(model).at.move_towards(legs[0].to.at, weights.body_advance * pace(game, model));
         count += 1.0;
         let reason = match trip.landing {
@@ -259,7 +263,8 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
         };
         let task = Task {
             legs,
-            place: Some(choice.race.place).filter(|_| counts),
+            place: Some(choice.race.place).filter(|_| may_count),
+            leeway: if may_count { 0.0 } else { OUT_OF_THE_WAY },
             pull: if counts { pull } else { weights.advance },
             prize: weights.win * resolve / choice.race.needed.max(1) as f32,
             independence: if trip.landing.is_some_and(|it| it.1) { 1.0 } else { resolve },

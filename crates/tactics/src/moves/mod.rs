@@ -123,7 +123,12 @@ pub(crate) fn leave(game: &Game, model: ModelId, course: &Course, path: &mut Pat
         };
         path.clear();
         path.push(start);
+        // One who leaves needs no room to stand at the edge.
         is_enough(path)
+            || {
+                path.push(foot);
+                is_enough(path)
+            }
             || course.mover.head_for(foot, allowed, path) && is_enough(path)
             || course.mover.head_along(&course.route, allowed, path) && is_enough(path)
     })

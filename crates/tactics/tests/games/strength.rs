@@ -18,6 +18,14 @@ fn it_takes_the_objective_from_a_defender_who_hides_in_a_corner() {
 }
 
 #[test]
+fn those_who_cannot_escape_do_not_keep_the_others_from_the_edge() {
+    let plan = "[groups.all]\nmodels = 'rest'\ndeploy = [12, 41]\nsteps = [{ do = 'hide', at = [1, 31] }]";
+    let sets = "attacker.warband=undead defender.warband=middenheim defender.tactics=plan";
+    let lineup = with_files("river-watch", sets, &[["tactics", "plan", plan]]).unwrap();
+    assert!(share(&lineup, 100, |it| it.ending == ESCAPE) >= 0.9);
+}
+
+#[test]
 fn it_swims_round_a_watch_that_keeps_to_the_bridge() {
     let plan = include_str!("../../opponents/river-watch.defender.bridge-only.toml");
     let lineup = with_files("river-watch", "defender.tactics=plan", &[["tactics", "plan", plan]]).unwrap();
