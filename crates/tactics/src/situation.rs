@@ -16,7 +16,7 @@ pub(crate) const LADDER: f32 = 3.0;
 /// How much further off a swimmer is reckoned to be: he can be fought only if he comes to the bank.
 const AFLOAT: f32 = 15.0;
 /// The shooting of about two bows. A side with less gains nothing by waiting.
-const LITTLE_FIRE: f32 = 0.2;
+pub(crate) const LITTLE_FIRE: f32 = 0.2;
 /// About how near the sides are when the next turn brings charges.
 const CLOSE: f32 = 11.0;
 /// An enemy who must come further than this unseen cannot strike next turn.

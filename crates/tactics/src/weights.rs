@@ -347,6 +347,8 @@ weights! {
     post = 0.0116, 0.01, 0.002;
     /// How far from a barrier the posts are.
     post_bank = 4.65, 1.5, 0.5;
+    /// And besides, for guards who are outshot.
+    post_outshot = 22.0, 4.0, 0.0;
     /// With no barrier, their share of the way from the runners' goal to the runners.
     post_depth = 0.16, 0.12, 0.05;
     /// How much nearer together the posts are on the flanks than in the middle.
@@ -385,6 +387,8 @@ weights! {
     watch_splash = 1.31, 0.6, 0.0;
     /// How far from a barrier he stands in the middle of the line.
     watch_inland = 5.56, 1.5, 0.6;
+    /// As `post_outshot`, for him.
+    watch_outshot = 22.0, 4.0, 0.0;
     /// And at its ends.
     watch_inland_flank = 0.75, 1.5, 0.6;
     /// As `post_flanks`, for him.

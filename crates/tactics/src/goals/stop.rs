@@ -9,8 +9,8 @@ use watchsim_tabletop::{Base, FourPlaces, Level, MAX_MODELS, ModelId, ModelSet, 
 
 use super::lanes::{Barrier, Lane, Trip, Ways};
 use super::{Planner, Race, guarding};
-use crate::curves::{one_if, ramp};
-use crate::situation::{LADDER, pace};
+use crate::curves::{lead, one_if, ramp};
+use crate::situation::{LADDER, LITTLE_FIRE, fielded, pace};
 use crate::strategy::Posts;
 use crate::task::Task;
 use crate::view::Judge;
@@ -89,6 +89,8 @@ pub(crate) struct Line<'a, 'g> {
     middle: f32,
     /// The turns in which enough of them could be there.
     soonest: f32,
+    /// From 0 to 1: how much the runners' side outshoots the guards.
+    outshot: f32,
 }
 
 impl<'a, 'g> Line<'a, 'g> {
@@ -108,7 +110,8 @@ impl<'a, 'g> Line<'a, 'g> {
         runners.sort_unstable_by(|one, other| place(one).total_cmp(&place(other)));
         let middle = runners.iter().map(|it| it.claim * place(it)).sum::<f32>()
             / runners.iter().map(|it| it.claim).sum::<f32>().max(1e-3);
-        Self { ways, judge, posts, along, runners, middle, soonest }
+        let [own, theirs] = [judge.side, !judge.side].map(|side| judge.fire(game, fielded(game, side)));
+        Self { ways, judge, posts, along, runners, middle, soonest, outshot: lead(theirs, own, LITTLE_FIRE).max(0.0) }
     }
 
     /// The runner of the guard who is `share` of the way along the line.
@@ -131,8 +134,11 @@ impl<'a, 'g> Line<'a, 'g> {
         let exit = runner.map_or(self.ways.place.nearest(layout, from, Base::Small).at, |it| it.trip.exit);
         let inland = match (self.posts, is_unaware) {
             (Posts::Bank, _) => BRINK,
-            (_, true) => weights.watch_inland + (weights.watch_inland_flank - weights.watch_inland) * file.abs(),
-            (_, false) => weights.post_bank,
+            (_, true) => {
+                let middle = weights.watch_inland + weights.watch_outshot * self.outshot;
+                middle + (weights.watch_inland_flank - middle) * file.abs()
+            }
+            (_, false) => weights.post_bank + weights.post_outshot * self.outshot,
         };
         let meeting = match (self.posts, barrier) {
             (Posts::Edge, _) => exit.move_towards(from, LAST_DITCH),
