@@ -57,7 +57,12 @@ fn each_of_mordheims_sums_has_a_mean_of_zero() {
 
 #[test]
 fn each_of_the_old_worlds_sums_has_a_mean_of_zero() {
-    assert_each_varied(assert_fair("old-world-tower", ""), 9);
+    let cases = [
+        "",
+        "attacker.tactics=bold defender.tactics=ignore",
+        "attacker.army=dwarfs defender.army=empire-foot tower.shooters=half tower.higher_ground=true",
+    ];
+    assert_each_varied(cases.iter().flat_map(|sets| assert_fair("old-world-tower", sets)).collect(), 9);
 }
 
 #[test]
