@@ -60,7 +60,7 @@ impl Front {
         let distance = distance.max(game.scenario().sequence.deployment_gap.0 + 2.0);
         let mut wish = enemy + home * distance + home.perp() * dice.between(-4.0, 4.0);
         // One who waits for the enemy does so where he must come over a barrier.
-        let barrier = Race::over_barrier(game, side).and_then(|way| Barrier::before(game, way.place));
+        let barrier = Barrier::guarded_by(game, side);
         if let Some((barrier, x)) = barrier.zip(Barrier::bridge_near(game, wish.x)) {
             wish = barrier.ashore(x, weights.post_bank);
         }

@@ -188,7 +188,7 @@ impl Player for Standard<'_> {
         self.strategy = self.judge.tactics.plan.into();
         let is_free =
             self.plan.groups.is_empty() && self.plan.lure_to.is_none() && self.strategy == Strategy::default();
-        let own = decoy::choose(game, &self.judge, &self.likings, self.own_plans).filter(|_| is_free);
+        let own = if is_free { decoy::choose(game, &self.judge, &self.likings, self.own_plans) } else { None };
         (self.progress, self.is_own_plan) =
             (Progress::begin(game, &self.judge, own.unwrap_or(self.plan)), own.is_some());
         self.dice = dice;

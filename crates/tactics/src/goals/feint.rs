@@ -4,7 +4,7 @@
 use watchsim_mordheim::rules::deployment;
 use watchsim_tabletop::{Base, Level, Vec2};
 
-use super::{Barrier, Choice, Likings, Planner, Race, are_lured};
+use super::{Barrier, Choice, Likings, Planner, are_lured};
 use crate::curves::{one_if, ramp};
 use crate::situation::{MANS_PACE, fielded, mean_pace};
 use crate::strategy::Crossing;
@@ -40,7 +40,7 @@ pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice
     let (home, theirs) = (own_zone.bounds().clipped_to(table).centre(), their_zone.bounds().clipped_to(table).centre());
     let aside =
         (theirs - home).normalize_or(Vec2::Y).perp() * table.size() / 2.0 * weights.feint_aside.copysign(likings.hand);
-    let barrier = Race::over_barrier(game, !side).and_then(|way| Barrier::before(game, way.place));
+    let barrier = Barrier::guarded_by(game, !side);
     let (show, passage) = match barrier {
         Some(barrier) => (
             barrier.ashore(table.centre().x + aside.x, -weights.feint_inland),

@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::{Game, Place};
-use watchsim_tabletop::{Base, Kind, Level, ModelId, Position, Rect, Vec2};
+use watchsim_tabletop::{Base, Kind, Level, ModelId, Position, Rect, Side, Vec2};
 
+use super::Race;
 use crate::situation::LADDER;
 use crate::task::{Leg, Legs};
 
@@ -34,6 +35,11 @@ impl Barrier {
             None => (place.nearest(game.layout(), water.centre(), Base::Small).at.y - water.centre().y).signum(),
         };
         (onward != 0.0).then_some(Self { water, onward, cost })
+    }
+
+    /// The one that lies across the enemy's way to `side`.
+    pub(crate) fn guarded_by(game: &Game, side: Side) -> Option<Self> {
+        Self::before(game, Race::over_barrier(game, side)?.place)
     }
 
     /// The point at `x` that is `inland` from the far bank; with a negative distance, from the near bank.

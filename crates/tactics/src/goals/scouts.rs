@@ -3,7 +3,7 @@
 use watchsim_mordheim::rules::hiding;
 use watchsim_tabletop::{Level, ModelId};
 
-use super::{Barrier, Likings, Planner, Race, are_lured};
+use super::{Barrier, Likings, Planner, are_lured};
 use crate::task::Task;
 
 /// One goes, or more if they are lured, since each then makes slow progress.
@@ -12,7 +12,7 @@ pub(super) fn send(planner: &mut Planner, likings: &Likings) {
     if !planner.now.is_unaware {
         return;
     }
-    let barrier = Race::over_barrier(game, judge.side).and_then(|way| Barrier::before(game, way.place));
+    let barrier = Barrier::guarded_by(game, judge.side);
     let (count, pull) = match are_lured(game, judge.side) {
         true => ((weights.scouts + 0.5 + 0.5 * likings.scouts) * planner.free.len() as f32 / 12.0, weights.scouting),
         false => (1.0, weights.lookout),

@@ -4,7 +4,7 @@ use watchsim_mordheim::rules::deployment;
 use watchsim_mordheim::{Game, GoalKind, Goals, Status};
 use watchsim_tabletop::{Base, Kind, Rect, Side, Vec2};
 
-use crate::goals::{Barrier, Race};
+use crate::goals::Barrier;
 use crate::plan::needed;
 
 /// How near to the table's edge a point may be. Points lie on a grid of this size too.
@@ -41,7 +41,7 @@ impl Ground {
                 GoalKind::Kill(_) | GoalKind::StayUnseen => None,
             })
         };
-        let barrier = Race::over_barrier(game, !side).and_then(|way| Barrier::before(game, way.place));
+        let barrier = Barrier::guarded_by(game, !side);
         let way = if barrier.is_some() { Vec2::Y } else { Vec2::ONE } * (middle(!side) - middle(side));
         let forward = if way.x.abs() > way.y.abs() { Vec2::X * way.x.signum() } else { Vec2::Y * way.y.signum() };
         let fixtures = game.scenario().terrain.plan().fixtures.iter().map(|fixture| &fixture.piece);
