@@ -170,6 +170,11 @@ pub trait Player {
     /// Walks a model, the player's own or the enemy's, up to the `distance` that a special rule gives.
     fn move_up_to(&mut self, game: &Game, model: ModelId, distance: Inches, path: &mut Path) -> Move;
 
+    /// Which of `waiting` shoots next.
+    fn next_to_shoot(&mut self, _game: &Game, waiting: ModelSet) -> ModelId {
+        waiting.first().expect("a player is asked only while models are waiting")
+    }
+
     /// Asked again if the model's vision then falls short of its target.
     fn shoot(&mut self, game: &Game, model: ModelId) -> Option<Volley>;
 

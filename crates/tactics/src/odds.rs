@@ -1,5 +1,6 @@
 //! What each warrior of a pairing can do to each enemy, worked out from the rules once and shared by all its games.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use watchsim_mordheim::{Kit, Pairing};
@@ -23,6 +24,8 @@ pub(crate) struct Merits {
     pub missile: usize,
     pub range: Inches,
     pub aiming: Aiming,
+    /// How many kinds of warrior shoot better, or shoot as well and fight better.
+    pub rank: u16,
 }
 
 /// How many hits a turn's shooting gives, in numbers that are quick to work with.
@@ -93,10 +96,17 @@ impl OddsBook {
             .collect();
         let commonest = Side::BOTH.map(|side| {
             let of_side = || pairing.roster(side).iter().map(|model| kind_of[pairing.starting_kit(model).index()]);
-            of_side().max_by_key(|&kind| of_side().filter(|&other| other == kind).count()).unwrap_or_default()
+            // Of two that are as common, the cheaper.
+            let typical = |&kind: &u16| {
+                let warrior = &kinds[usize::from(kind)];
+                (of_side().filter(|&other| other == kind).count(), Reverse(warrior.cost), &warrior.labels.unit)
+            };
+            of_side().max_by_key(typical).unwrap_or_default()
         });
         let foe = |side: Side| &kinds[usize::from(commonest[!side as usize])];
-        let merits = kinds.iter().zip(&sides).map(|(kind, &side)| Merits::of(kind, foe(side), rules)).collect();
+        let merits: Vec<_> = kinds.iter().zip(&sides).map(|(kind, &side)| Merits::of(kind, foe(side), rules)).collect();
+        let rank = |it: &Merits| merits.iter().filter(|other| (other.fire, other.punch) > (it.fire, it.punch)).count();
+        let merits = merits.iter().map(|it| Merits { rank: rank(it) as u16, ..*it }).collect();
         let matchups = (0..kinds.len().pow(2)).map(|_| OnceLock::new()).collect();
         Self { rules: rules.clone(), kind_of, kinds, merits, matchups }
     }

@@ -78,6 +78,7 @@ pub(crate) struct Stakes {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Situation {
+    /// The best shots first.
     pub enemies: ArrayVec<Enemy, MAX_MODELS>,
     bearings: [Bearing; MAX_MODELS],
     pub stakes: ByModel<Stakes>,
@@ -236,7 +237,7 @@ impl Situation {
         (self.threats, self.enemy_fire) = (ModelSet::EMPTY, 0.0);
         self.enemies.clear();
         let has_shooters = judge.fire(game, fielded(game, judge.side)) > 0.0;
-        for (number, id) in enemies.iter().enumerate() {
+        for (number, id) in judge.by_merit(game, enemies).enumerate() {
             let is_there = game.on_table().contains(id);
             let stand = if is_there {
                 game.stand(id)

@@ -320,6 +320,12 @@ impl Player for Standard<'_> {
         lure::lure(game, model, distance, to, way.unwrap_or([own; 2]), path)
     }
 
+    /// The best shots go first, so that if any shot is worth giving the side away, all the others may follow it.
+    fn next_to_shoot(&mut self, game: &Game, waiting: ModelSet) -> ModelId {
+        let merit = |model| -f32::from(self.judge.merits(game, model).rank) - 0.001 * self.now.bearing(model).gap;
+        waiting.max_by(merit).expect("a player is asked only while models are waiting")
+    }
+
     fn shoot(&mut self, game: &Game, model: ModelId) -> Option<Volley> {
         let volley = shots::volley(self.view(game), model, self.cost_of_showing(game, model));
         volley.inspect(|_| self.now.history.unsighted -= model).filter(|_| !self.holds_fire(model))

@@ -1,7 +1,8 @@
 //! What each of a player's judgements is given to go by.
 
+use arrayvec::ArrayVec;
 use watchsim_mordheim::Game;
-use watchsim_tabletop::{ModelId, ModelSet, Side};
+use watchsim_tabletop::{MAX_MODELS, ModelId, ModelSet, Side};
 
 use crate::odds::{Matchup, Merits, OddsBook};
 use crate::situation::Situation;
@@ -40,6 +41,14 @@ impl<'l> Judge<'l> {
     pub(crate) fn worth(&self, game: &Game, model: ModelId) -> f32 {
         let merits = self.merits(game, model);
         CASUALTY * merits.casualty + self.weights.worth_blows * merits.punch + self.weights.worth_fire * merits.fire
+    }
+
+    /// The best shots first, and then the best fighters. Whatever depends on an order uses this and not the roster's.
+    pub(crate) fn by_merit(&self, game: &Game, models: ModelSet) -> impl Iterator<Item = ModelId> + use<> {
+        let mut models: ArrayVec<(u16, ModelId), MAX_MODELS> =
+            models.iter().map(|model| (self.merits(game, model).rank, model)).collect();
+        models.sort_unstable();
+        models.into_iter().map(|(_, model)| model)
     }
 
     /// From 0, for one who is best used to fight, to 1 for one who is best used to shoot.

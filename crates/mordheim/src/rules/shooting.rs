@@ -114,11 +114,15 @@ pub(crate) fn play_phase(referee: &mut Referee) {
     let side = referee.game.active;
     casting::cast_spells(referee);
     skills::make_taunts(referee);
-    for model in able_to_shoot(&referee.game) {
-        // A stray shot may have felled him since the phase began.
-        if !referee.game.standing.contains(model) {
-            continue;
+    let mut waiting = able_to_shoot(&referee.game);
+    // A stray shot may have felled some since the phase began.
+    while let Some(first) = (waiting & referee.game.standing).first() {
+        let mut model = referee.players[side].next_to_shoot(&referee.game, waiting & referee.game.standing);
+        if !(waiting & referee.game.standing).contains(model) {
+            referee.refuse(side, None, Illegal::NotOffered);
+            model = first;
         }
+        waiting -= model;
         let Some(volley) = referee.players[side].shoot(&referee.game, model) else { continue };
         let has_looked = vision::look(referee, model);
 

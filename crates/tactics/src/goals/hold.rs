@@ -266,7 +266,8 @@ pub(super) fn visit(planner: &mut Planner) {
 /// Sends a shooter who is not in danger to an upper floor nearby, from which he could shoot at the enemy.
 pub(super) fn perch(planner: &mut Planner) {
     let (game, judge, layout) = (planner.game, planner.judge, planner.game.layout());
-    let prey = planner.now.prized.first().or(planner.now.focus).filter(|&it| game.on_table().contains(it));
+    let dearest = planner.now.prized.max_by(|it| planner.now.stakes[it].worth + planner.now.stakes[it].interrupted);
+    let prey = dearest.or(planner.now.focus).filter(|&it| game.on_table().contains(it));
     let Some(prey) = prey.map(|it| game.stand(it)) else { return };
     let mut sent: ArrayVec<Level, 8> = ArrayVec::new();
     for model in planner.free.filter(|model| game.position(model).level == Level::Ground) {

@@ -1,11 +1,14 @@
 //! A small change in a rule makes a small change in a win rate, and a choice that a side is given never costs it.
 
 use rayon::prelude::*;
-use watchsim_settings::Unit;
+use watchsim_data::Bundled;
+use watchsim_mordheim::Event;
+use watchsim_settings::{Library, Unit};
+use watchsim_staging::{Record, each};
 use watchsim_tabletop::Side::{self, Attacker, Defender};
 use watchsim_tactics::Lineup;
 
-use crate::players::{lineup, scenario};
+use crate::players::{lineup, scenario, with_files};
 
 fn wins(lineup: &Lineup, side: Side, games: u64) -> Vec<bool> {
     (0..games).into_par_iter().map(|game| lineup.play(1, game, None).winner == Some(side)).collect()
@@ -55,5 +58,28 @@ fn a_side_loses_nothing_by_another_choice_or_an_easier_task() {
         let [before, after] = [harder, easier].map(|sets| wins(&lineup(name, sets), side, GAMES));
         let (change, error) = change(&before, &after);
         assert!(change >= -0.02 - 2.5 * error, "{name} from `{harder}` to `{easier}`: {change}");
+    }
+}
+
+/// Set-up takes no model's own dice, so it is the same to the last digit, and it weighs every enemy as a move does.
+#[test]
+fn the_order_of_a_roster_changes_no_place_in_the_set_up() {
+    let reversed = |name: &str| {
+        let text = Bundled.open("warbands", name, None).unwrap().text;
+        let mut parts: Vec<&str> = text.split("[[warrior]]").collect();
+        parts[1..].reverse();
+        parts.join("\n[[warrior]]")
+    };
+    let [reikland, middenheim] = ["reikland", "middenheim"].map(reversed);
+    let files = [["warbands", "reikland", &reikland], ["warbands", "middenheim", &middenheim]];
+    for (name, game) in ["watchtower", "skirmish"].into_iter().flat_map(|name| (1..=20).map(move |game| (name, game))) {
+        let [as_listed, reordered] = [&[][..], &files].map(|files| {
+            let lineup = with_files(name, "turn_limit=1", files).unwrap();
+            let record = Record::of(|recorder| lineup.play(1, game, Some(recorder)));
+            let mut places = each!(record, Event::Deploy { at, .. } => format!("{:.2}", at.at));
+            places.sort();
+            places
+        });
+        assert_eq!(as_listed, reordered, "{name}, game {game}");
     }
 }
