@@ -127,6 +127,7 @@ impl Player for Expert<'_> {
         next_to_move(waiting: ModelSet) -> ModelId;
         move_model(model: ModelId, path: &mut Path) -> Move;
         move_up_to(model: ModelId, distance: Inches, path: &mut Path) -> Move;
+        next_to_shoot(waiting: ModelSet) -> ModelId;
         shoot(model: ModelId) -> Option<Volley>;
         shoot_again(model: ModelId, volley: Volley) -> Option<ModelId>;
         strike_at(model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId;
