@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use watchsim_settings::{Kind, Value};
-use watchsim_tabletop::Side;
+use watchsim_tabletop::{Measure, Side};
 
 use crate::cell::Cell;
 use crate::findings::{Assumptions, Setting};
@@ -65,6 +65,12 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
             percent(worst)
         ));
     }
+    notes.splice(
+        0..0,
+        distinct(
+            cells.iter().flat_map(|&(cell, tally)| warnings(cell, tally)).take(LATER_NOTES).collect::<Vec<_>>().iter(),
+        ),
+    );
     let mut fouled = cells.iter().filter_map(|(_, tally)| tally.fouled).peekable();
     if let Some(&(_, example)) = fouled.peek() {
         let games = counted(fouled.map(|(games, _)| games as usize).sum(), "game");
@@ -74,6 +80,17 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
         ));
     }
     notes.into_iter().map(|note| format!("{}: {note}", first.scenario.name)).collect()
+}
+
+/// What the measures that should always be zero say of the games in which they were not.
+fn warnings(cell: &Cell, tally: &Tally) -> Vec<String> {
+    let warning = |(number, measure): (usize, &Measure)| {
+        let histograms = tally.pairings.iter().filter_map(|pairing| pairing.measures.get(number));
+        let games: u64 = histograms.map(|it| it.games_where(|value| value > 0)).sum();
+        let clause = measure.warning.filter(|_| games > 0)?;
+        Some(format!("{WARNING} in {} of {}, {clause}.", counted(games as usize, "game"), tally.score().games()))
+    };
+    cell.result_schema.measures.iter().enumerate().filter_map(warning).collect()
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {

@@ -48,6 +48,11 @@ pub trait Game: Sync {
         None
     }
 
+    /// The knobs, or tables of them, that the scenario lets `tune` change. With none it may change any rule.
+    fn tunable(&self, _settings: &Settings) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The top-level tables that are the game's rules rather than a scenario's, such as `rules` and `gear`.
     /// `sensitivity` and `tune` leave their knobs alone unless they are named.
     fn core_tables(&self) -> &'static [&'static str] {

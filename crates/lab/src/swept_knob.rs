@@ -66,6 +66,21 @@ impl SweptKnob {
         scenario.settings.knobs().iter().filter(is_own_rule).map(Self::declared).collect()
     }
 
+    /// Those that the scenario marks as open to change or, if it marks none, all of its own rules but their switches: to
+    /// drop a whole special rule is to write another scenario.
+    pub(crate) fn tunable(scenario: &Scenario) -> Vec<Self> {
+        let marked = scenario.game.tunable(&scenario.settings);
+        let is_marked = |knob: &&Setting| {
+            let is_rule = knob.declaration.knob.kind == Kind::Rule && !is_switch(&knob.key) && !knob.is_omitted();
+            knob.in_force && marked.iter().any(|key| knob.key == *key || is_rule && is_under(&knob.key, key))
+        };
+        let knobs: Vec<Self> = match marked.is_empty() {
+            true => Self::of_rules(scenario).into_iter().filter(|it| !is_switch(&it.key)).collect(),
+            false => scenario.settings.knobs().iter().filter(is_marked).map(Self::declared).collect(),
+        };
+        knobs.into_iter().filter(Self::is_explorable).collect()
+    }
+
     /// Reads each `--vary`: `KEY=A..B[:STEP]`, `KEY=A,B,C`, or a bare key for the declared values and the current one.
     pub(crate) fn parse_all(settings: &Settings, texts: &[String]) -> Result<Vec<Self>, Faults> {
         let (mut knobs, mut faults) = (Vec::<Self>::new(), Faults::new());

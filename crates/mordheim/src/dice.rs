@@ -33,6 +33,8 @@ impl Purpose {
     /// What a spell does, and how long it lasts.
     pub(crate) const SPELL: Self = Self::named("spell");
     pub(crate) const ABILITY: Self = Self::named("ability");
+    /// Which pieces a zone is made of.
+    pub(crate) const ZONES: Self = Self::named("zones");
     /// Whether and where models come onto the table.
     pub(crate) const ARRIVAL: Self = Self::named("arrival");
 
@@ -62,6 +64,7 @@ type Draws = [u8; PURPOSES.len()];
 
 const SIDE_SLOTS: u16 = 128;
 const GAME_SLOT: u16 = 130;
+const FIRST_NEUTRAL_SLOT: u16 = 192;
 
 #[derive(Debug)]
 pub struct DiceStreams {
@@ -92,7 +95,7 @@ impl DiceStreams {
     #[inline]
     pub(crate) fn for_model(&mut self, model: ModelId, purpose: Purpose) -> Stream {
         self.used |= model;
-        let first = StreamId { turn: self.turn, slot: model.index() as u16, purpose: purpose.0, draw: 0 };
+        let first = StreamId { turn: self.turn, slot: slot_of(model), purpose: purpose.0, draw: 0 };
         self.dice.stream(next_draw(first, &mut self.by_model[model], &mut self.hashed))
     }
 
@@ -106,6 +109,11 @@ impl DiceStreams {
     pub fn for_game(&self, purpose: Purpose) -> Stream {
         self.dice.stream(StreamId { turn: 0, slot: GAME_SLOT, purpose: purpose.0, draw: 0 })
     }
+}
+
+#[inline]
+fn slot_of(model: ModelId) -> u16 {
+    if model.is_neutral() { FIRST_NEUTRAL_SLOT + model.slot() as u16 } else { model.index() as u16 }
 }
 
 #[inline]

@@ -86,7 +86,7 @@ pub enum Event<'a> {
         model: ModelId,
         at: Position,
     },
-    /// The active side's turn begins.
+    /// The active side's turn begins, or the neutrals'.
     Turn,
     /// Why a player gives the order that follows or, with no model, plays the turn as it does.
     Decision {
@@ -185,6 +185,7 @@ pub enum Event<'a> {
     },
     /// `roll` is `None` when no dice are rolled, and `leadership` too when there is nobody to test on.
     RoutTest {
+        side: Side,
         losses: f32,
         size: usize,
         leadership: Option<u8>,

@@ -10,6 +10,7 @@ use watchsim_warriors::{Body, Fighter, Rank, Stat, Trait, Warrior};
 use crate::magic::MagicState;
 use crate::rules::effects::AbilityState;
 use crate::rules::rout::RoutRecord;
+use crate::rules::set_up_limits::Limits;
 use crate::sightlines::Sightlines;
 use crate::special::States;
 use crate::special_rule::dispatch;
@@ -22,9 +23,11 @@ const MOST_SIGNALS: usize = 16;
 pub(crate) struct Model {
     pub body: Body,
     pub kit: Kit,
-    /// The enemies that it is in combat with, by their slots.
-    pub foes: u64,
+    /// The enemies that it is in combat with.
+    pub foes: ModelSet,
     pub kills: u8,
+    /// Who put it out of action.
+    pub felled_by: Option<ModelId>,
 }
 
 /// What models have done in the turn under way.
@@ -46,6 +49,8 @@ pub(crate) struct TurnActions {
     pub stood_up: ModelSet,
     /// The enemies who stop a model near them from running, as they were when charges were declared.
     pub alert: ModelSet,
+    /// Neutrals who have acted in this turn, and so fight in it.
+    pub also_fighting: ModelSet,
     /// Whether the active side has sounded a war horn.
     pub horn_sounded: bool,
 }
@@ -60,9 +65,15 @@ pub struct Game<'s> {
     pub(crate) turned_about: bool,
     /// The die that settled a side's edge, once it is rolled.
     pub(crate) deployment_roll: BySide<Option<D6>>,
+    /// The limits on each side's set-up that give way when there is no room.
+    pub(crate) set_up_limits: BySide<Limits>,
+    /// A random number from which the zones that differ from game to game pick their pieces.
+    pub(crate) lot: u32,
     pub(crate) first: Side,
     pub(crate) turn: Turn,
     pub(crate) active: Side,
+    /// The neutrals who are acting, if any are. `active` is then the side whose turn began last.
+    pub(crate) acting_neutrals: ModelSet,
     pub(crate) result: Option<(Option<Side>, Ending)>,
 
     pub(crate) crowd: Crowd,
@@ -82,6 +93,8 @@ pub struct Game<'s> {
     pub(crate) dead: ModelSet,
     pub(crate) fled: ModelSet,
     pub(crate) escaped: ModelSet,
+    /// Those whom a special rule has taken away. They are not losses.
+    pub(crate) removed: ModelSet,
     pub(crate) relics_spent: ModelSet,
     pub(crate) rout: BySide<RoutRecord>,
     pub(crate) magic: MagicState,
@@ -97,7 +110,7 @@ impl<'s> Game<'s> {
     pub(crate) fn new(scenario: &'s Scenario, pairing: &'s Pairing, layout_number: usize) -> Self {
         let mut models = ByModel::filled(Model::default());
         let mut warriors = ByModel::filled(pairing.warrior(Kit::default()));
-        for model in pairing.everyone() | pairing.summoned {
+        for model in pairing.everyone() | pairing.summoned | pairing.neutrals {
             let kit = pairing.starting_kit(model);
             warriors[model] = pairing.warrior(kit);
             models[model] = Model { kit, body: Body::fresh(pairing.warrior(kit)), ..Model::default() };
@@ -109,9 +122,12 @@ impl<'s> Game<'s> {
             layout_number,
             turned_about: false,
             deployment_roll: BySide::default(),
+            set_up_limits: BySide::default(),
+            lot: 0,
             first: Side::Attacker,
             turn: Turn(0),
             active: Side::Attacker,
+            acting_neutrals: ModelSet::EMPTY,
             result: None,
             crowd: Crowd::default(),
             sightlines: Sightlines::new(),
@@ -128,6 +144,7 @@ impl<'s> Game<'s> {
             dead: ModelSet::EMPTY,
             fled: ModelSet::EMPTY,
             escaped: ModelSet::EMPTY,
+            removed: ModelSet::EMPTY,
             relics_spent: ModelSet::EMPTY,
             rout: BySide::default(),
             magic: MagicState::default(),
@@ -216,6 +233,37 @@ impl<'s> Game<'s> {
         self.active
     }
 
+    /// Every model whose turn it is, on the table or not.
+    #[inline]
+    pub(crate) fn acting(&self) -> ModelSet {
+        if self.is_neutral_turn() { self.acting_neutrals } else { ModelSet::SIDES.of(self.active) }
+    }
+
+    #[inline]
+    pub fn is_neutral_turn(&self) -> bool {
+        (self.acting_neutrals & ModelSet::NEUTRALS).any()
+    }
+
+    /// Every model that is an enemy of the side, on the table or not: the other side's, and neutrals but for its friends.
+    #[inline]
+    pub fn enemies_of(&self, side: Side) -> ModelSet {
+        self.pairing.enemies[side]
+    }
+
+    /// The same for one model. Neutrals are no enemies of each other.
+    #[inline]
+    pub fn hostile_to(&self, model: ModelId) -> ModelSet {
+        match model.owner() {
+            Some(side) => self.enemies_of(side),
+            None => self.friend_of(model).map_or(ModelSet::SIDES, |side| ModelSet::SIDES.of(!side)),
+        }
+    }
+
+    /// The model's own side, or the one that leaves a neutral alone and may guard it.
+    pub(crate) fn friend_of(&self, model: ModelId) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| !self.enemies_of(side).contains(model))
+    }
+
     /// Who has the first turn.
     pub fn first(&self) -> Side {
         self.first
@@ -280,7 +328,13 @@ impl<'s> Game<'s> {
         self.escaped
     }
 
-    /// Those who miss the battle.
+    /// Those who are neither on the table nor in reserve, and will not be again.
+    #[inline]
+    pub fn gone(&self) -> ModelSet {
+        self.lost() | self.escaped | self.removed
+    }
+
+    /// Those who miss the battle, or have yet to be brought into it by an event.
     pub fn absent(&self) -> ModelSet {
         self.abilities.absent
     }
@@ -325,7 +379,7 @@ impl<'s> Game<'s> {
     /// The enemies that `model` is in combat with, standing or not.
     #[inline]
     pub fn foes(&self, model: ModelId) -> ModelSet {
-        ModelSet::from_slots(!model.side(), self.models[model].foes)
+        self.models[model].foes
     }
 
     /// Where `model` is, or last was.
@@ -355,7 +409,7 @@ impl<'s> Game<'s> {
         if self.warrior(model).is(Trait::Large) { Base::Large } else { Base::Small }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn gait(&self, model: ModelId) -> Gait {
         let woodwise = self.warrior(model).is(Trait::WoodlandDweller);
         Gait { base: self.base(model), swims: !self.has_status(model, Status::MayNotSwim), woodwise }
@@ -364,7 +418,7 @@ impl<'s> Game<'s> {
     /// `model` as it would move of its own will: through friends and fallen enemies, but not standing ones.
     #[inline(always)]
     pub fn mover(&self, model: ModelId) -> Mover<'_> {
-        let mut blockers = self.standing.of(!model.side());
+        let mut blockers = self.standing & self.hostile_to(model);
         if self.pairing.specialists.leapers.contains(model) {
             blockers &= self.pairing.large;
         }
@@ -435,20 +489,20 @@ impl<'s> Game<'s> {
     }
 
     pub(crate) fn join_in_combat(&mut self, one: ModelId, other: ModelId) {
-        self.models[one].foes |= 1 << other.slot();
-        self.models[other].foes |= 1 << one.slot();
+        self.models[one].foes |= other;
+        self.models[other].foes |= one;
         self.engaged |= ModelSet::from(one) | other;
     }
 
     #[inline]
     pub(crate) fn disengage(&mut self, model: ModelId) {
         for foe in self.foes(model) {
-            self.models[foe].foes &= !(1 << model.slot());
-            if self.models[foe].foes == 0 {
+            self.models[foe].foes -= model;
+            if self.models[foe].foes.is_empty() {
                 self.engaged -= foe;
             }
         }
-        self.models[model].foes = 0;
+        self.models[model].foes = ModelSet::EMPTY;
         self.engaged -= model;
     }
 }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use watchsim_tabletop::{Base, Edge, Inches, Layout, Level, ModelId, ModelSet, PieceId, Position, Side, Vec2};
 
 use crate::special::for_each_rule;
-use crate::{Game, SpecialRule, Zone};
+use crate::{Exit, Game, SpecialRule, Zone};
 
 const MOST_GOALS: usize = 48;
 
@@ -27,8 +27,10 @@ pub enum GoalKind {
     /// One of these models must pick up what is there. It takes so many `hands` to carry at full speed. Where it must
     /// then go is a `Reach` for its carrier.
     Carry { at: Position, carrier: Option<ModelId>, models: ModelSet, hands: usize },
-    /// That enemy must be put out of action.
+    /// That enemy or neutral must be put out of action.
     Kill(ModelId),
+    /// The side wins as things stand, in about so many more rounds.
+    Outlast { rounds: u8 },
     /// The enemy may not attack until he has spotted the side. The worth is what he gains besides when he has.
     StayUnseen,
 }
@@ -39,6 +41,8 @@ pub enum Terms {
     /// Up to `most` models must work there, turn after turn. Those `working` have done so many `turns` of it, which
     /// they lose if they move or are hit.
     Work { most: usize, working: ModelSet, turns: u8 },
+    /// A standing model at all times, whoever else is there.
+    Guard,
     /// More standing models than the enemy has there.
     Outnumber,
     /// A standing model, and no enemy.
@@ -55,10 +59,27 @@ pub enum Worth {
     Reward,
 }
 
+impl Worth {
+    /// A share of a win comes before a reserve, and that before a reward.
+    pub(crate) fn best(worths: impl Iterator<Item = Self>) -> Option<Self> {
+        let rank = |worth: &Self| match *worth {
+            Self::Win(share) => 1.0 + share,
+            Self::Release(_) => 0.5,
+            Self::Reward => 0.0,
+        };
+        worths.max_by(|one, other| rank(one).total_cmp(&rank(other)))
+    }
+
+    #[must_use]
+    pub(crate) fn times(self, chance: f32) -> Self {
+        if let Self::Win(share) = self { Self::Win(share * chance) } else { self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
-    /// Off the table, by that edge.
-    Off(Edge),
+    /// Off the table, by that exit.
+    Off(Exit),
     /// With some of the base so near to that edge.
     Near(Edge, Inches),
     /// With all of the base in the zone, at any height.
@@ -68,7 +89,7 @@ pub enum Place {
 
 impl Place {
     pub fn edge(self) -> Option<Edge> {
-        if let Self::Off(edge) | Self::Near(edge, _) = self { Some(edge) } else { None }
+        if let Self::Off(Exit { edge, .. }) | Self::Near(edge, _) = self { Some(edge) } else { None }
     }
 
     /// Whether a base there is in the place.
@@ -84,7 +105,7 @@ impl Place {
     /// The nearest point to `at` where the centre of such a base is in the place, or steps off the table.
     pub fn nearest(self, layout: &Layout, at: Vec2, base: Base) -> Position {
         match self {
-            Self::Off(edge) => layout.ground(edge.foot(layout.table().grown(-base.radius()), at)),
+            Self::Off(exit) => layout.ground(exit.nearest(layout.table(), at, base)),
             Self::Near(edge, range) => {
                 let strip = edge.strip(layout.table().grown(-base.radius()), range.0);
                 layout.ground(strip.nearest(at))
@@ -97,7 +118,23 @@ impl Place {
 
 /// The goals of both sides, as a game stands.
 #[derive(Clone, Debug, Default)]
-pub struct Goals(ArrayVec<Goal, MOST_GOALS>);
+pub struct Goals {
+    goals: ArrayVec<Goal, MOST_GOALS>,
+    pub hazards: Hazards,
+}
+
+/// A part of the table where models come to harm.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hazard {
+    /// It harms a base that is wholly in this or, with `outside`, one that is not.
+    pub zone: Zone,
+    pub outside: bool,
+    pub models: ModelSet,
+    /// About what a turn there costs, as a share of being put out of action.
+    pub harm: f32,
+}
+
+pub type Hazards = ArrayVec<Hazard, 24>;
 
 impl Goals {
     pub fn of(game: &Game) -> Self {
@@ -108,10 +145,10 @@ impl Goals {
 
     /// One that finds no room is left for a later turn, when others have been met.
     pub fn add(&mut self, side: Side, kind: GoalKind, worth: Worth) {
-        _ = self.0.try_push(Goal { side, kind, worth });
+        _ = self.goals.try_push(Goal { side, kind, worth });
     }
 
     pub fn of_side(&self, side: Side) -> impl Iterator<Item = &Goal> + Clone {
-        self.0.iter().filter(move |goal| goal.side == side)
+        self.goals.iter().filter(move |goal| goal.side == side)
     }
 }

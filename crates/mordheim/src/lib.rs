@@ -16,12 +16,14 @@ mod goal;
 mod luck;
 pub mod magic;
 mod measures;
+mod names;
 mod notes;
 mod outcome;
 mod pairing;
 mod player;
 mod race;
 mod referee;
+mod region;
 mod released;
 mod replay;
 pub mod rules;
@@ -31,11 +33,12 @@ mod sightlines;
 pub mod special;
 mod special_rule;
 mod specialists;
+mod zone;
 
 pub use dice::{DiceStreams, Purpose};
 pub use event::{Event, MoveKind, Observer, Test, Wording};
 pub use game::Game;
-pub use goal::{Goal, GoalKind, Goals, Place, Terms, Worth};
+pub use goal::{Goal, GoalKind, Goals, Hazard, Hazards, Place, Terms, Worth};
 pub use luck::rough_luck;
 pub use magic::casting::{Cast, Known};
 pub use measures::Measures;
@@ -43,11 +46,14 @@ pub use outcome::{Ending, Outcome, Turn};
 pub use pairing::{Kit, Pairing};
 pub use player::{Action, Assignment, Charge, Charges, Illegal, Move, Pace, Player, Reason, Volley, Way};
 pub use referee::Referee;
+pub use region::Region;
 pub use replay::{Narrator, Positions, Replay, ReplayEvent, Scene};
-pub use rules::deployment::Zone;
 pub use rules::effects::{Effect, OptionalAbility};
+pub use rules::exits::Exit;
 pub use scenario::Scenario;
 pub use sequence::{play, play_out};
 pub use special_rule::{
-    Award, Gift, Gifts, Group, Moment, Phase, Registry, RuleEvent, RuleType, Signal, SpecialRule, Status, enabled,
+    Award, Extras, Gift, Gifts, Group, Moment, Phase, RangeOf, Registry, RuleEvent, RuleType, Signal, SpecialRule,
+    Status, enabled,
 };
+pub use zone::Zone;

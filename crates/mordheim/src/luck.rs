@@ -62,7 +62,8 @@ impl Referee<'_, '_> {
 
     /// The dice have done `target` this much more harm than they do on average.
     pub(crate) fn note_harm(&mut self, step: AttackStep, target: ModelId, harm: f32) {
-        let (race, game, side) = (self.race(), &self.game, target.side());
+        let Some(side) = target.owner() else { return };
+        let (race, game) = (self.race(), &self.game);
         let gain = harm * (race.lead.chance(side) - race.without(game, target).chance(side));
         let sum = match step {
             AttackStep::Shot => Sum::Shots,
@@ -88,9 +89,9 @@ impl Referee<'_, '_> {
         self.luck.add(Sum::RoutBySlope as usize, Side::Attacker, surprise * lead.slope());
     }
 
-    /// Any other test that a model of `side` would rather pass, a casting included.
-    pub(crate) fn note_test(&mut self, side: Side, surprise: f32) {
-        self.note_luck(Sum::Tests as usize, side, 0.1 * surprise);
+    /// Any other test that `model` would rather pass, a casting included.
+    pub(crate) fn note_test(&mut self, model: ModelId, surprise: f32) {
+        model.owner().into_iter().for_each(|side| self.note_luck(Sum::Tests as usize, side, 0.1 * surprise));
     }
 
     pub(crate) fn note_first_turn(&mut self, surprise: f32) {

@@ -60,7 +60,7 @@ impl Measures {
         name: &str,
         stem: &'static str,
         title: &'static str,
-        read: fn(&Outcome, Side) -> Option<Turn>,
+        read: impl Fn(&Outcome, Side) -> Option<Turn> + Copy + Send + Sync + 'static,
     ) {
         for side in Side::BOTH {
             self.add(Measure::turn_of_side(side, name, stem, title), move |game| Some(read(game, side)?.0.into()));

@@ -58,6 +58,8 @@ pub struct Outcome {
     /// Those who left by an exit.
     pub escaped: ModelSet,
     pub kills: ByModel<u8>,
+    /// For each of the scenario's tables of guests or neutrals, those who came into the game.
+    pub extras: Vec<ModelSet>,
     pub model_turns: u32,
     /// Orders that the referee refused. A bundled player gives none.
     pub illegal_orders: u32,

@@ -3,20 +3,26 @@
 use std::sync::Arc;
 
 use watchsim_settings::{Cached, Fault, Faults, Knob, Rank, Settings, choice, knobs};
-use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Side};
+use watchsim_tabletop::{BySide, Inches, MAX_MODELS, ModelId, ModelSet, Side};
 use watchsim_warriors::{Body, Trait, Warband, Warrior, load_warband};
 
-use crate::Gifts;
 use crate::magic::summoning::spare_slots;
 use crate::specialists::Specialists;
+use crate::{Extras, Registry};
 
 choice! {
     /// How a scenario assigns the roles. Whatever it leaves open is rolled off, and the winner picks at random.
     pub enum RoleRule {
         /// The warband with fewer warriors defends.
         FewerDefends = "fewer-defends",
+        /// The warband with more warriors defends.
+        MoreDefends = "more-defends",
+        /// The warband with the higher rating defends.
+        HigherRatingDefends = "higher-rating-defends",
         /// An evil warband attacks one that is not.
         EvilAttacks = "evil-attacks",
+        /// An evil warband defends against one that is not.
+        EvilDefends = "evil-defends",
         RollOff = "roll-off",
     }
 }
@@ -36,6 +42,9 @@ impl RoleRule {
     fn picks(self, named: &BySide<Warband>) -> Option<Side> {
         let claim = |side: Side| match self {
             Self::FewerDefends => named[side].warriors.len(),
+            Self::MoreDefends => named[!side].warriors.len(),
+            Self::HigherRatingDefends => named[!side].rating() as usize,
+            Self::EvilDefends => usize::from(named[!side].evil),
             Self::EvilAttacks => usize::from(named[side].evil),
             Self::RollOff => 0,
         };
@@ -67,7 +76,7 @@ impl Roles {
     pub(crate) fn pairings(
         &self,
         settings: &Settings,
-        gifts: Option<&Gifts>,
+        registry: &Registry,
         notes: &mut Vec<String>,
     ) -> Result<Arc<[Pairing]>, Faults> {
         // A scenario's file names its rule for the day that it is asked for, so the knob cannot be out of force.
@@ -78,14 +87,21 @@ impl Roles {
         }
         let of_sides = Side::BOTH.map(|side| ["warband", "extra_models", "bonus"].map(|key| format!("{side}.{key}")));
         let inputs: Vec<&str> =
-            of_sides.iter().flatten().map(String::as_str).chain(["roles", "rules", "gear"]).collect();
-        let stock = gifts.map(|it| (it.side, it.per_model, it.items.iter().map(|gift| gift.name).collect::<Vec<_>>()));
-        let assigned = settings.cached(&inputs, &format!("{stock:?}"), || self.assign(settings, gifts))?;
+            of_sides.iter().flatten().map(String::as_str).chain(["roles", "rules", "gear", "models"]).collect();
+        let stock = registry
+            .gifts
+            .as_ref()
+            .map(|it| (it.side, it.per_model, it.items.iter().map(|gift| gift.name).collect::<Vec<_>>()));
+        let assigned = settings.cached(
+            &inputs,
+            &format!("{stock:?} {} {}", registry.extras.len(), registry.changes_profiles),
+            || self.assign(settings, registry),
+        )?;
         notes.extend(assigned.note.clone());
         Ok(Arc::clone(&assigned.pairings))
     }
 
-    fn assign(&self, settings: &Settings, gifts: Option<&Gifts>) -> Result<Assigned, Faults> {
+    fn assign(&self, settings: &Settings, registry: &Registry) -> Result<Assigned, Faults> {
         let mut note = None;
         let source = |side: Side| settings.open(&format!("{side}.warband"), settings.library());
         let unhandicapped = both(|side| {
@@ -116,8 +132,13 @@ impl Roles {
             }
             _ => vec![named],
         };
-        let pairings = warbands.into_iter().enumerate().map(|(number, warbands)| Pairing::new(number, warbands, gifts));
-        Ok(Assigned { pairings: pairings.collect(), note })
+        let pairings =
+            warbands.into_iter().enumerate().map(|(number, warbands)| Pairing::new(number, warbands, registry));
+        let too_many = |count: usize| {
+            let cause = format!("the larger side, with its guests, and the neutrals make {count} models");
+            settings.fault("models", cause, format!("lower a `count` or a `most`: the limit is {MAX_MODELS}"))
+        };
+        Ok(Assigned { pairings: pairings.collect::<Result<_, _>>().map_err(too_many)?, note })
     }
 }
 
@@ -145,7 +166,7 @@ struct Outfit {
     armed: Vec<Option<Kit>>,
 }
 
-/// How far drugs and spells can raise a model's spotting distance.
+/// How far drugs, spells and events can raise a model's spotting distance.
 const MOST_SPOTTING_BONUS: Inches = Inches(6.0);
 
 #[derive(Debug)]
@@ -162,6 +183,15 @@ pub struct Pairing {
     pub specialists: Specialists,
     /// Slots past the end of a roster, for models that a spell may add. They are no part of [`Self::everyone`].
     pub summoned: ModelSet,
+    /// The third party. They are no part of [`Self::everyone`] either.
+    pub neutrals: ModelSet,
+    /// The models that the scenario adds to the two warbands. They stand last in their rosters.
+    pub guests: ModelSet,
+    /// Those of them who are never set up with their side.
+    pub(crate) latecomers: ModelSet,
+    /// The models of each of the scenario's tables of guests or neutrals.
+    pub(crate) extras: Vec<ModelSet>,
+    pub(crate) enemies: BySide<ModelSet>,
     pub(crate) half_casualties: ModelSet,
     pub(crate) herbalists: ModelSet,
     /// No model's spotting distance is longer.
@@ -173,20 +203,51 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    fn new(number: usize, warbands: BySide<Warband>, gifts: Option<&Gifts>) -> Self {
+    /// Fails with the number of slots that it would need, if there are not so many.
+    fn new(number: usize, mut warbands: BySide<Warband>, registry: &Registry) -> Result<Self, usize> {
+        let gifts = registry.gifts.as_ref();
+        let mut extras = vec![ModelSet::EMPTY; registry.extras.len()];
+        for (table, models) in registry.extras.iter().zip(&mut extras) {
+            for side in Side::BOTH.into_iter().filter(|&side| table.joins[side]) {
+                let own = ModelSet::roster(side, warbands[side].warriors.len());
+                warbands[side].take_in(&table.warriors);
+                *models |= ModelSet::roster(side, warbands[side].warriors.len()) - own;
+            }
+        }
+        let later = |(table, models): (&Extras, &ModelSet)| {
+            Side::BOTH.map(|side| models.of(side).iter().skip(table.most_set_up))
+        };
+        let latecomers = registry.extras.iter().zip(&extras).flat_map(later).flatten().collect();
+        let guests = extras.iter().fold(ModelSet::EMPTY, |all, &some| all | some);
         let roster = |side: Side| ModelSet::roster(side, warbands[side].warriors.len());
         let everyone = roster(Side::Attacker) | roster(Side::Defender);
         let summoned =
             Side::BOTH.into_iter().fold(ModelSet::EMPTY, |all, side| all | spare_slots(side, &warbands[side]));
+        let size = |side: Side| warbands[side].warriors.len() + summoned.of(side).len();
+        let first_neutral = size(Side::Attacker).max(size(Side::Defender));
+        let (mut unowned, mut enemies) = (Vec::new(), BySide::from_fn(|side| ModelSet::SIDES.of(!side)));
+        for (table, models) in registry.extras.iter().zip(&mut extras).filter(|(it, _)| it.joins.0 == [false; 2]) {
+            let start = first_neutral + unowned.len();
+            unowned.extend(&table.warriors.warriors);
+            *models = (start..MAX_MODELS.min(first_neutral + unowned.len())).map(ModelId::neutral).collect();
+            Side::BOTH.into_iter().filter(|&side| table.friend != Some(side)).for_each(|side| enemies[side] |= *models);
+        }
+        if first_neutral + unowned.len() > MAX_MODELS {
+            return Err(first_neutral + unowned.len());
+        }
+        let neutrals: ModelSet = (first_neutral..first_neutral + unowned.len()).map(ModelId::neutral).collect();
         let warrior = |model: ModelId| {
+            if model.is_neutral() {
+                return unowned[model.slot() - first_neutral];
+            }
             let warband = &warbands[model.side()];
             warband.warriors.get(model.slot()).or(warband.summons.as_ref()).expect("a slot is a warrior's or spare")
         };
-        let with = |wanted: Trait| (everyone | summoned).filter(|model| warrior(model).is(wanted));
+        let with = |wanted: Trait| (everyone | summoned | neutrals).filter(|model| warrior(model).is(wanted));
         let plain = |warrior: Warrior, owner| Outfit { warrior, owner, armed: Default::default() };
         let mut outfits: Vec<Outfit> = everyone.iter().map(|model| plain(warrior(model).clone(), model)).collect();
         let mut unarmed = 0..outfits.len();
-        outfits.extend(summoned.iter().map(|model| plain(warrior(model).clone(), model)));
+        outfits.extend((summoned | neutrals).iter().map(|model| plain(warrior(model).clone(), model)));
         for gifts in gifts.into_iter().flat_map(|gifts| (0..gifts.per_model).map(move |_| gifts)) {
             let first_new = outfits.len();
             for kit in unarmed {
@@ -199,12 +260,18 @@ impl Pairing {
             }
             unarmed = first_new..outfits.len();
         }
-        let eyes =
-            (everyone | summoned).iter().map(|model| warrior(model).spotting_distance(&Body::fresh(warrior(model))));
-        let may_have_bonus =
-            everyone.iter().any(|model| warrior(model).is(Trait::Quickened) || warrior(model).magic.is_some());
-        Self {
+        let eyes = (everyone | summoned | neutrals)
+            .iter()
+            .map(|model| warrior(model).spotting_distance(&Body::fresh(warrior(model))));
+        let may_have_bonus = registry.changes_profiles
+            || everyone.iter().any(|model| warrior(model).is(Trait::Quickened) || warrior(model).magic.is_some());
+        Ok(Self {
             number,
+            neutrals,
+            guests,
+            latecomers,
+            extras,
+            enemies,
             heroes: everyone.filter(|model| warrior(model).is_hero()),
             animals: with(Trait::Animal),
             large: with(Trait::Large),
@@ -221,7 +288,7 @@ impl Pairing {
             ratings: BySide::from_fn(|side| warbands[side].rating()),
             outfits,
             warbands,
-        }
+        })
     }
 
     #[inline]
@@ -243,11 +310,12 @@ impl Pairing {
         self.ratings[side]
     }
 
-    /// The model's number in replays: the attackers from 0, then the defenders, and then any who are summoned.
+    /// The model's number in replays: the attackers from 0, then the defenders, then any who are summoned, and the neutrals.
     #[inline]
     pub(crate) fn number_of(&self, model: ModelId) -> usize {
-        if self.summoned.contains(model) {
-            return self.everyone.len() + self.summoned.iter().take_while(|&other| other != model).count();
+        let others = self.summoned | self.neutrals;
+        if others.contains(model) {
+            return self.everyone.len() + others.iter().take_while(|&other| other != model).count();
         }
         model.slot() + if model.side() == Side::Defender { self.warbands[Side::Attacker].warriors.len() } else { 0 }
     }

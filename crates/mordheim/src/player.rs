@@ -130,6 +130,11 @@ pub trait Player {
     /// Sets up one of `waiting`. With `None` the player has found no room, and the referee packs its zone.
     fn deploy(&mut self, game: &Game, waiting: ModelSet) -> Option<(ModelId, Position)>;
 
+    /// Picks one of `among` to start with an object.
+    fn choose_carrier(&mut self, _game: &Game, among: ModelSet) -> ModelId {
+        among.first().expect("a player is asked only if it has a choice")
+    }
+
     /// Asked at the start of a turn, once the side's losses allow a voluntary rout.
     fn concedes(&mut self, game: &Game) -> bool;
 

@@ -65,6 +65,12 @@ impl<'s, 'a> Referee<'s, 'a> {
         }
     }
 
+    /// What the player of `model` answers; `None` for a neutral, which has none.
+    #[inline]
+    pub(crate) fn ask<T>(&mut self, model: ModelId, question: impl FnOnce(&mut dyn Player, &Game) -> T) -> Option<T> {
+        model.owner().map(|side| question(self.players[side], &self.game))
+    }
+
     /// Counts and tells an illegal order, which is not carried out.
     #[cold]
     pub fn refuse(&mut self, side: Side, model: Option<ModelId>, why: Illegal) {

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit, choice, knobs};
+use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit, choice, knobs, printable};
 use watchsim_tabletop::{BySide, Edge, Inches, Side, Terrain, TerrainPlan};
 use watchsim_warriors::HouseRules;
 
 use crate::pairing::Roles;
 use crate::rules::deployment::{Corner, Deploy, Deployment};
+use crate::rules::fleeing::TableEdges;
 use crate::rules::packing;
 use crate::rules::precedence::Precedence;
 use crate::rules::readings::Readings;
 use crate::rules::rout::Rout;
+use crate::rules::set_up_limits::SetUpLimits;
+use crate::special::blocks::Blocks;
 use crate::special::{Rules, for_each_rule};
-use crate::{Ending, Pairing, Registry, RuleType, SpecialRule, notes, released};
+use crate::{Ending, Pairing, Registry, RuleType, SpecialRule, notes, region, released};
 
 choice! {
     /// The result of a game that is stopped.
@@ -27,6 +30,17 @@ impl Stoppage {
             Self::Attacker => Some(Side::Attacker),
             Self::Defender => Some(Side::Defender),
         }
+    }
+}
+
+choice! {
+    /// One side, or neither in particular.
+    pub enum Which { Neither = "none", Attacker = "attacker", Defender = "defender" }
+}
+
+impl Which {
+    pub(crate) fn side(self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|side| side.name() == self.name())
     }
 }
 
@@ -45,6 +59,12 @@ knobs! {
         turn_limit: u8 = 30 => Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(4.0, 30.0).step(1.0),
         /// Who wins a game that is stopped.
         at_turn_limit: Stoppage = Stoppage::Draw => Knob::harness(),
+        /// A side that does not lose by having nobody left on the table. The game goes on without it.
+        may_be_wiped_out: Which = Which::Neither => Knob::harness(),
+        /// The rules of the scenario's text that this file leaves out. Every report names them.
+        not_simulated: Vec<String> = Vec::new() => Knob::harness(),
+        /// The knobs, or tables of them, that `tune` may change. With none it may change any rule.
+        tunable: Vec<String> = Vec::new() => Knob::harness(),
     }
 }
 
@@ -59,6 +79,7 @@ pub struct SideRules {
 pub struct Scenario {
     pub terrain: Arc<Terrain>,
     pub sequence: Sequence,
+    pub(crate) table: TableEdges,
     pub sides: BySide<SideRules>,
     pub(crate) rules: Rules,
     pub registry: Registry,
@@ -76,9 +97,12 @@ impl Scenario {
         Sequence::declare(schema, "");
         Roles::declare(schema, "roles");
         TerrainPlan::declare(schema);
+        TableEdges::declare(schema, "table");
+        region::declare(schema);
         let first_rule = schema.declarations().len();
         for side in Side::BOTH {
             Deploy::declare(schema, &format!("{side}.deploy"));
+            SetUpLimits::declare(schema, &format!("{side}.deploy"));
             Rout::declare(schema, &format!("{side}.rout"));
         }
         schema.amend("defender.deploy.edge", |edge| edge.default = Edge::North.to_value());
@@ -97,8 +121,9 @@ impl Scenario {
     pub fn read_with(settings: &Settings, added: &[RuleType]) -> Result<Self, Faults> {
         let (mut faults, mut notes) = (Faults::new(), Vec::new());
         let roles = Roles::read(settings, "roles");
-        let Some(mut plan) = faults.keep(TerrainPlan::read(settings)) else {
-            faults.keep(roles.pairings(settings, None, &mut notes));
+        let plan = TerrainPlan::read(settings).and_then(|plan| region::shape_terrain(settings, plan));
+        let Some(mut plan) = faults.keep(plan) else {
+            faults.keep(roles.pairings(settings, &Registry::default(), &mut notes));
             return Err(faults);
         };
         let sides = Side::BOTH.map(|side| {
@@ -111,13 +136,14 @@ impl Scenario {
         let rules = Rules::read(settings, &plan, added, &mut faults);
         let registry = Registry::of(&rules);
         plan.water = registry.water.unwrap_or(plan.water);
-        let pairings = faults.keep(roles.pairings(settings, registry.gifts.as_ref(), &mut notes));
+        let pairings = faults.keep(roles.pairings(settings, &registry, &mut notes));
         let ([Some(attacker), Some(defender)], Some(pairings), true) = (sides, pairings, faults.is_empty()) else {
             return Err(faults);
         };
         let mut scenario = Self {
             terrain: Terrain::shared(plan, settings),
             sequence: Sequence::read(settings, ""),
+            table: TableEdges::read(settings, "table"),
             sides: BySide([attacker, defender]),
             rules,
             registry,
@@ -126,11 +152,25 @@ impl Scenario {
             pairings,
             notes,
         };
+        for key in &scenario.sequence.tunable {
+            let is_named =
+                |knob: &str| knob.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+            if !settings.knobs().iter().any(|knob| is_named(&knob.key)) {
+                let cause = format!("`{}` is no knob or table of this scenario", printable(key));
+                faults.push(settings.fault("tunable", cause, "`list knobs` shows them all"));
+            }
+        }
         for_each_rule!(scenario.rules, rule => faults.keep(rule.check(&scenario, settings)));
         faults.or(())?;
         packing::check_room(&mut scenario, settings)?;
         scenario.notes.extend(notes::of(&scenario, settings));
         Ok(scenario)
+    }
+
+    pub(crate) fn has_named_zones(&self) -> bool {
+        let sets_up_in_one =
+            |side: &SideRules| side.deployment.region.is_some() || side.deployment.leaders_region.is_some();
+        self.rule::<Blocks>().is_some() || self.sides.0.iter().any(sets_up_in_one)
     }
 
     /// The special rule of that type, if the scenario has it.
@@ -148,6 +188,9 @@ impl Scenario {
     /// The names of the ways in which a game can end, in the order in which tallies count them.
     pub fn endings(&self) -> Vec<&'static str> {
         let own = self.registry.endings.iter().map(|ending: &Ending| ending.name);
-        released::ENDINGS.into_iter().chain(own.filter(|name| !released::ENDINGS.contains(name))).collect()
+        own.fold(released::ENDINGS.to_vec(), |mut all, name| {
+            all.extend(Some(name).filter(|name| !all.contains(name)));
+            all
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The sequence of a game: set-up, turns and their phases, and the aftermath.
 
-use watchsim_tabletop::{ByModel, BySide, Dice, Roll, Side, surprise};
+use watchsim_tabletop::{ByModel, BySide, Dice, ModelSet, Roll, Side, surprise};
 use watchsim_warriors::Body;
 
 use crate::game::TurnActions;
@@ -41,6 +41,9 @@ pub fn play_out(game: &Game, dice: Dice, players: BySide<&mut dyn Player>) -> (O
 fn set_up(referee: &mut Referee) {
     let rules = &referee.game.scenario.sequence;
     referee.game.turned_about = rules.edges_by_lot && referee.dice.for_game(Purpose::EDGES).heads();
+    if referee.game.scenario.has_named_zones() {
+        referee.game.lot = referee.dice.for_game(Purpose::ZONES).below(u32::MAX);
+    }
     for model in referee.game.pairing.everyone() {
         let mut dice = referee.dice.for_model(model, Purpose::MUSTER);
         referee.game.models[model].body = Body::enter_battle(referee.game.warrior(model), &mut dice);
@@ -61,6 +64,7 @@ fn set_up(referee: &mut Referee) {
     if rules.first_turn == precedence::Precedence::RollOff {
         referee.note_first_turn(surprise(referee.game.first == Side::Attacker, 0.5));
     }
+    referee.notify(Moment::GameStart);
     referee.game.active = !referee.game.first;
 }
 
@@ -73,6 +77,7 @@ fn play_to_the_end(referee: &mut Referee) -> (Option<Side>, Ending) {
         let side = !referee.game.active;
         if side == referee.game.first {
             if referee.game.turn >= Turn(rules.turn_limit) {
+                referee.notify(Moment::TurnLimit);
                 referee.end(rules.at_turn_limit.winner(), Ending::TURN_LIMIT);
                 continue;
             }
@@ -87,6 +92,12 @@ fn take_turn(referee: &mut Referee, side: Side) {
     referee.game.actions = TurnActions::default();
     referee.race = None;
     referee.dice.begin_turn(referee.game.turn.0, side);
+    if side == referee.game.first {
+        referee.notify(Moment::RoundStart);
+        if referee.is_over() {
+            return;
+        }
+    }
     referee.tell(Event::Turn);
     referee.notify(Moment::TurnStart);
     rout::test_for_rout(referee);
@@ -124,6 +135,9 @@ fn finish_turn(referee: &mut Referee) {
     if !referee.is_over() {
         referee.notify(Moment::TurnEnd);
     }
+    if !referee.is_over() && referee.game.active != referee.game.first {
+        referee.notify(Moment::RoundEnd);
+    }
 }
 
 /// Those who have just stood up look around first, so that the player knows whom they find.
@@ -152,6 +166,7 @@ fn play_phase(referee: &mut Referee, phase: Phase) {
 }
 
 fn aftermath(referee: &mut Referee, winner: Option<Side>, ending: Ending) -> Outcome {
+    referee.game.acting_neutrals = ModelSet::EMPTY;
     referee.game.out_of_action -= referee.game.pairing.summoned;
     referee.game.fled -= referee.game.pairing.summoned;
     survival::roll_for_survival(referee);
@@ -159,7 +174,7 @@ fn aftermath(referee: &mut Referee, winner: Option<Side>, ending: Ending) -> Out
     referee.tell(Event::End { winner, ending });
     let game = &referee.game;
     let mut kills = ByModel::filled(0);
-    game.pairing.everyone().iter().for_each(|model| kills[model] = game.models[model].kills);
+    (game.pairing.everyone() | game.pairing.neutrals).iter().for_each(|model| kills[model] = game.models[model].kills);
     Outcome {
         winner,
         ending,
@@ -171,6 +186,7 @@ fn aftermath(referee: &mut Referee, winner: Option<Side>, ending: Ending) -> Out
         dead: game.dead,
         escaped: game.escaped,
         kills,
+        extras: game.pairing.extras.iter().map(|&models| models - game.absent()).collect(),
         model_turns: referee.model_turns,
         illegal_orders: referee.illegal_orders,
         luck: referee.luck,

@@ -1,4 +1,4 @@
-//! Remembers how well enemies see each other until one of them moves. A shot is otherwise traced three times: to decide
+//! Remembers how well the two sides see each other until one of them moves. A shot is otherwise traced three times: to decide
 //! on standing still, to pick the target, and to check the order.
 
 use std::cell::Cell;
@@ -30,6 +30,9 @@ impl Sightlines {
     /// What `trace` gives, or gave when last asked. Tests check every answer against a fresh one.
     #[inline]
     pub(crate) fn recall(&self, viewer: ModelId, target: ModelId, trace: impl Fn() -> Sight) -> Sight {
+        if viewer.is_neutral() || target.is_neutral() {
+            return trace();
+        }
         let (cell, bit) = (&self.views[viewer.index()], 1 << target.slot());
         let (view, is_enemy) = (cell.get(), viewer.side() != target.side());
         if is_enemy && view.known & bit != 0 {
@@ -60,9 +63,10 @@ impl Sightlines {
     #[inline]
     pub(crate) fn forget(&mut self, moved: ModelId) {
         self.screened.set(None);
+        let Some(side) = moved.owner() else { return };
         self.views[moved.index()].get_mut().known = 0;
         *self.viewers.get_mut() -= moved;
-        for viewer in self.viewers.get().of(!moved.side()) {
+        for viewer in self.viewers.get().of(!side) {
             self.views[viewer.index()].get_mut().known &= !(1 << moved.slot());
         }
     }

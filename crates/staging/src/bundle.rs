@@ -37,8 +37,8 @@ fn values_of(ty: &Type, (low, high): (f64, f64)) -> Vec<String> {
         Type::Number => numbers.map(|number| number.to_string()).into(),
         Type::Dice => ["D3", "D6+1", "3D6"].map(String::from).into(),
         Type::Choice(choices) => choices.iter().map(|(name, _)| name.to_string()).collect(),
-        // Text that names no file names a piece.
-        Type::Text => ["tower", "hill", "bridge", "front_wall"].map(String::from).into(),
+        // Text that names no file names a piece or a zone.
+        Type::Text => ["tower", "hill", "bridge", "front_wall", "north", "south"].map(String::from).into(),
         Type::Optional(inner) => values_of(inner, (low, high)).into_iter().chain(["none".into()]).collect(),
         Type::List(inner) => values_of(inner, (low, high)).iter().map(|item| format!("[{item}]")).collect(),
     }

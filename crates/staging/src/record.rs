@@ -84,7 +84,7 @@ fn kept(event: Event) -> Event<'static> {
         Effect { model, what, roll }
         Fled { model }
         Escape { model }
-        RoutTest { losses, size, leadership, roll, passed }
+        RoutTest { side, losses, size, leadership, roll, passed }
         Survival { model, lives }
         End { winner, ending }
     }

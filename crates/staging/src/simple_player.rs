@@ -4,10 +4,10 @@
 
 use watchsim_mordheim::magic::{casting, targets};
 use watchsim_mordheim::rules::{charge, deployment, exits, movement, shooting};
-use watchsim_mordheim::special::capture::Capture;
-use watchsim_mordheim::special::{alarm, beacon, breakthrough, chest, occupy, sneak, tokens};
+use watchsim_mordheim::special::{alarm, beacon, sneak};
 use watchsim_mordheim::{
-    Action, Cast, Charge, Charges, Game, Move, OptionalAbility, Pace, Player, Reason, Volley, Way,
+    Action, Cast, Charge, Charges, Game, GoalKind, Goals, Move, OptionalAbility, Pace, Place, Player, Reason, Volley,
+    Way,
 };
 use watchsim_tabletop::{Dice, Inches, ModelId, ModelSet, Path, Position, Roll, Side, Stream, StreamId, Vec2};
 use watchsim_warriors::most_shots;
@@ -36,16 +36,28 @@ fn nearest(game: &Game, model: ModelId, among: ModelSet) -> Option<ModelId> {
 /// The nearest thing that the scenario gives `model` a reason to go to.
 fn objective(game: &Game, model: ModelId) -> Option<Vec2> {
     let (layout, at) = (game.layout(), game.position(model).at);
-    if let Some(edge) =
-        exits::exit_edge(game, model).or(breakthrough::goal_line(game, model.side()).map(|(edge, _)| edge))
-    {
-        return Some(edge.foot(layout.table(), at));
-    }
-    let loose = tokens::tokens(game).iter().copied().chain(chest::chest(game)).filter(|token| token.carrier.is_none());
-    let pieces = chest::unsearched(game).chain(occupy::buildings_to_occupy(game).iter().copied());
-    let pieces =
-        pieces.chain(game.rule::<Capture>().map(|capture| capture.piece)).map(|id| layout.piece(id).rect.centre());
-    loose.map(|token| token.at.at).chain(pieces).min_by(|one, other| one.distance(at).total_cmp(&other.distance(at)))
+    let goals = Goals::of(game);
+    let places = goals
+        .of_side(model.side())
+        .chain(goals.of_side(!model.side()).filter(|it| matches!(it.kind, GoalKind::Hold { .. })))
+        .filter_map(|goal| match goal.kind {
+            GoalKind::Reach { place, models, .. } if models.contains(model) && place.edge().is_some() => {
+                Some((0, place.edge()?.foot(layout.table(), place.nearest(layout, at, game.base(model)).at)))
+            }
+            GoalKind::Reach { place: Place::In(zone), .. } | GoalKind::Hold { place: Place::In(zone), .. } => {
+                Some((1, zone.bounds().centre()))
+            }
+            GoalKind::Carry { at, carrier: None, .. } => Some((1, at.at)),
+            _ => None,
+        });
+    let exit = exits::open_to(game, model)
+        .first()
+        .map(|exit| exit.edge.foot(layout.table(), exit.nearest(layout.table(), at, game.base(model))));
+    exit.or_else(|| {
+        places
+            .min_by(|one, other| one.0.cmp(&other.0).then(one.1.distance(at).total_cmp(&other.1.distance(at))))
+            .map(|it| it.1)
+    })
 }
 
 fn volley(game: &Game, model: ModelId) -> Option<Volley> {
@@ -117,7 +129,7 @@ impl Player for SimplePlayer {
             let near = game.crowd().within(
                 game.stand(model),
                 movement::full_speed(game, model),
-                game.on_table().of(!self.side),
+                game.on_table() & game.enemies_of(self.side),
             );
             let Some(target) = nearest(game, model, near.filter(|enemy| charge::may_charge(game, model, enemy))) else {
                 continue;
@@ -165,8 +177,7 @@ impl Player for SimplePlayer {
             path.clear();
             path.push(mover.start());
         }
-        let is_allowed = sneak::keeps_to_leash(game, model, path)
-            && (pace != Pace::Walk || sneak::may_walk_while_sneaking(game, model, path));
+        let is_allowed = movement::is_allowed(game, model, Some(pace), path);
         let action = match exits::cost_to_leave(game, model, path) {
             Ok(cost) if is_allowed && cost.is_within(allowed) && !path.is_full() => Action::Leave(pace),
             _ if is_allowed && moves => Action::Go(pace, Way::OnFoot),

@@ -13,6 +13,10 @@ use crate::{Actor, Lineup, Order, Players, Record, SIMPLE, actor};
 /// Open ground, on which nobody routs.
 const FIELD: &str = "first_turn = 'attacker'\nattacker.rout.enabled = false\ndefender.rout.enabled = false";
 
+/// A set-up that takes in the whole table, and has none of a scenario's limits.
+const ANYWHERE: &str = "zone=piece piece=stage range=120 in=none together=none out_of_sight=false out_of_reach=false \
+    every_edge=false leader_in=none leader_inmost=false";
+
 /// Attacker number `slot`, in the order that the stage was given them.
 pub fn a(slot: usize) -> ModelId {
     ModelId::new(Side::Attacker, slot)
@@ -106,7 +110,7 @@ impl Stage {
             library = library.with("warbands", side.name(), &actor::warband(self.headers[side], &self.cast[side]));
             sets.push(format!("{side}.warband={side}"));
             if !self.keeps_zones {
-                sets.extend(["zone=piece", "piece=stage", "range=120"].map(|set| format!("{side}.deploy.{set}")));
+                sets.extend(ANYWHERE.split(' ').map(|set| format!("{side}.deploy.{set}")));
             }
         }
         sets.extend((!self.keeps_zones).then(|| "pieces.stage.kind=area".to_owned()));

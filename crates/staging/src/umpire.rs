@@ -3,6 +3,7 @@
 use watchsim_mordheim::magic::summoning;
 use watchsim_mordheim::special::alarm::{Alarm, Spotted};
 use watchsim_mordheim::special::beacon::BeaconEvent;
+use watchsim_mordheim::special::blocks::events::Upshot;
 use watchsim_mordheim::special::river::DRIFT;
 use watchsim_mordheim::special::sentry::{PATROL, SentryRoll};
 use watchsim_mordheim::special::sneak::{SNEAK, Sneak, SneakEvent};
@@ -90,13 +91,18 @@ impl Umpire {
         (self.places[model], self.unchecked) = (Some(position), Some(model));
     }
 
+    fn take_off(&mut self, model: ModelId) {
+        assert!(self.places[model].take().is_some(), "{model:?} leaves twice");
+        self.gone |= model;
+    }
+
     fn check_room(&mut self, game: &Game) {
         let Some((model, place)) = self.unchecked.take().and_then(|model| Some((model, self.places[model]?))) else {
             return;
         };
         let (layout, radius) = (game.layout(), base(game, model).radius());
         assert!(layout.table().grown(SLACK - radius).contains(place.at), "{model:?} is off the table at {place:?}");
-        let beside = ((game.pairing().everyone() | summoning::summoned(game)) - model)
+        let beside = ((game.pairing().everyone() | summoning::summoned(game) | game.pairing().neutrals) - model)
             .filter(|other| self.places[other].is_some_and(|it| it.level == place.level));
         for other in beside {
             let other = self.stand(game, other);
@@ -136,7 +142,8 @@ impl Umpire {
             _ => return,
         };
         let mut length = if kind == MoveKind::Climb { (path[1].z - path[0].z).abs() } else { least_cost(game, path) };
-        if is_willed {
+        // Neutrals may charge in a turn in which the interceptor has already moved.
+        if is_willed && !(kind == MoveKind::Intercept && game.is_neutral_turn()) {
             assert_eq!(self.states[model], State::Standing, "{model:?} moves while down");
             self.travelled[model] += length;
             length = self.travelled[model];
@@ -162,6 +169,9 @@ impl Umpire {
         } else if let Some(BeaconEvent::Roll { model, .. }) = special(event) {
             assert!(self.places[model].is_some() && self.states[model] == State::Standing, "{event:?}");
         }
+        if let Some(Upshot::Removed { model }) = special(event) {
+            self.take_off(model);
+        }
         self.spotted |= special::<Spotted>(event).is_some();
     }
 
@@ -170,18 +180,25 @@ impl Umpire {
             self.places[model].is_some() && self.places[target].is_some(),
             "{model:?} attacks {target:?} in absence"
         );
-        let is_barred = model.side() == Side::Defender && game.rule::<Alarm>().is_some() && !self.spotted;
-        assert!(!is_barred || target.side() == model.side(), "{model:?} attacks before the alarm");
+        let is_barred = model.owner() == Some(Side::Defender) && game.rule::<Alarm>().is_some() && !self.spotted;
+        assert!(!is_barred || target.owner() != Some(Side::Attacker), "{model:?} attacks before the alarm");
     }
 
     fn check_shot(&self, game: &Game, model: ModelId, target: ModelId) {
+        // An event's shots come from a piece, and borrow only the skill of a model that is never on the table.
+        if game.absent().contains(model) {
+            return assert!(
+                self.places[target].is_some() && !self.hidden.contains(target),
+                "{target:?} cannot be shot"
+            );
+        }
         self.check_attack(game, model, target);
         assert_eq!(self.states[model], State::Standing, "{model:?} shoots while down");
         let has = |quality| game.warrior(model).missiles.iter().any(|missile| missile.weapon.is(quality));
         let sight = game.layout().sight_by_every_piece(self.stand(game, model), self.stand(game, target));
         assert!(sight != Sight::Blocked || has(Quality::OpeningShot), "{model:?} shoots {target:?} unseen");
         // Animosity turns a shooter on a friend, who is hidden only from the enemy.
-        let is_hidden = self.hidden.contains(target) && target.side() != model.side();
+        let is_hidden = self.hidden.contains(target) && target.owner() != model.owner();
         assert!(!is_hidden || has(Quality::Strip), "{model:?} shoots {target:?}, who is hidden");
     }
 }
@@ -232,8 +249,7 @@ impl Observer for Umpire {
             Event::Combat(CombatEvent::KnockedDown { model, .. }) => self.states[model] = State::KnockedDown,
             Event::Combat(CombatEvent::Stunned { model, .. }) => self.states[model] = State::Stunned,
             Event::Combat(CombatEvent::OutOfAction { model, .. }) | Event::Fled { model } | Event::Escape { model } => {
-                assert!(self.places[model].take().is_some(), "{model:?} leaves twice");
-                self.gone |= model;
+                self.take_off(model);
             }
             Event::End { .. } => {
                 self.check_room(game);

@@ -9,15 +9,13 @@ use crate::network::Network;
 use crate::rect::Line;
 use crate::{Gait, Inches, Kind, Layout, PieceId, Rect, Water};
 
-/// What an inch of a wood or ruin costs (Empire in Flames, "Difficult Ground").
-const DIFFICULT: f32 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Effect {
     Stops,
     /// Crossed freely, but no base may be left on it.
     Vaulted,
-    Slows,
+    /// With the cost of an inch.
+    Slows(f32),
     Swum,
 }
 
@@ -65,7 +63,8 @@ impl CostMap {
                 Kind::Wall | Kind::Building => add(piece.rect.grown(clearance), Effect::Stops),
                 Kind::Tower => piece.walls().for_each(|wall| add(wall.grown(clearance), Effect::Stops)),
                 Kind::Wood if gait.woodwise => {}
-                Kind::Wood | Kind::Ruin => add(piece.rect, Effect::Slows),
+                Kind::Marsh if piece.move_cost.is_infinite() => add(piece.rect.grown(clearance), Effect::Stops),
+                Kind::Wood | Kind::Ruin | Kind::Marsh => add(piece.rect, Effect::Slows(piece.move_cost)),
                 Kind::River => {
                     reaches = cut_at_bridges(layout, piece.rect, clearance);
                     reaches.iter().for_each(|&reach| add(reach, if gait.swims { Effect::Swum } else { Effect::Stops }));
@@ -123,8 +122,10 @@ impl CostMap {
     /// What the whole of `along` would cost if all of it lay in an obstacle that stops or slows it.
     #[inline]
     fn cost_inside(&self, effect: Effect, along: Vec2, length: f32) -> f32 {
-        if effect != Effect::Swum {
-            return if effect == Effect::Stops { f32::INFINITY } else { length * DIFFICULT };
+        match effect {
+            Effect::Slows(cost) => return length * cost,
+            Effect::Stops | Effect::Vaulted => return f32::INFINITY,
+            Effect::Swum => {}
         }
         if along.x.abs() <= Inches::HAIR.0 {
             return along.y.abs() * self.water.across;

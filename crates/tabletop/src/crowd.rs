@@ -62,6 +62,7 @@ fn level_number(level: Level) -> f32 {
 /// Every query is about `among`, a set of models that are on the table.
 #[derive(Clone, Debug)]
 pub struct Crowd {
+    /// A neutral is in both sides' fours.
     fours: BySide<[Four; MAX_MODELS / 4]>,
     /// How many of each side's fours have been used.
     used: BySide<usize>,
@@ -97,8 +98,16 @@ impl Crowd {
     pub fn put(&mut self, model: ModelId, stand: Stand) {
         self.stands[model] = stand;
         self.present |= model;
-        self.used[model.side()] = self.used[model.side()].max(model.slot() / 4 + 1);
-        let (four, lane) = (&mut self.fours[model.side()][model.slot() / 4], model.slot() % 4);
+        match model.owner() {
+            Some(side) => self.put_in_four(side, model.slot(), stand),
+            None => Side::BOTH.into_iter().for_each(|side| self.put_in_four(side, model.slot(), stand)),
+        }
+    }
+
+    #[inline]
+    fn put_in_four(&mut self, side: Side, slot: usize, stand: Stand) {
+        self.used[side] = self.used[side].max(slot / 4 + 1);
+        let (four, lane) = (&mut self.fours[side][slot / 4], slot % 4);
         four.x[lane] = stand.position.at.x;
         four.y[lane] = stand.position.at.y;
         four.z[lane] = stand.position.z;
@@ -113,8 +122,13 @@ impl Crowd {
 
     #[inline(always)]
     fn select(&self, among: ModelSet, test: impl Fn(&Four) -> BVec4A) -> ModelSet {
-        let of = |side: Side| ModelSet::from_slots(side, self.slots_where(side, among.slots(side), &test));
-        of(Side::Attacker) | of(Side::Defender)
+        let [attackers, defenders, neutrals] = among.words();
+        let others = self.slots_where(Side::Defender, defenders | neutrals, &test);
+        ModelSet::from_words([
+            self.slots_where(Side::Attacker, attackers, &test),
+            others & defenders,
+            others & neutrals,
+        ])
     }
 
     #[inline(always)]
@@ -151,7 +165,7 @@ impl Crowd {
         })
     }
 
-    /// The gaps from `stand` to each of one side's models.
+    /// The gaps from `stand` to each of one side's models, and to each neutral.
     #[inline]
     pub fn gaps(&self, stand: Stand, side: Side) -> Gaps {
         let mut gaps = Gaps { by_slot: [0.0; MAX_MODELS], fours: self.used[side] };
@@ -228,7 +242,7 @@ impl Crowd {
     }
 }
 
-/// The gaps from one base to each model of one side.
+/// The gaps from one base to each model of one side, and to each neutral.
 #[derive(Clone, Debug)]
 pub struct Gaps {
     by_slot: [f32; MAX_MODELS],
@@ -241,29 +255,31 @@ impl Gaps {
         Inches(self.by_slot[model.slot()])
     }
 
-    /// Those of `among`, which must all be of the side measured, who are within `range`.
+    /// Those of `among`, which must all have been measured, who are within `range`.
     #[inline]
     pub fn within(&self, range: Inches, among: ModelSet) -> ModelSet {
-        let Some(side) = among.first().map(ModelId::side) else { return among };
+        if among.is_empty() {
+            return among;
+        }
         let (mut slots, limit) = (0, Vec4::splat((range + Inches::HAIR).0));
         for gaps in self.by_slot[..4 * self.fours].chunks_exact(4).rev() {
             slots = slots << 4 | u64::from(Vec4::from_slice(gaps).cmple(limit).bitmask());
         }
-        among & ModelSet::from_slots(side, slots)
+        among & ModelSet::from_words([slots; 3])
     }
 
-    /// The nearest of `among`, which must all be of the side measured.
+    /// The nearest of `among`, which must all have been measured.
     #[inline]
     pub fn nearest(&self, among: ModelSet) -> Option<ModelId> {
-        let side = among.first()?.side();
-        let (mut slots, mut least) = (among.slots(side), u32::MAX);
+        let [attackers, defenders, neutrals] = among.words();
+        let (mut slots, mut least) = (attackers | defenders | neutrals, u32::MAX);
         // Gaps are never negative, so their bits sort as they do; the slot rides in the bits that no tape could show.
         while slots != 0 {
             let slot = slots.trailing_zeros() % 64;
             least = least.min(self.by_slot[slot as usize].to_bits() & !63 | slot);
             slots &= slots - 1;
         }
-        Some(ModelId::new(side, (least & 63) as usize))
+        (among & ModelSet::from_words([1 << (least & 63); 3])).first()
     }
 
     /// `among` from the nearest outwards.

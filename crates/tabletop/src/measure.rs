@@ -11,6 +11,8 @@ pub struct Measure {
     /// Its value in each of the sheet's label columns.
     pub labels: Vec<String>,
     pub scale: Scale,
+    /// What a report warns of if it is above zero in any game: a clause that follows "in 3 games of 100,".
+    pub warning: Option<&'static str>,
 }
 
 /// The table that reports a measure. Measures of one scale may share it.
@@ -62,6 +64,12 @@ impl Measure {
 
     fn new(name: &str, sheet: Sheet, labels: &[&str], scale: Scale) -> Self {
         assert_eq!(labels.len(), sheet.label_columns.len(), "`{name}` needs a label for each of its sheet's columns");
-        Self { name: name.to_owned(), sheet, labels: labels.iter().map(|&label| label.to_owned()).collect(), scale }
+        Self {
+            name: name.to_owned(),
+            sheet,
+            labels: labels.iter().map(|&label| label.to_owned()).collect(),
+            scale,
+            warning: None,
+        }
     }
 }

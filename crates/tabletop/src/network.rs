@@ -225,7 +225,8 @@ fn corners_of(layout: &Layout, cost_map: &CostMap, id: PieceId) -> Vec<(Vec2, Ve
         Kind::Hill | Kind::Bridge | Kind::Area => Vec::new(),
         Kind::Wall if piece.is_low_wall() => Vec::new(),
         Kind::Wood if cost_map.gait.woodwise => Vec::new(),
-        Kind::Wood | Kind::Ruin => round(piece.rect.grown(BERTH)).to_vec(),
+        Kind::Marsh if piece.move_cost.is_infinite() => round(piece.rect.grown(radius + BERTH)).to_vec(),
+        Kind::Wood | Kind::Ruin | Kind::Marsh => round(piece.rect.grown(BERTH)).to_vec(),
         Kind::Wall | Kind::Building | Kind::Tower => {
             let doorway = piece.door.zip(piece.threshold()).into_iter().flat_map(|(door, threshold)| {
                 [radius + BERTH, -radius - BERTH - WALL_THICKNESS]

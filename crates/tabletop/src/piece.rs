@@ -36,8 +36,13 @@ choice! {
         Bridge = "bridge",
         /// Open ground that is named so that a rule can refer to it: a camp, a clearing.
         Area = "area",
+        /// Slow ground that gives no cover.
+        Marsh = "marsh",
     }
 }
+
+/// What an inch of slow ground usually costs (Empire in Flames, "Difficult Ground").
+pub const DIFFICULT: f32 = 2.0;
 
 /// How thick walls are, a tower's included.
 pub(crate) const WALL_THICKNESS: f32 = 0.25;
@@ -64,12 +69,14 @@ pub struct Piece {
     /// How many models its floor holds; 0 if it has none.
     pub capacity: u8,
     pub door: Option<Door>,
+    /// What an inch of it costs, if it is a wood, ruin or marsh. A marsh whose cost is infinite is impassable.
+    pub move_cost: f32,
 }
 
 impl Piece {
     /// A piece on level ground with no floor or door.
     pub fn plain(kind: Kind, rect: Rect, height: f32) -> Self {
-        Self { kind, rect, ground: 0.0, is_on_slope: false, height, capacity: 0, door: None }
+        Self { kind, rect, ground: 0.0, is_on_slope: false, height, capacity: 0, door: None, move_cost: DIFFICULT }
     }
 
     #[inline]

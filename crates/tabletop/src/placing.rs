@@ -3,16 +3,21 @@
 use glam::Vec2;
 use watchsim_settings::{Fault, Faults, Knob, Section, Settings, Unit, knobs, same_name, suggest};
 
-use crate::{Door, Edge, Inches, Kind, Piece, PieceId, Rect};
+use crate::{DIFFICULT, Door, Edge, Inches, Kind, Piece, PieceId, Rect};
 
-const SIZED: &[&str] = &["tower", "hill", "wall", "wood", "ruin", "building", "area"];
-const ACROSS: &[&str] = &["tower", "hill", "wall", "wood", "ruin", "building", "area", "bridge"];
-const DOWN: &[&str] = &["tower", "hill", "wall", "wood", "ruin", "building", "area", "river"];
+const SIZED: &[&str] = &["tower", "hill", "wall", "wood", "ruin", "building", "area", "marsh"];
+const ACROSS: &[&str] = &["tower", "hill", "wall", "wood", "ruin", "building", "area", "marsh", "bridge"];
+const DOWN: &[&str] = &["tower", "hill", "wall", "wood", "ruin", "building", "area", "marsh", "river"];
 const TALL: &[&str] = &["tower", "hill", "wall", "ruin", "building"];
 const UNSET: &[&str] = &["none"];
 
 fn length(knob: Knob, low: f64, high: f64) -> Knob {
     knob.range(low, high).step(1.0)
+}
+
+/// The declaration of a knob for the cost of slow ground.
+pub fn move_cost() -> Knob {
+    Knob::rule().unit(Unit::Times).range(1.0, 20.0).explore(1.0, 4.0).step(1.0)
 }
 
 knobs! {
@@ -49,6 +54,8 @@ knobs! {
         /// The width of the door. A large base needs 1.5".
         door_width: Inches = Inches(1.5)
             => length(Knob::reading(), 1.0, 12.0).explore(1.0, 3.0).step(0.5).only_if("kind", &["tower"]),
+        /// How many inches of a move each inch of it costs.
+        move_cost: f32 = DIFFICULT => move_cost().only_if("kind", &["marsh"]),
         /// No random scenery is placed this close to it.
         clearance: Inches = Inches::ZERO => length(Knob::harness(), 0.0, 120.0).explore(0.0, 16.0).step(2.0),
     }
@@ -116,7 +123,7 @@ impl Placer<'_> {
             Kind::Wall => (0.75, 0),
             Kind::Ruin | Kind::Building => (3.0, 0),
             Kind::Wood => (crate::scenery::TREETOPS, 0),
-            Kind::River | Kind::Bridge | Kind::Area => (0.0, 0),
+            Kind::River | Kind::Bridge | Kind::Area | Kind::Marsh => (0.0, 0),
         };
         let height = knobs.height.filter(|_| TALL.contains(&knobs.kind.name())).map_or(usual_height, |height| height.0);
         Ok(Piece {
@@ -125,6 +132,7 @@ impl Placer<'_> {
                 .filter(|_| matches!(knobs.kind, Kind::Tower | Kind::Ruin))
                 .unwrap_or(usual_capacity),
             door: (knobs.kind == Kind::Tower).then_some(Door { side: knobs.door, width: knobs.door_width.0 }),
+            move_cost: if knobs.kind == Kind::Marsh { knobs.move_cost } else { DIFFICULT },
             ..Piece::plain(knobs.kind, self.rect(number, 0)?, height)
         })
     }

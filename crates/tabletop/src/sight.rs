@@ -116,7 +116,7 @@ impl Hindrance {
         let (from, to) = (viewer.position.at, target.position.at);
         let holds = [piece.rect.contains(from), piece.rect.contains(to)];
         match piece.kind {
-            Kind::River | Kind::Bridge | Kind::Area => {}
+            Kind::River | Kind::Bridge | Kind::Area | Kind::Marsh => {}
             // Nobody sees over a wood, from whatever height (Empire in Flames, "Woods").
             Kind::Wood if holds == [false; 2] => self.rays |= rays.stopped_by(piece.rect, SKY),
             // A low wall gives cover and no more, even where a hill lifts it above a viewer's eyes.

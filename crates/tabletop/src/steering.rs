@@ -68,9 +68,10 @@ impl Mover<'_> {
     /// Whether the base can be left there, clear of every enemy.
     #[inline]
     pub fn can_rest(&self, position: Position) -> bool {
-        let (stand, others, side) = (self.standing_at(position), self.others(), self.model.side());
-        self.crowd.crowding(stand, Inches::ZERO, others.of(side)).is_empty()
-            && self.crowd.crowding(stand, STAND_OFF, others.of(!side)).is_empty()
+        let (stand, others) = (self.standing_at(position), self.others());
+        let friends = others.beside(self.model);
+        self.crowd.crowding(stand, Inches::ZERO, friends).is_empty()
+            && self.crowd.crowding(stand, STAND_OFF, others - friends).is_empty()
             && self.is_borne(position)
     }
 

@@ -7,13 +7,14 @@ use watchsim_settings::{Cached, Fault, Faults, Schema, Section, Settings, same_n
 
 use crate::placing::{PieceKnobs, place};
 use crate::scenery::Scenery;
-use crate::{Fixture, Kind, Layout, MAX_PIECES, Rect, Table, Water};
+use crate::{Fixture, Inches, Kind, Layout, MAX_PIECES, Piece, PieceId, Rect, Scatter, Table, Water};
 
 /// Equal plans give equal layouts, so their pools can be shared.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TerrainPlan {
     pub table: Rect,
     pub fixtures: Vec<Fixture>,
+    pub groups: Vec<Scatter>,
     scenery: Scenery,
     scattered: usize,
     /// As open ground, unless the game says otherwise.
@@ -43,12 +44,39 @@ impl TerrainPlan {
             let cause = format!("that makes {} pieces, and the limit is {MAX_PIECES}", scattered + fixtures.len());
             faults.push(settings.fault("terrain.density", cause, "lower it"));
         }
-        faults.or(Self { table, fixtures, scenery, scattered, water: Water::default() })
+        faults.or(Self { table, fixtures, groups: Vec::new(), scenery, scattered, water: Water::default() })
     }
 
     /// Whether the scenario places a piece of that kind.
     pub fn has(&self, kind: Kind) -> bool {
         self.fixtures.iter().any(|fixture| fixture.piece.kind == kind)
+    }
+
+    /// Whether the usual random scenery may have a piece of that kind.
+    pub fn scatters(&self, kind: Kind) -> bool {
+        self.scattered > 0 && self.scenery.has(kind)
+    }
+
+    /// Adds flat ground of which an inch costs `move_cost`.
+    pub fn add_slow_ground(&mut self, name: &str, rect: Rect, move_cost: f32) {
+        let (piece, id) = (Piece { move_cost, ..Piece::plain(Kind::Marsh, rect, 0.0) }, self.fixtures.len() as u8);
+        self.fixtures.push(Fixture { name: name.to_owned(), id: PieceId(id), piece, clearance: Inches::ZERO });
+    }
+
+    pub fn most_pieces(&self) -> usize {
+        let counted = self.groups.iter().filter_map(|group| group.count).map(|count| count.max().max(0) as usize);
+        self.fixtures.len() + self.scattered + counted.sum::<usize>()
+    }
+
+    fn layouts(&self) -> usize {
+        let is_random = self.scattered > 0 || self.groups.iter().any(|group| group.count.is_some());
+        if is_random { self.scenery.layouts.into() } else { 1 }
+    }
+
+    /// The first of `groups` that finds no room in some layout.
+    pub fn crowded_group(&self) -> Option<usize> {
+        let layouts = if self.groups.is_empty() { 0 } else { self.layouts() };
+        (0..layouts).find_map(|layout| self.scenery.required(self, layout).err())
     }
 
     /// The piece that the knob `key` calls `name`.
@@ -78,8 +106,7 @@ impl Terrain {
     }
 
     pub fn new(plan: TerrainPlan) -> Self {
-        let count = if plan.scattered == 0 { 1 } else { plan.scenery.layouts };
-        Self { layouts: (0..count).map(|_| OnceLock::new()).collect(), plan }
+        Self { layouts: (0..plan.layouts()).map(|_| OnceLock::new()).collect(), plan }
     }
 
     pub fn plan(&self) -> &TerrainPlan {
@@ -94,8 +121,8 @@ impl Terrain {
     #[inline]
     pub fn layout(&self, number: usize) -> &Layout {
         self.layouts[number].get_or_init(|| {
-            let TerrainPlan { table, ref fixtures, ref scenery, scattered, water } = self.plan;
-            Box::new(Layout::new(table, scenery.scatter(table, fixtures, scattered, number), water))
+            let plan = &self.plan;
+            Box::new(Layout::new(plan.table, plan.scenery.scatter(plan, plan.scattered, number), plan.water))
         })
     }
 }

@@ -25,6 +25,7 @@ pub(crate) fn is_worth_using(view: View, model: ModelId, task: &Task, ability: O
             let short = to_go.map(|to_go| to_go - movement::full_speed(game, model).0);
             short.is_some_and(|short| (0.0..1.0).contains(&short)) && now.bearing(model).gap > 8.0
         }
+        OptionalAbility::TakeOver(carrier) => game.warrior(model).profile.m > game.warrior(carrier).profile.m,
         OptionalAbility::Trap => {
             let is_clear = |&(trap, _): &(Position, ModelId)| trap.at.distance(stand.position.at) > ELBOW_ROOM.0;
             (now.eagerness < 0.5 || now.is_unaware)

@@ -119,7 +119,9 @@ impl Caster<'_, '_> {
                 if gain * chance_of(needed) > most {
                     let reason = match () {
                         () if flies_off => "towards the edge",
-                        () if self.is_working(target) && target.side() != self.view.side() => "to interrupt his work",
+                        () if self.is_working(target) && target.owner() != Some(self.view.side()) => {
+                            "to interrupt his work"
+                        }
                         () => "the best use of his magic",
                     };
                     (best, most) =
@@ -161,7 +163,7 @@ impl Caster<'_, '_> {
         effect: &SpellEffect,
         [target, model]: [ModelId; 2],
     ) -> f32 {
-        let is_friend = model.side() == self.view.side();
+        let is_friend = model.owner() == Some(self.view.side());
         let value = match effect.working {
             Working::Enchant(_) if enchantments::is_in_force(game, caster, known.number) && is_friend => 0.0,
             // What a flier lays on himself is counted with his charge.
@@ -175,7 +177,7 @@ impl Caster<'_, '_> {
     }
 
     fn gain_of_working(&self, game: &Game, caster: ModelId, effect: &SpellEffect, model: ModelId) -> f32 {
-        let (warrior, is_friend) = (game.warrior(model), model.side() == self.view.side());
+        let (warrior, is_friend) = (game.warrior(model), model.owner() == Some(self.view.side()));
         let (is_up, is_engaged) = (game.standing().contains(model), game.engaged().contains(model));
         let is_in_peril = is_engaged || is_friend && can_be_charged(game, model);
         let falls @ [down, stunned] = if is_in_peril { IN_MELEE } else { BY_SHOOTING };
@@ -214,7 +216,7 @@ impl Caster<'_, '_> {
     }
 
     fn gain_of_enchanting(&self, game: &Game, model: ModelId, enchantment: Enchantment) -> f32 {
-        let (is_friend, is_engaged) = (model.side() == self.view.side(), game.engaged().contains(model));
+        let (is_friend, is_engaged) = (model.owner() == Some(self.view.side()), game.engaged().contains(model));
         if !game.standing().contains(model) {
             return 0.0;
         }

@@ -71,7 +71,7 @@ pub(crate) fn cost_to_task(view: View, model: ModelId, task: &Task, target: Mode
 
 pub(crate) fn declare(view: View, tasks: &Tasks, able: ModelSet, dice: &mut Stream, charges: &mut Charges) {
     let (game, error) = (view.game, view.judge.tactics.range_error);
-    let fallen = (game.on_table() - game.standing()).of(!view.side());
+    let fallen = (game.on_table() - game.standing()) & game.enemies_of(view.side());
     let near = able.filter(|model| {
         let reach = movement::full_speed(game, model) + error;
         view.now.bearing(model).gap <= reach.0
@@ -121,7 +121,11 @@ impl<'a, 'g> Declaring<'a, 'g> {
     fn pick(&mut self, model: ModelId, task: &Task) -> Option<Charge> {
         let (view, game) = (self.view, self.view.game);
         let (weights, tactics) = (view.judge.weights, view.judge.tactics);
-        let enemies = (game.on_table() - game.hidden() - game.foes(model) - self.unreachable).of(!view.side());
+        let neutrals = view.now.neutrals.filter(|it| view.worth(it) > 0.0);
+        let enemies = (game.on_table().of(!view.side()) | neutrals & game.on_table())
+            - game.hidden()
+            - game.foes(model)
+            - self.unreachable;
         let gaps = game.crowd().gaps(game.stand(model), !view.side());
         let in_range = gaps.within(movement::full_speed(game, model) + tactics.range_error, enemies);
         if in_range.is_empty() {

@@ -6,7 +6,7 @@ use watchsim_mordheim::{Game, GoalKind, Goals, Place, Terms, Zone};
 use watchsim_tabletop::{Base, COMPASS, Level, ModelId, ModelSet, Places, Position, Rect, Roll, Stream, Vec2};
 
 use crate::curves::one_if;
-use crate::goals::{Barrier, Choice, Lane, Line, Race, Ways, are_lured};
+use crate::goals::{Barrier, Choice, GUARDS, Lane, Line, Race, Ways, are_lured};
 use crate::handlers;
 use crate::moves::{Arrival, MOST_PLACES, Scorer};
 use crate::shelter::{place_aloft, shelters};
@@ -38,6 +38,10 @@ pub(crate) struct Front {
     flanks: Option<[Vec2; 2]>,
     /// The place that the side must work in.
     manned: Option<Place>,
+    /// The place that it must never leave.
+    guarded_place: Option<Place>,
+    /// The one model who can win by getting away, if there is one. The others set up around him.
+    lone_runner: ModelSet,
 }
 
 impl Front {
@@ -64,10 +68,11 @@ impl Front {
         if let Some((barrier, x)) = barrier.zip(Barrier::bridge_near(game, wish.x)) {
             wish = barrier.ashore(x, weights.post_bank);
         }
-        let mut manned = None;
+        let (mut manned, mut guarded_place) = (None, None);
         for goal in goals.of_side(side).chain(goals.of_side(!side)) {
             match goal.kind {
                 GoalKind::Hold { place, terms: Terms::Work { .. }, .. } if goal.side == side => manned = Some(place),
+                GoalKind::Hold { place, terms: Terms::Guard, .. } if goal.side == side => guarded_place = Some(place),
                 GoalKind::Hold { place: Place::In(held), terms: Terms::Outnumber, .. }
                     if zone.holds(held.bounds().centre(), Base::Small) =>
                 {
@@ -82,10 +87,14 @@ impl Front {
             (Some(keep), _) => wish = keep + (enemy - keep).normalize_or_zero() * weights.start_before,
             _ => {}
         }
+        if let Some(place) = guarded_place {
+            wish = place.nearest(game.layout(), enemy, Base::Small).at;
+        }
         if let Some(feint) = view.now.feint {
             wish = feint.passage.lerp(feint.show, weights.start_feint);
         }
-        let way = way.filter(|it| it.goes);
+        let lone_runner = way.map(|it| it.race.models).filter(|it| it.len() == 1).unwrap_or_default();
+        let way = way.filter(|it| it.goes || lone_runner.any());
         let guarded =
             Race::all(goals, !side).find(|race| way.is_none() && race.share_to_stop() > dice.between(0.2, 0.8));
         let guarded =
@@ -102,17 +111,26 @@ impl Front {
         let middle = zone.nearest(middle + home * room, Base::Small);
         let flanks = way.filter(|way| way.lane == Lane::Flanks).and_then(|way| Ways::to(game, way.race.place).flanks());
         let flanks = flanks.map(|[one, other]| if hand > 0.0 { [one, other] } else { [other, one] });
-        Self { middle, ahead, aside: ahead.perp() * hand, enemy, guarded, flanks, manned }
+        Self { middle, ahead, aside: ahead.perp() * hand, enemy, guarded, flanks, manned, guarded_place, lone_runner }
     }
 
     /// Fighters in two ranks in the middle, and shooters on the wings.
     fn file(&self, view: View, strategy: &Strategy, model: ModelId) -> Vec2 {
         let (game, weights) = (view.game, view.judge.weights);
         let (all, placed) = (fielded(game, view.side()), game.on_table().of(view.side()));
+        if let Some(place) = self.guarded_place.filter(|_| (all - placed).len() <= GUARDS) {
+            let from = self.middle + COMPASS[4 * (all - placed).len() % COMPASS.len()] * COVER;
+            let rim = place.nearest(game.layout(), from, game.base(model)).at;
+            return rim + (rim - from).normalize_or_zero() * 0.1;
+        }
         if let Some(race) = &self.guarded {
             let line = Line::against(game, view.judge, strategy.posts, race);
             let file = file_of(placed.len()) - 0.5 * one_if(all.len() % 2 == 0);
             return line.post(0.5 + file * self.aside.element_sum().signum() / all.len() as f32, view.now.is_unaware);
+        }
+        if let Some(runner) = (self.lone_runner & placed).first() {
+            let ring = 1.5 + 1.2 * (placed.len() / 6) as f32;
+            return game.position(runner).at + COMPASS[2 * placed.len() % COMPASS.len()] * ring;
         }
         if let Some(flanks) = self.flanks {
             return deployment::zone(game, view.side()).nearest(flanks[placed.len() % 2], game.base(model));
@@ -153,6 +171,10 @@ pub(crate) fn place(view: View, front: &Front, strategy: &Strategy, model: Model
     let (game, layout, weights, base) = (view.game, view.game.layout(), view.judge.weights, view.game.base(model));
     let wish = handlers::at_heel(game, model).unwrap_or_else(|| front.file(view, strategy, model));
     let in_line = room_near(game, model, wish)?;
+    if front.lone_runner.contains(model) || front.guarded_place.is_some_and(|place| place.holds(layout, in_line, base))
+    {
+        return Some(in_line);
+    }
     let is_legal = |place: &Position| deployment::is_in_zone(game, model, *place) && game.mover(model).can_rest(*place);
     let floors =
         layout.pieces_near(Rect::around(in_line.at, Vec2::splat(2.0 * FLOORS))).filter(|(_, piece)| piece.has_floor());

@@ -116,6 +116,7 @@ impl Player for Expert<'_> {
         arm(stock: &[u8]) -> Option<(ModelId, usize)>;
         deploy(waiting: ModelSet) -> Option<(ModelId, Position)>;
         redeploy(model: ModelId) -> Option<Position>;
+        choose_carrier(among: ModelSet) -> ModelId;
         concedes() -> bool;
         choose_workers(able: ModelSet, most: usize) -> ModelSet;
         stays_unseen() -> bool;

@@ -26,7 +26,7 @@ pub(crate) struct Naive<'l> {
 }
 
 fn nearest(game: &Game, model: ModelId, among: ModelSet) -> Option<ModelId> {
-    among.of(!model.side()).max_by(|enemy| -game.gap(model, enemy).0)
+    (among & game.hostile_to(model)).max_by(|enemy| -game.gap(model, enemy).0)
 }
 
 /// At the closest enemy whom he could hit, with the first weapon that could.

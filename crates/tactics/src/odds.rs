@@ -84,7 +84,7 @@ pub(crate) const BY_SHOOTING: [f32; 2] = [0.15, 0.3];
 impl OddsBook {
     pub(crate) fn new(pairing: &Pairing, rules: &HouseRules) -> Self {
         let (mut kinds, mut sides) = (Vec::<Warrior>::new(), Vec::new());
-        let kind_of: Vec<u16> = (pairing.kits().map(|kit| (pairing.warrior(kit), pairing.owner(kit).side())))
+        let kind_of: Vec<u16> = (pairing.kits().map(|kit| (pairing.warrior(kit), pairing.owner(kit).owner())))
             .map(|(warrior, side)| {
                 let known = kinds.iter().zip(&sides).position(|(kind, &its)| its == side && kind.fights_as(warrior));
                 known.unwrap_or_else(|| {
@@ -103,7 +103,7 @@ impl OddsBook {
             };
             of_side().max_by_key(typical).unwrap_or_default()
         });
-        let foe = |side: Side| &kinds[usize::from(commonest[!side as usize])];
+        let foe = |side: Option<Side>| &kinds[usize::from(commonest[side.map_or(0, |side| !side as usize)])];
         let merits: Vec<_> = kinds.iter().zip(&sides).map(|(kind, &side)| Merits::of(kind, foe(side), rules)).collect();
         let rank = |it: &Merits| merits.iter().filter(|other| (other.fire, other.punch) > (it.fire, it.punch)).count();
         let merits = merits.iter().map(|it| Merits { rank: rank(it) as u16, ..*it }).collect();

@@ -63,13 +63,14 @@ impl Sighting<'_, '_> {
         let mut gain = view.now.stakes[target].shot * harm(target) + added;
         if weapon.weapon.is(Quality::Strip) {
             let signed = |victim: ModelId| {
-                if victim.side() == view.side() { -FRIENDLY_FIRE * harm(victim) } else { harm(victim) }
+                if victim.owner() == Some(view.side()) { -FRIENDLY_FIRE * harm(victim) } else { harm(victim) }
             };
             gain = shooting::caught_in_blast(game, model, self.missile, target).iter().map(signed).sum();
         }
         gain *= hits(shots);
         if aim.cover && gain > 0.0 {
-            let friend = shooting::stray_victim(game, model, target).filter(|victim| victim.side() == view.side());
+            let friend =
+                shooting::stray_victim(game, model, target).filter(|victim| victim.owner() == Some(view.side()));
             gain -= friend.map_or(0.0, |friend| f32::from(shots) * FRIENDLY_FIRE * harm(friend) / 6.0);
         }
         (gain > 0.0).then_some(Prospect { gain, volley: Volley { missile: self.missile, target, shots, reason } })

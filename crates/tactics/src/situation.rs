@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, hiding, movement, rout, vision};
-use watchsim_mordheim::{Game, GoalKind, Goals, Status, Worth};
+use watchsim_mordheim::{Game, GoalKind, Goals, Hazards, Status, Worth};
 use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Side, Stand, Vec2};
 use watchsim_warriors::{State, Trait};
 
 use crate::curves::{lead, one_if, ramp, sigmoid};
-use crate::goals::{Feint, are_lured, guarding};
+use crate::goals::{Feint, are_lured, guarding, quarries, rounds_to_outlast};
 use crate::strategy::Strategy;
 use crate::view::Judge;
 
@@ -23,6 +23,14 @@ const CLOSE: f32 = 11.0;
 const FAR: f32 = 16.0;
 /// A game is pressed to a finish from this share of its turns, and sooner by a side that is slower than a man.
 const LATE: f32 = 0.4;
+/// A side that will lose by waiting grows impatient so many rounds before.
+const DEADLINE: f32 = 7.0;
+/// How much nearer one of the side's quarries is reckoned to be, in choosing whom to make for.
+const QUARRY: f32 = 24.0;
+/// The argument for closing when the game turns on a thing that either side could carry off.
+const CONTESTED: f32 = 2.0;
+/// The most that a neutral's death is worth, as a share of an enemy's. It brings no rout nearer.
+const NEUTRAL: f32 = 0.6;
 pub(crate) const MANS_PACE: f32 = 8.0;
 
 /// One enemy, as he bears on where to stand.
@@ -86,6 +94,11 @@ pub(crate) struct Situation {
     pub threats: ModelSet,
     /// The enemies most worth a shot.
     pub prized: ModelSet,
+    /// Those who stand between the side and a win.
+    pub quarries: ModelSet,
+    /// The neutrals among the enemies.
+    pub neutrals: ModelSet,
+    pub hazards: Hazards,
     /// The middle of the side's fighters, where it will be after this turn, and how wide they stand.
     pub centre: Vec2,
     pub next_centre: Vec2,
@@ -138,6 +151,9 @@ impl Default for Situation {
             stakes: ByModel::filled(Stakes::default()),
             threats: ModelSet::EMPTY,
             prized: ModelSet::EMPTY,
+            quarries: ModelSet::EMPTY,
+            neutrals: ModelSet::EMPTY,
+            hazards: Hazards::new(),
             centre: Vec2::ZERO,
             next_centre: Vec2::ZERO,
             radius: 0.0,
@@ -185,6 +201,10 @@ pub(crate) fn fielded(game: &Game, side: Side) -> ModelSet {
     if game.turn().0 == 0 { starters } else { game.on_table().of(side) }
 }
 
+pub(crate) fn neutrals_against(game: &Game, side: Side) -> ModelSet {
+    game.on_table() & game.enemies_of(side) & ModelSet::NEUTRALS
+}
+
 impl Situation {
     #[inline]
     pub(crate) fn bearing(&self, model: ModelId) -> &Bearing {
@@ -209,11 +229,20 @@ impl Situation {
                 (judge.worth(game, model) + one_if(leads) * leader) * if model.side() == side { own_life } else { 1.0 };
             self.stakes[model] = Stakes { worth, ..Stakes::default() };
         }
+        self.neutrals = neutrals_against(game, side);
+        // One that is nearer to the enemy is better left to maul him.
+        for neutral in self.neutrals {
+            let gap =
+                |side: Side| game.on_table().of(side).iter().map(|it| game.gap(neutral, it).0).fold(99.0, f32::min);
+            let menace =
+                if game.foes(neutral).of(side).any() { 1.0 } else { ramp((gap(!side) - gap(side)) / 6.0 - 0.5) };
+            self.stakes[neutral] = Stakes { worth: NEUTRAL * menace * judge.worth(game, neutral), ..Stakes::default() };
+        }
         self.prized = ModelSet::EMPTY;
         self.is_unaware = game.with_status(Status::Unaware, game.pairing().roster(side)).any();
         self.is_lured = are_lured(game, side);
         self.vision = enemies.first().and_then(|it| vision::darkness(game, it, Self::nowhere())).map(|it| it.vision.0);
-        self.list_enemies(game, judge, enemies);
+        self.list_enemies(game, judge, enemies | self.neutrals);
         self.is_under_fire = self.enemy_fire > 0.0;
         for model in own {
             self.take_bearing(game, model);
@@ -254,6 +283,7 @@ impl Situation {
             // One who is knocked down gets up and may shoot, but not charge.
             let gets_up = game.body(id).state == State::KnockedDown && !game.engaged().contains(id);
             let shoots = if is_free && !game.engaged().contains(id) { 1.0 } else { 0.5 * one_if(gets_up) };
+            let is_free = is_free && !(id.is_neutral() && game.with_status(Status::MayNotCharge, id.into()).any());
             if is_free {
                 self.threats |= id;
             }
@@ -318,7 +348,7 @@ impl Situation {
         let own = game.standing().of(judge.side);
         let mean_gap = own.iter().map(|model| self.bearing(model).gap).sum::<f32>() / own.len().max(1) as f32;
         let (history, middle) = (&mut self.history, centre_of(game, own).unwrap_or_default());
-        let before = std::mem::replace(&mut history.enemy_centre, centre_of(game, self.threats));
+        let before = std::mem::replace(&mut history.enemy_centre, centre_of(game, self.threats - self.neutrals));
         let closed = before.zip(history.enemy_centre).map_or(0.0, |it| it.0.distance(middle) - it.1.distance(middle));
         history.enemy_coming = (closed / 4.0).clamp(0.0, 1.0);
         let casualties = game.lost().len() + game.escaped().len();
@@ -341,6 +371,10 @@ impl Situation {
         let limit = f32::from(game.scenario().sequence.turn_limit).max(20.0);
         let slowness = (mean_pace(game, own) / MANS_PACE).min(1.0);
         let lateness = 1.5 * (f32::from(game.turn().0) - LATE * limit * slowness).max(0.0);
+        let lateness = lateness
+            + rounds_to_outlast(goals, !side).map_or(0.0, |rounds| 0.5 * (DEADLINE - f32::from(rounds)).max(0.0));
+        self.quarries = quarries(game, goals, side);
+        self.hazards.clone_from(&goals.hazards);
         let patience = f32::from(tactics.patience) + 2.0 * one_if(unseen.is_some());
         self.impatience = ((self.history.quiet_turns - patience).max(0.0) + lateness) * (1.0 - guarding);
 
@@ -365,6 +399,12 @@ impl Situation {
             - weights.eager_guarding * guarding
             + weights.eager_unseen * one_if(unseen.is_some())
             + weights.eager_impatient * self.impatience
+            + CONTESTED
+                * one_if(
+                    goals
+                        .of_side(side)
+                        .any(|it| matches!((it.kind, it.worth), (GoalKind::Carry { .. }, Worth::Win(_)))),
+                )
             + strategy.eagerness;
         self.eagerness = ramp((sigmoid(argument) - 0.5) * weights.eager_firmness);
         self.find_the_body(game, judge);
@@ -392,8 +432,12 @@ impl Situation {
             ready += share * ramp((movement::full_speed(game, model).0 + tactics.close_to.0 - bearing.gap) / 3.0);
         }
         self.centre = sum / mass;
-        let remoteness = |it: &&Enemy| it.stand.position.at.distance(self.centre) + awkwardness(game, it.id);
-        let focus = self.enemies.iter().min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
+        let remoteness = |it: &&Enemy| {
+            it.stand.position.at.distance(self.centre) + awkwardness(game, it.id)
+                - QUARRY * one_if(self.quarries.contains(it.id))
+        };
+        let prey = self.enemies.iter().filter(|it| !it.id.is_neutral() || self.quarries.contains(it.id));
+        let focus = prey.min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
         self.focus = focus.map(|enemy| enemy.id);
         let commitment = self.eagerness * ramp((ready / mass - tactics.muster) / 0.5);
         self.wariness = (1.0 - weights.commit * commitment).max(0.0) / (1.0 + 0.5 * self.impatience);

@@ -12,7 +12,7 @@ use crate::deployment::{self, Front};
 use crate::goals::{self, Choice, Likings, Planner, Race, Tasks};
 use crate::odds::OddsBook;
 use crate::plan::{Plan, Progress, decoy};
-use crate::situation::{Situation, centre_of};
+use crate::situation::{Situation, centre_of, neutrals_against, pace};
 use crate::strategy::Strategy;
 use crate::task::{Conduct, Task};
 use crate::view::{Judge, View};
@@ -37,6 +37,7 @@ pub(crate) struct Standard<'l> {
     front: Front,
     /// Where the reserve comes on this turn, and how many have.
     entry: (Vec2, u8),
+    is_setting_up: bool,
     has_charged: bool,
     /// What each would lose by coming out of hiding.
     concealment: [f32; MAX_MODELS],
@@ -61,6 +62,7 @@ impl<'l> Standard<'l> {
             way: None,
             front: Front::default(),
             entry: (Vec2::ZERO, 0),
+            is_setting_up: false,
             has_charged: false,
             concealment: [0.0; MAX_MODELS],
             told: None,
@@ -108,11 +110,12 @@ impl<'l> Standard<'l> {
         (self.entry.1, self.has_charged) = (0, false);
     }
 
-    /// Reads the table again if reserves have come on, charges been made or the alarm been raised since it was last read.
+    /// Reads the table again if reserves or neutrals have come on, charges been made or the alarm been raised since it was last read.
     fn catch_up(&mut self, game: &Game) {
         let was_quiet = self.now.is_unaware || self.now.stealth.is_some();
         if self.entry.1 > 0
             || self.has_charged
+            || (neutrals_against(game, self.judge.side) - self.now.neutrals).any()
             || was_quiet && game.with_status(Status::Unaware, game.on_table()).is_empty()
         {
             self.assess(game, false);
@@ -208,7 +211,7 @@ impl Player for Standard<'_> {
     }
 
     fn deploy(&mut self, game: &Game, waiting: ModelSet) -> Option<(ModelId, Position)> {
-        if game.on_table().of(self.judge.side).is_empty() {
+        if !std::mem::replace(&mut self.is_setting_up, true) || game.on_table().of(self.judge.side).is_empty() {
             self.progress.regroup(game, &self.judge);
             self.prepare_to_set_up(game);
         }
@@ -230,6 +233,12 @@ impl Player for Standard<'_> {
             .or(enemy)
             .filter(|_| !self.progress.placed().contains(model))?;
         abilities::scout_ahead(self.view(game), model, goal)
+    }
+
+    fn choose_carrier(&mut self, game: &Game, among: ModelSet) -> ModelId {
+        let fitness =
+            |model| pace(game, model) + f32::from(game.body(model).wounds) + self.judge.merits(game, model).punch;
+        among.max_by(fitness).expect("a player is asked only if it has a choice")
     }
 
     fn concedes(&mut self, game: &Game) -> bool {
@@ -294,7 +303,11 @@ impl Player for Standard<'_> {
 
     fn choose_grip(&mut self, game: &Game, model: ModelId, foe: ModelId) -> u8 {
         let matchup = self.view(game).matchup(model, foe);
-        if game.active() == self.judge.side { matchup.grip_charging } else { matchup.grip_charged }
+        if game.active() == self.judge.side && !game.is_neutral_turn() {
+            matchup.grip_charging
+        } else {
+            matchup.grip_charged
+        }
     }
 
     /// Those in front go first, to make room for those behind.

@@ -154,6 +154,8 @@ flags! {
         NoPain,
         /// Concussion weapons are ordinary ones to him.
         HardHead,
+        /// Goes out of action with his last Wound, and takes no injury roll.
+        NoInjuryRoll,
         /// Only a 6 puts him out of action.
         HardToKill,
         /// A 3 only knocks him down.

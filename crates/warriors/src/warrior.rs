@@ -132,6 +132,11 @@ impl Warrior {
         self.hates.intersects(other.traits) || self.hates_by_name.iter().any(|name| other.known_as.contains(name))
     }
 
+    /// Whether that is his name, his type's, his warband's or its list's.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.known_as.contains(&crate::gist(name))
+    }
+
     /// Whether the two differ in nothing that the dice of a fight depend on.
     pub fn fights_as(&self, other: &Self) -> bool {
         let facts = |it: &Self| (it.traits, it.hates, it.minders, it.profile, it.numbers, it.shield, it.tentacles);

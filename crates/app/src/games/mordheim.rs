@@ -58,6 +58,10 @@ impl Game for Mordheim {
         Some("skirmish")
     }
 
+    fn tunable(&self, settings: &Settings) -> Vec<String> {
+        settings.get("tunable")
+    }
+
     fn core_tables(&self) -> &'static [&'static str] {
         &["rules", "gear"]
     }
@@ -128,6 +132,7 @@ impl Mordheim {
             tactics: BySide::from_fn(tactics),
             notes: scenario.notes.clone(),
             luck: scenario.luck_sums(),
+            not_simulated: [&scenario.sequence.not_simulated[..], &scenario.registry.not_simulated].concat(),
             ..ResultSchema::default()
         };
         for side in Side::BOTH {

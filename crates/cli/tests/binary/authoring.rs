@@ -119,3 +119,20 @@ fn compare_takes_the_published_rebalancings_and_reports_gain_each_rules_measures
     assert!(folder.rows("both/objectives.csv").iter().all(|row| row["scenario"] == "occupy"));
     assert!(folder.rows("both/chest_turns.csv").len() > 1 && folder.rows("both/loot.csv").len() == 4);
 }
+
+#[test]
+fn a_scenario_says_what_it_leaves_out_what_may_be_tuned_and_which_limit_it_reached() {
+    let folder = Folder::empty();
+    folder.write(
+        "mine.toml",
+        "extends = 'skirmish'\nnot_simulated = ['mounts']\ntunable = ['defender.rout.share']\nterrain.layouts = 2\n\
+         [models.rats]\nside = 'neutral'\nprofile = '4 1 0 1 1 1 1 1 4'\nstarts = 'off-table'\n\
+         [events.plague]\nwhen = 'turn-start'\narrive = { models = 'rats', in = ['east'] }",
+    );
+    folder.run("run mine.toml --games 10 --out out");
+    let report = folder.read("out/report.html");
+    assert!(report.contains("mounts") && report.contains("models did not arrive"));
+    assert_eq!(folder.rows("out/models.csv")[0]["max"], "4");
+    let tuned = folder.run("tune mine.toml --target 0.3 --search-games 300 --games 40 --out tuned");
+    assert!(tuned.contains("defender.rout.share") && !tuned.contains("attacker.rout.share"), "{tuned}");
+}

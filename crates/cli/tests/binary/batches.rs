@@ -162,6 +162,6 @@ fn the_mixes_that_solve_writes_are_tactics_files() {
     folder.run(&format!("solve river-watch --attacker-plans snipe --defender-plans block-bridge,naive --games 40 --search-games 3000 {few} --out solved"));
     let mixes = "--set attacker.tactics=solved/solved-attacker.toml --set defender.tactics=solved/solved-defender.toml";
     folder.run(&format!("run river-watch --games 20 {few} {mixes}"));
-    assert!(folder.read("solved/solved-attacker.toml").contains("[mix.found-"));
+    assert!(folder.read("solved/solved-defender.toml").contains("[mix.found-"));
     assert!(folder.read("solved/report.html").contains("board arrows attacker"));
 }

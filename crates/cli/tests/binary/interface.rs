@@ -149,7 +149,7 @@ fn columns_in_their_order_and_json_keys() {
 fn events_and_their_fields() {
     let folder = Folder::empty();
     folder.write("rare.toml", include_str!("../rare-rules.toml"));
-    let rare = "--attacker rare.toml --defender rare.toml --game 1..6";
+    let rare = "--attacker rare.toml --defender rare.toml --game 1..12";
     let mut offered = BTreeSet::new();
     for (game, what) in [
         ("mordheim", "watchtower --game 1..6"),

@@ -133,7 +133,10 @@ fn has_aptitude(referee: &Referee, model: ModelId) -> bool {
 fn attempt(referee: &mut Referee, model: ModelId) -> bool {
     let side = model.side();
     let Some(mut cast) = referee.players[side].cast(&referee.game, model) else { return false };
-    if cast.target.side() != side && vision::look(referee, model) && check_cast(&referee.game, model, cast).is_err() {
+    if cast.target.owner() != Some(side)
+        && vision::look(referee, model)
+        && check_cast(&referee.game, model, cast).is_err()
+    {
         let Some(instead) = referee.players[side].cast(&referee.game, model) else { return false };
         cast = instead;
     }
@@ -176,7 +179,7 @@ fn roll_to_cast(referee: &mut Referee, model: ModelId, spell: &Spell, needed: u8
     let mut dice = referee.dice.for_model(model, Purpose::CASTING);
     let (one, other) = (dice.d6().face(), dice.d6().face());
     let fails = two_d6_at_most(i32::from(needed) - i32::from(bonus) - 1);
-    referee.note_test(model.side(), surprise(one + other + bonus >= needed, 1.0 - fails));
+    referee.note_test(model, surprise(one + other + bonus >= needed, 1.0 - fails));
     let natural = if one + other + bonus >= needed {
         one + other
     } else if referee.game.warrior(model).is(Trait::MindFocus) {

@@ -123,7 +123,7 @@ pub(crate) fn keep_up_spells(referee: &mut Referee) {
     lift_all(referee, |referee, Lasting { caster, enchantment, on, .. }| match enchantment.until {
         Until::Resisted => (on & referee.game.on_table())
             .iter()
-            .all(|model| model.side() == side && leadership::passes_leadership(referee, model, Test::Spell)),
+            .all(|model| model.owner() == Some(side) && leadership::passes_leadership(referee, model, Test::Spell)),
         _ if caster.side() != side => false,
         Until::NextTurn => true,
         Until::Fades => referee.dice.for_model(caster, Purpose::SPELL).d6().face() <= 2,

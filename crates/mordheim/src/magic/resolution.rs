@@ -65,7 +65,7 @@ fn save_against(referee: &mut Referee, casting: &mut Casting, touched: ModelSet)
     let is_spell = !casting.spell.lore.is_prayers();
     let harms = casting.spell.effects.iter().any(|effect| matches!(effect.working, Working::Hits { .. }));
     let mut spared = ModelSet::EMPTY;
-    for model in touched.filter(|model| harms || model.side() != casting.caster.side()) {
+    for model in touched.filter(|model| harms || model.owner() != casting.caster.owner()) {
         let numbers = &referee.game.warrior(model).numbers;
         let mut saves = |need: i8| {
             let roll = (need != 0).then(|| casting.dice.d6())?;
@@ -224,7 +224,7 @@ fn favour(referee: &mut Referee, model: ModelId, roll: u8) {
     if roll == 1 {
         return put_down(referee, model, State::OutOfAction, None);
     }
-    let pick = match model.side() == referee.game.active {
+    let pick = match model.owner() == Some(referee.game.active) {
         true if referee.game.stat(model, Stat::A) == 1 => Stat::A,
         true => Stat::T,
         false => Stat::Bs,

@@ -22,7 +22,7 @@ pub fn spell_targets(game: &Game, caster: ModelId, spell: &Spell) -> ModelSet {
         let near = game.crowd.within(game.stand(caster), spell.range, among);
         near.filter(|other| other == caster || foes.contains(other) || game.sight(caster, other) != Sight::Blocked)
     };
-    let unhidden = (game.on_table() - game.hidden).of(!side);
+    let unhidden = (game.on_table() - game.hidden) & game.enemies_of(side);
     let enemies = || seen(unhidden).filter(|enemy| vision::sees(game, caster, enemy));
     let friends = || seen(game.on_table().of(side));
     let targets = match spell.aimed_at {
@@ -120,12 +120,12 @@ pub fn touched_by(game: &Game, caster: ModelId, spell: &Spell, effect: &SpellEff
         Whom::Target => target.into(),
         Whom::Caster => caster.into(),
         Whom::Friends => near(caster, all.of(side)),
-        Whom::Enemies => near(caster, all.of(!side)),
+        Whom::Enemies => near(caster, all & game.enemies_of(side)),
         Whom::Others => near(caster, all - caster),
         Whom::Bystanders => near(target, all - target),
-        Whom::Besiegers => {
-            building().map_or(ModelSet::EMPTY, |id| all.of(!side).filter(|enemy| touches_building(game, enemy, id)))
-        }
+        Whom::Besiegers => building().map_or(ModelSet::EMPTY, |id| {
+            (all & game.enemies_of(side)).filter(|enemy| touches_building(game, enemy, id))
+        }),
         Whom::Occupants => building().map_or(ModelSet::EMPTY, |id| {
             game.crowd.on_level(Level::Floor(id), all) | game.crowd.on_level(Level::Ladder(id), all)
         }),

@@ -22,13 +22,22 @@ pub(crate) fn id(game: &Game, model: ModelId) -> usize {
     game.pairing.number_of(model)
 }
 
+/// What events call a side, or the neutrals.
+pub(crate) fn party(side: Option<Side>) -> &'static str {
+    side.map_or("neutral", Side::name)
+}
+
 pub(crate) fn by_side(BySide([attacker, defender]): BySide<u8>) -> Value {
     json!({ "attacker": attacker, "defender": defender })
 }
 
 pub(super) fn of(game: &Game, event: Event) -> Map<String, Value> {
     let (name, own) = name_and_fields(game, event);
-    let common = [("turn", json!(game.turn())), ("side", json!(game.active())), ("event", json!(name))];
+    let common = [
+        ("turn", json!(game.turn())),
+        ("side", json!(party((!game.is_neutral_turn()).then_some(game.active)))),
+        ("event", json!(name)),
+    ];
     let Value::Object(own) = own else { unreachable!("an event's fields are an object") };
     common.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(own).collect()
 }
@@ -88,12 +97,12 @@ fn name_and_fields(game: &Game, event: Event) -> (&'static str, Value) {
         }
         Event::Fled { model } => ("fled", only(model)),
         Event::Escape { model } => ("escape", only(model)),
-        Event::RoutTest { losses, size, leadership, roll, passed } => {
+        Event::RoutTest { side, losses, size, leadership, roll, passed } => {
             // Some warriors count as half a loss.
             let losses = if losses.fract() == 0.0 { json!(losses as u32) } else { json!(losses) };
             (
                 "rout_test",
-                json!({ "losses": losses, "size": size, "leadership": leadership, "roll": roll, "passed": passed }),
+                json!({ "losses": losses, "size": size, "leadership": leadership, "roll": roll, "passed": passed, "player": side }),
             )
         }
         Event::Special(event) => event.fields(game),

@@ -13,7 +13,7 @@ mod script;
 use serde_json::{Map, Value};
 use watchsim_warriors::CombatEvent;
 
-pub(crate) use self::fields::{by_side, id, point, rounded};
+pub(crate) use self::fields::{by_side, id, party, point, rounded};
 pub use self::narration::Narrator;
 pub(crate) use self::phrases::{for_each_side, inches, name, piece_and_place, piece_name, place, with_article};
 pub use self::scene::Scene;

@@ -50,8 +50,10 @@ impl Narrator {
                 self.say(format!("A D6 plus Initiative: {}", phrases::for_each_side(totals)))
             }
             Event::Deploy { model, at } => {
-                self.list(format!("The {} sets up", model.side()), format!("{} at {}", name(model), place(game, at)));
+                let heading = model.owner().map_or("Neutrals".to_owned(), |side| format!("The {side} sets up"));
+                self.list(heading, format!("{} at {}", name(model), place(game, at)));
             }
+            Event::Turn if game.is_neutral_turn() => self.script.section(&format!("Turn {}, neutrals", game.turn().0)),
             Event::Turn => {
                 let side = game.active();
                 self.script.section(&format!(
@@ -115,13 +117,14 @@ impl Narrator {
             }
             Event::Fled { model } => self.act(game, model, "is gone from the table"),
             Event::Escape { model } => self.act(game, model, "escapes!"),
-            Event::RoutTest { losses, size, leadership, roll, passed } => {
+            Event::RoutTest { side, losses, size, leadership, roll, passed } => {
                 let dice = match leadership.zip(roll) {
                     Some((leadership, roll)) => format!("rolls {roll} against Leadership {leadership}"),
                     None => "no roll".to_owned(),
                 };
+                let whose = if side == game.active() { String::new() } else { format!("The {side}'s ") };
                 self.say(format!(
-                    "Rout test, with {losses} of {size} lost: {dice}, {}",
+                    "{whose}Rout test, with {losses} of {size} lost: {dice}, {}",
                     either(passed, "passed", "failed")
                 ));
             }

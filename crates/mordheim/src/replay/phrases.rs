@@ -97,10 +97,11 @@ fn are_namesakes(game: &Game) -> bool {
 
 pub(crate) fn name(game: &Game, model: ModelId) -> String {
     let name = game.warrior(model).name().replace(char::is_control, " ");
-    match model.side() {
+    match model.owner() {
+        None => name + " (N)",
         _ if !are_namesakes(game) => name,
-        Side::Attacker => name + " (A)",
-        Side::Defender => name + " (D)",
+        Some(Side::Attacker) => name + " (A)",
+        Some(Side::Defender) => name + " (D)",
     }
 }
 
@@ -147,7 +148,7 @@ pub(crate) fn place(game: &Game, position: Position) -> String {
             // Whoever is over its side with a part of his base is still in the water.
             Kind::Bridge if is_swimming => None,
             Kind::Bridge => Some((2, "on")),
-            Kind::River => Some((1, "in")),
+            Kind::River | Kind::Marsh => Some((1, "in")),
             Kind::Hill | Kind::Wall | Kind::Building | Kind::Area => None,
         };
         let under = game.layout().pieces().filter(|(_, piece)| piece.rect.contains(position.at));

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 use watchsim_tabletop::{BySide, Door, Edge, Inches, ModelId, Piece, PieceId, Position, Rect, Side, Vec2};
 
-use super::{piece_name, point, rounded};
+use super::{party, piece_name, point, rounded};
 use crate::magic::summoning;
 use crate::rules::deployment;
 use crate::special::for_each_rule;
-use crate::{Game, SpecialRule, Zone, released};
+use crate::{Game, Region, SpecialRule, Zone, released};
 
 /// The version of the events' format.
 const FORMAT: u8 = 1;
@@ -35,15 +35,22 @@ impl Scene {
         self.flags.push((piece, flag));
     }
 
-    /// Adds the part of the table within `range` of `rect`. `scorer` is the side that scores there, if only one does.
-    pub(crate) fn add_zone(&mut self, kind: &str, scorer: Option<Side>, rect: Rect, range: Inches) {
-        let before = json!({ "side": null, "kind": kind, "scorer": scorer });
-        self.zones.push(with_rect(before, rect, json!({ "range": rounded(range.0) })));
+    /// Adds each part of `region`. `scorer` is the side that scores there, if only one does.
+    pub(crate) fn add_region(&mut self, game: &Game, kind: &str, scorer: Option<Side>, region: &Region) {
+        let kind = if region.outside { format!("{kind}, outside") } else { kind.to_owned() };
+        region.sites(game).for_each(|site| self.add_zone(&kind, scorer, site.zone));
+    }
+
+    pub(crate) fn add_zone(&mut self, kind: &str, scorer: Option<Side>, zone: Zone) {
+        for (rect, range, _) in outlines(zone) {
+            let before = json!({ "side": null, "kind": kind, "scorer": scorer });
+            self.zones.push(with_rect(before, rect, json!({ "range": rounded(range) })));
+        }
     }
 
     /// Adds a thing that can be carried, whose `id` is the number added before it. `at` is `None` while it is hidden.
-    pub(crate) fn add_token(&mut self, kind: &str, at: Option<Position>) {
-        self.tokens.push(json!({ "id": self.tokens.len(), "kind": kind, "at": at.as_ref().map(point) }));
+    pub(crate) fn add_token(&mut self, kind: &str, name: &str, at: Option<Position>) {
+        self.tokens.push(json!({ "id": self.tokens.len(), "kind": kind, "at": at.as_ref().map(point), "name": name }));
     }
 }
 
@@ -61,7 +68,7 @@ pub(super) fn fields(game: &Game) -> Value {
         "terrain": game.layout().pieces().map(|(id, it)| piece(game, &scene, id, it)).collect::<Value>(),
         "zones": Side::BOTH.into_iter().flat_map(|side| zones(game, &scene, side)).chain(scene.zones.iter().cloned()).collect::<Value>(),
         "tokens": scene.tokens,
-        "models": (pairing.everyone().iter().chain(summoning::summoned(game))).map(|it| model(game, it)).collect::<Value>(),
+        "models": (pairing.everyone().iter().chain(summoning::summoned(game) | pairing.neutrals)).map(|it| model(game, it)).collect::<Value>(),
     })
 }
 
@@ -97,13 +104,25 @@ fn piece(game: &Game, scene: &Scene, id: PieceId, piece: &Piece) -> Value {
     with_rect(json!({ "name": piece_name(game, id), "kind": piece.kind.name() }), piece.rect, details)
 }
 
-fn zones(game: &Game, scene: &Scene, side: Side) -> Vec<Value> {
-    let strip = |rect, edge: Edge| zone(scene, side, rect, 0.0, Some(edge.name()));
-    match deployment::zone(game, side) {
-        Zone::Strip { rect, edge } => vec![strip(rect, edge)],
-        Zone::Around { rect, range } => vec![zone(scene, side, rect, range.0, None)],
-        Zone::Rim { table, depth } => Edge::ALL.iter().map(|&edge| strip(edge.strip(table, depth.0), edge)).collect(),
+/// The rectangles that a zone is drawn by, each with a range around it and any table edge that it lies along.
+fn outlines(zone: Zone) -> Vec<(Rect, f32, Option<Edge>)> {
+    match zone {
+        Zone::Strip { rect, edge } => vec![(rect, 0.0, Some(edge))],
+        Zone::Around { rect, range } => vec![(rect, range.0, None)],
+        Zone::Rim { table, depth } => Edge::ALL.iter().map(|&it| (it.strip(table, depth.0), 0.0, Some(it))).collect(),
     }
+}
+
+fn zones(game: &Game, scene: &Scene, side: Side) -> Vec<Value> {
+    let parts = match game.scenario.sides[side].deployment.region.as_ref().filter(|it| !it.outside) {
+        Some(region) => region.sites(game).map(|site| site.zone).collect(),
+        None => vec![deployment::zone(game, side)],
+    };
+    parts
+        .into_iter()
+        .flat_map(outlines)
+        .map(|(rect, range, edge)| zone(scene, side, rect, range, edge.map(Edge::name)))
+        .collect()
 }
 
 fn zone(scene: &Scene, side: Side, rect: Rect, range: f32, edge: Option<&str>) -> Value {
@@ -119,12 +138,12 @@ fn model(game: &Game, model: ModelId) -> Value {
     let (pairing, warrior) = (game.pairing(), game.warrior(model));
     json!({
         "id": pairing.number_of(model),
-        "side": model.side(),
+        "side": party(model.owner()),
         "name": warrior.name(),
         "type": warrior.labels.unit,
         "hero": warrior.is_hero(),
         "animal": pairing.animals.contains(model),
-        "leader": pairing.leader(model.side()) == Some(model),
+        "leader": model.owner().and_then(|side| pairing.leader(side)) == Some(model),
         "base": rounded(2.0 * game.base(model).radius()),
         "light": pairing.lanterns.contains(model),
         "profile": warrior.profile,

@@ -115,7 +115,7 @@ fn shoots_at_friend(referee: &mut Referee, model: ModelId, friend: ModelId) -> b
 /// extra move that the rule offers, and then the charge that it may bring.
 pub(crate) fn rush_the_enemy(referee: &mut Referee, model: ModelId) {
     let game = &referee.game;
-    let enemies = (game.on_table() - game.hidden).of(!model.side());
+    let enemies = (game.on_table() - game.hidden) & game.hostile_to(model);
     let taunter = game.abilities.taunted.iter().find(|it| it.0 == model && enemies.contains(it.1)).map(|it| it.1);
     let seen = enemies.filter(|enemy| game.sight(model, enemy) != Sight::Blocked);
     let everyone = game.on_table().of(!model.side());

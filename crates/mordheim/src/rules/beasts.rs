@@ -12,7 +12,7 @@ use crate::{Purpose, Referee, Status};
 pub fn minders(game: &Game, beast: ModelId) -> ModelSet {
     let warrior = game.warrior(beast);
     let able = if warrior.is(Trait::Trained) || warrior.is(Trait::RunsWild) { game.on_table() } else { game.steady() };
-    (able.of(beast.side()) - beast).filter(|friend| game.warrior(friend).traits.intersects(warrior.minders))
+    (able.beside(beast) - beast).filter(|friend| game.warrior(friend).traits.intersects(warrior.minders))
 }
 
 /// Those who would be near enough to mind `beast` at `stand`.
@@ -57,7 +57,9 @@ pub(crate) fn whirl(referee: &mut Referee, model: ModelId) {
         referee.report(model, Effect::TripsOnTheChain, roll);
         return put_down(referee, model, State::OutOfAction, None);
     }
-    let Some(enemy) = referee.game.nearest_of(model, referee.game.on_table().of(!model.side())) else { return };
+    let Some(enemy) = referee.game.nearest_of(model, referee.game.on_table() & referee.game.hostile_to(model)) else {
+        return;
+    };
     let heading = if roll == Some(6) {
         compulsory_moves::scatter(referee, model)
     } else {
@@ -76,7 +78,9 @@ fn move_at_random(referee: &mut Referee, model: ModelId, heading: Vec2) -> Stop 
     let distance = skills::halved_if_slowed(&referee.game, model, roll.into());
     let stop = compulsory_moves::move_straight(referee, model, heading, distance);
     match stop {
-        Stop::Model(other) if other.side() == model.side() => compulsory_moves::brawl(referee, model, other),
+        Stop::Model(other) if !referee.game.hostile_to(model).contains(other) => {
+            compulsory_moves::brawl(referee, model, other)
+        }
         Stop::Model(enemy) if !referee.game.has_status(model, Status::MayNotFight) => {
             _ = compulsory_moves::run_into(referee, model, enemy, Inches(1.0))
         }

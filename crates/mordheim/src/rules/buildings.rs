@@ -4,11 +4,10 @@ use watchsim_tabletop::{Kind, Layout, ModelSet, PieceId};
 
 use crate::Game;
 
-/// The remedy for a scenario that needs more of them.
-pub(crate) const MORE_BUILDINGS: &str = "raise `terrain.ruins` or `terrain.density`, or add a piece of kind `ruin`";
+pub(crate) const KINDS: [Kind; 2] = [Kind::Ruin, Kind::Tower];
 
 pub(crate) fn of(layout: &Layout) -> impl Iterator<Item = PieceId> {
-    layout.pieces().filter(|(_, piece)| matches!(piece.kind, Kind::Ruin | Kind::Tower)).map(|(id, _)| id)
+    layout.pieces().filter(|(_, piece)| KINDS.contains(&piece.kind)).map(|(id, _)| id)
 }
 
 /// Those of `among` whose base has its centre in or over the piece.

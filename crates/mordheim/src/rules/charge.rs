@@ -1,7 +1,7 @@
 //! Charges, failed charges and diving charges (rulebook, "Movement").
 
 use watchsim_tabletop::{Inches, Level, ModelId, ModelSet, Path, Roll, Sight};
-use watchsim_warriors::{Mark, Trait};
+use watchsim_warriors::{Mark, State, Trait, put_down};
 
 use crate::rules::climbing::WallStep;
 use crate::rules::movement::check_path;
@@ -28,18 +28,22 @@ const AT_THE_LADDER: usize = 2;
 /// The active side's models that may declare a charge.
 #[inline]
 pub fn able_to_charge(game: &Game) -> ModelSet {
-    let free = game.steady().of(game.active) - game.actions.done - game.actions.stood_up;
+    let free = (game.steady() & game.acting()) - game.actions.done - game.actions.stood_up;
     game.without_status(Status::MayNotCharge, free) - movement::held(game)
 }
 
 /// Whether `model` may declare a charge on `target`, in reach or not.
 #[inline]
 pub fn may_charge(game: &Game, model: ModelId, target: ModelId) -> bool {
-    (game.on_table() - game.hidden - game.foes(model)).of(!model.side()).contains(target)
+    let is_found = || {
+        !game.hidden.contains(target)
+            && vision::sees(game, model, target)
+            && (climbing::gap_overhead(game, model, target).is_within(UNSEEN_CHARGE_RANGE)
+                || game.sight(model, target) != Sight::Blocked)
+    };
+    ((game.on_table() - game.foes(model)) & game.hostile_to(model)).contains(target)
         && !game.body(target).is(Mark::Elusive)
-        && vision::sees(game, model, target)
-        && (climbing::gap_overhead(game, model, target).is_within(UNSEEN_CHARGE_RANGE)
-            || game.sight(model, target) != Sight::Blocked)
+        && (is_found() || game.has_status(model, Status::NeedsNoSight))
 }
 
 /// Fills `path` with the most direct way for `model` to charge `target` on foot, and gives its cost, if that is
@@ -157,13 +161,16 @@ pub(crate) fn resolve(referee: &mut Referee, declared: Charge) {
 
 /// Looking for the target, and the Initiative test for a target that is out of sight.
 fn find_target(referee: &mut Referee, mut charge: Charge) -> Option<Charge> {
-    let (model, side) = (charge.model, charge.model.side());
+    let model = charge.model;
+    if referee.game.has_status(model, Status::NeedsNoSight) {
+        return referee.game.on_table().contains(charge.target).then_some(charge);
+    }
     vision::look(referee, model);
     if !referee.game.on_table().contains(charge.target) {
         return None;
     }
     if !vision::sees(&referee.game, model, charge.target) {
-        let game = &referee.game;
+        let (game, side) = (&referee.game, model.owner()?);
         let among = game.on_table().of(!side).filter(|enemy| may_charge(game, model, enemy));
         let target = referee.players[side].redirect_charge(game, model, among)?;
         if !among.contains(target) {
@@ -210,6 +217,10 @@ pub(crate) fn reach_target(referee: &mut Referee, model: ModelId, target: ModelI
             return engage_the_touching(referee, model);
         }
         referee.game.fleeing -= target;
+        // One who cowers at the edge of a closed table is attacked as if knocked down.
+        if fleeing::is_at_the_edge(&referee.game, target) {
+            put_down(referee, target, State::KnockedDown, None);
+        }
     }
     let first_foes = make_contact(referee, model, target);
     first_foes.iter().for_each(|foe| leadership::face_charge(referee, foe, model));
@@ -226,7 +237,7 @@ pub(crate) fn make_contact(referee: &mut Referee, model: ModelId, target: ModelI
 /// One charge engages every enemy that the base touches.
 pub(crate) fn engage_the_touching(referee: &mut Referee, model: ModelId) {
     let game = &referee.game;
-    let enemies = game.on_table().of(!model.side()) - game.foes(model) - game.fleeing;
+    let enemies = (game.on_table() & game.hostile_to(model)) - game.foes(model) - game.fleeing;
     for enemy in game.crowd.crowding(game.stand(model), TOUCHING, enemies) {
         engage(referee, model, enemy);
     }
@@ -241,10 +252,9 @@ pub(crate) fn engage(referee: &mut Referee, model: ModelId, target: ModelId) {
     for (one, other) in [(model, target), (target, model)] {
         hiding::reveal(referee, one);
         if referee.game.foes(one).is_empty() {
-            let side = one.side();
-            let mut grip = referee.players[side].choose_grip(&referee.game, one, other);
+            let mut grip = referee.ask(one, |player, game| player.choose_grip(game, one, other)).unwrap_or(0);
             if usize::from(grip) >= referee.game.warrior(one).grips.len() {
-                referee.refuse(side, Some(one), Illegal::Weapon);
+                referee.refuse(one.side(), Some(one), Illegal::Weapon);
                 grip = 0;
             }
             referee.game.models[one].body.engage(grip);

@@ -1,6 +1,6 @@
 //! The Combat phase, and what the table makes of the blows and wounds that the warriors' rules deal.
 
-use watchsim_tabletop::{Inches, Kind, ModelId, ModelSet, Stream};
+use watchsim_tabletop::{Inches, Kind, ModelId, ModelSet, Roll, Stream};
 use watchsim_warriors::{
     Arena, AttackStep, Body, CombatEvent, DiceFor, Harm, Hit, HouseRules, Mark, State, Trait, Warrior, fight_phase,
 };
@@ -10,8 +10,14 @@ use crate::{Event, Illegal};
 use crate::{Moment, Purpose, Referee};
 
 pub(crate) fn play_phase(referee: &mut Referee) {
-    let fighting = referee.game.engaged;
-    for model in fighting {
+    let game = &referee.game;
+    // A combat is fought only in the turns of those who are in it.
+    let fighting = if game.pairing.neutrals.any() {
+        game.engaged & (game.acting() | game.actions.also_fighting)
+    } else {
+        game.engaged
+    };
+    for model in game.engaged {
         if referee.game.warrior(model).is(Trait::PitFighter) {
             let enclosure = referee.game.layout.enclosure(referee.game.position(model));
             let is_indoors = enclosure.is_some_and(|id| referee.game.layout.piece(id).kind != Kind::Wood);
@@ -64,12 +70,13 @@ impl<'s> Arena<'s> for Referee<'s, '_> {
     }
 
     fn choose_target(&mut self, model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId {
-        let choice = self.players[model.side()].strike_at(&self.game, model, legal, number, attacks);
-        if legal.contains(choice) {
-            return choice;
+        match self.ask(model, |player, game| player.strike_at(game, model, legal, number, attacks)) {
+            Some(choice) if legal.contains(choice) => return choice,
+            Some(_) => self.refuse(model.side(), Some(model), Illegal::Target),
+            None => {}
         }
-        self.refuse(model.side(), Some(model), Illegal::Target);
-        legal.first().expect("a choice is offered only among several targets")
+        let place = self.dice.for_model(model, Purpose::PLAYER_CHOICE).below(legal.len() as u32);
+        legal.iter().nth(place as usize).expect("a choice is offered only among several targets")
     }
 
     fn touching(&self, model: ModelId) -> ModelSet {
@@ -88,7 +95,8 @@ impl<'s> Arena<'s> for Referee<'s, '_> {
         if state == State::OutOfAction {
             self.game.take_off(model);
             self.game.out_of_action |= model;
-            if let Some(by) = by.filter(|by| by.side() != model.side()) {
+            if let Some(by) = by.filter(|by| by.owner() != model.owner()) {
+                self.game.models[model].felled_by = Some(by);
                 self.game.models[by].kills = self.game.models[by].kills.saturating_add(1);
             }
         } else {

@@ -1,13 +1,14 @@
 //! Setting up: each side's zone, and putting the models in it.
 
-use watchsim_settings::{Fault, Knob, Settings, choice, knobs};
+use watchsim_settings::{Fault, Knob, Section, Settings, choice, knobs};
 use watchsim_tabletop::{
-    Base, D6, Edge, Inches, Kind, Level, ModelId, ModelSet, Position, Rect, Roll, Side, Stand, TerrainPlan, Vec2,
+    D6, Edge, Inches, Kind, Level, ModelId, ModelSet, Position, Rect, Roll, Side, Stand, TerrainPlan, Vec2,
 };
 
+use crate::rules::set_up_limits::{self, SetUpLimits};
 use crate::rules::{packing, scouting};
 use crate::{Event, Game, Illegal};
-use crate::{Purpose, Referee};
+use crate::{Purpose, Referee, Region, Zone};
 
 choice! {
     /// The shape of a deployment zone.
@@ -34,12 +35,17 @@ knobs! {
     /// Where a side sets up.
     pub struct Deploy {
         /// The shape of the zone.
-        zone: ZoneKind = ZoneKind::Edge => Knob::harness(),
+        zone: ZoneKind = ZoneKind::Edge => Knob::harness().only_if("in", &["none"]),
+        /// One of the scenario's named zones, in place of that.
+        r#in: Option<String> = None => Knob::harness(),
         /// The table edge that the side sets up along.
         edge: Edge = Edge::South => Knob::harness().only_if("zone", &["edge", "rolled-edge"]),
         /// How far in from that edge its bases may reach.
         depth: Inches = Inches(8.0) => Knob::rule().range(1.0, 120.0).explore(4.0, 24.0).step(2.0)
             .only_if("zone", &["edge", "any-edge", "rolled-edge"]),
+        /// How far its bases must be from the two edges at the ends of that strip.
+        inset: Inches = Inches::ZERO => Knob::harness().range(0.0, 59.0).explore(0.0, 12.0).step(2.0)
+            .only_if("zone", &["edge", "rolled-edge"]),
         /// The piece that the side sets up around.
         piece: String = "tower".to_owned() => Knob::harness().only_if("zone", &["piece"]),
         /// How far from that piece its bases may reach.
@@ -55,51 +61,6 @@ knobs! {
     }
 }
 
-/// A part of the table. A base is in it only if all of the base is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Zone {
-    Strip {
-        rect: Rect,
-        edge: Edge,
-    },
-    Around {
-        rect: Rect,
-        range: Inches,
-    },
-    /// Within `depth` of any edge of the table.
-    Rim {
-        table: Rect,
-        depth: Inches,
-    },
-}
-
-impl Zone {
-    #[inline]
-    pub fn holds(self, at: Vec2, base: Base) -> bool {
-        self.nearest(at, base).distance_squared(at) <= Inches::HAIR.0 * Inches::HAIR.0
-    }
-
-    /// The nearest point to `at` where the centre of such a base may be.
-    #[inline]
-    pub fn nearest(self, at: Vec2, base: Base) -> Vec2 {
-        match self {
-            Self::Strip { rect, .. } => rect.grown(-base.radius()).nearest(at),
-            Self::Rim { table, depth } => {
-                Edge::nearest(table, at).strip(table, depth.0).grown(-base.radius()).nearest(at)
-            }
-            Self::Around { rect, range } if range.0 < base.radius() => rect.grown(range.0 - base.radius()).nearest(at),
-            Self::Around { rect, range } => rect.nearest(at).move_towards(at, range.0 - base.radius()),
-        }
-    }
-
-    pub fn bounds(self) -> Rect {
-        match self {
-            Self::Strip { rect, .. } | Self::Rim { table: rect, .. } => rect,
-            Self::Around { rect, range } => rect.grown(range.0),
-        }
-    }
-}
-
 /// Where a side sets up.
 #[derive(Clone, Debug)]
 pub struct Deployment {
@@ -107,6 +68,10 @@ pub struct Deployment {
     zones: [Zone; 4],
     /// All that is known of a zone whose edge is yet to be rolled.
     unrolled: Option<Zone>,
+    /// A named zone, of which `zones` are only the outline.
+    pub(crate) region: Option<Region>,
+    pub(crate) limits: SetUpLimits,
+    pub(crate) leaders_region: Option<Region>,
     pub aloft: bool,
     pub spacing: Inches,
 }
@@ -134,7 +99,16 @@ impl Deploy {
     pub(crate) fn resolve(&self, settings: &Settings, side: Side, terrain: &TerrainPlan) -> Result<Deployment, Fault> {
         let (table, turns) = (terrain.table, [0, 1, 2, 3]);
         let (rim, within) = (Zone::Rim { table, depth: self.depth }, |rect| Zone::Around { rect, range: Inches::ZERO });
+        let (prefix, limits) = (format!("{side}.deploy"), SetUpLimits::read(settings, &format!("{side}.deploy")));
+        let named = |key: &str, name: &Option<String>| {
+            let key = format!("{prefix}.{key}");
+            name.as_ref()
+                .map(|name| Region::named(settings, terrain, &key, name)?.for_set_up(settings, &key))
+                .transpose()
+        };
+        let (region, leaders_region) = (named("in", &self.r#in)?, named("leader_in", &limits.leader_in)?);
         let zones = match self.zone {
+            _ if region.is_some() => turns.map(|turns| region.as_ref().map_or(rim, |it| it.outline(table, turns == 2))),
             ZoneKind::Edge | ZoneKind::RolledEdge => turns.map(|turns| self.strip(turned(self.edge, turns), terrain)),
             ZoneKind::AnyEdge => [rim; 4],
             ZoneKind::Quarter => turns.map(|turns| {
@@ -149,19 +123,20 @@ impl Deploy {
                 [Zone::Around { rect, range: self.range }; 4]
             }
         };
-        let unrolled = (self.zone == ZoneKind::RolledEdge).then_some(rim);
-        Ok(Deployment { zones, unrolled, aloft: self.aloft, spacing: self.spacing })
+        let unrolled = (self.zone == ZoneKind::RolledEdge && region.is_none()).then_some(rim);
+        Ok(Deployment { zones, unrolled, region, limits, leaders_region, aloft: self.aloft, spacing: self.spacing })
     }
 
     fn strip(&self, edge: Edge, terrain: &TerrainPlan) -> Zone {
         let rivers = terrain.fixtures.iter().filter(|it| it.piece.kind == Kind::River && edge.outward().x == 0.0);
         let banks = rivers.map(|river| edge.inset(terrain.table, edge.foot(river.piece.rect, Vec2::ZERO)));
-        Zone::Strip { rect: edge.strip(terrain.table, banks.fold(self.depth.0, f32::min)), edge }
+        Zone::inset_strip(terrain.table, edge, banks.fold(self.depth.0, f32::min), self.inset)
     }
 
     /// The knob that sets the zone's size.
     pub(crate) fn size_knob(&self) -> &'static str {
         match self.zone {
+            _ if self.r#in.is_some() => "in",
             ZoneKind::Edge | ZoneKind::AnyEdge | ZoneKind::RolledEdge => "depth",
             ZoneKind::Piece => "range",
             ZoneKind::Quarter => "zone",
@@ -196,7 +171,7 @@ pub fn zone(game: &Game, side: Side) -> Zone {
 #[inline]
 fn keeps_its_distance(game: &Game, model: ModelId, stand: Stand) -> bool {
     let (side, others) = (model.side(), game.on_table() - model);
-    let gaps = [(game.scenario.sequence.deployment_gap, !side), (game.scenario.sides[side].deployment.spacing, side)];
+    let gaps = [(game.scenario.sequence.deployment_gap, !side), (set_up_limits::spacing(game, side), side)];
     gaps.into_iter().all(|(gap, from)| gap == Inches::ZERO || game.crowd.within(stand, gap, others.of(from)).is_empty())
 }
 
@@ -218,20 +193,25 @@ pub fn is_in_zone(game: &Game, model: ModelId, place: Position) -> bool {
     is_on_its_level
         && zone(game, model.side()).holds(place.at, base)
         && keeps_its_distance(game, model, Stand { position: place, base })
+        && set_up_limits::allow(game, model, Stand { position: place, base })
 }
 
 pub(crate) fn deploy(referee: &mut Referee, first: Side) {
-    let starters = referee.game.pairing.everyone() - referee.game.in_reserve - referee.game.abilities.absent;
+    let game = &referee.game;
+    let starters = game.pairing.everyone() - game.in_reserve - game.absent() - game.on_table();
     for side in [first, !first] {
         // One side's failure undoes the other's set-up only if there is no other way to fit them both.
         if deploy_side(referee, side, starters.of(side)).is_none()
             && packing::repack(&mut referee.game, starters.of(side)).is_err()
+            && set_up_limits::pack_without_them(&mut referee.game, side, starters.of(side)).is_err()
         {
+            referee.game.set_up_limits = Default::default();
             packing::repack(&mut referee.game, starters)
                 .expect("a scenario is refused unless its zones can be packed on every layout");
             break;
         }
     }
+    referee.game.set_up_limits = Default::default();
     scouting::send_out_scouts(referee);
     for side in [first, !first] {
         referee.game.active = side;
@@ -259,9 +239,12 @@ fn deploy_side(referee: &mut Referee, side: Side, mut waiting: ModelSet) -> Opti
     if referee.game.scenario.sides[side].deployment.is_rolled() {
         referee.game.deployment_roll[side] = Some(referee.dice.for_side(side, Purpose::ARRIVAL).d6());
     }
+    set_up_limits::impose(&mut referee.game, side, waiting);
     while waiting.any() {
-        let (model, place) = referee.players[side].deploy(&referee.game, waiting)?;
-        if !(waiting.contains(model)
+        let offered = set_up_limits::next_of(&mut referee.game, side, waiting);
+        let choice = referee.players[side].deploy(&referee.game, offered);
+        let (model, place) = choice.or_else(|| set_up_limits::find_room(&mut referee.game, offered))?;
+        if !(offered.contains(model)
             && is_in_zone(&referee.game, model, place)
             && referee.game.mover(model).can_rest(place))
         {

@@ -49,6 +49,8 @@ pub enum OptionalAbility {
     Trap,
     /// Taunt this enemy, and do not shoot.
     Taunt(ModelId),
+    /// Take over what this friend carries.
+    TakeOver(ModelId),
 }
 
 /// With more on the table, no more can be set.

@@ -11,7 +11,7 @@ use crate::{Charge, Charges, Event, Game, Way};
 pub(crate) fn nearest_in_reach(game: &Game, model: ModelId) -> Option<ModelId> {
     let reach = movement::full_speed(game, model);
     let gaps = game.crowd.gaps(game.stand(model), !model.side());
-    gaps.outwards(gaps.within(reach, game.on_table().of(!model.side()))).find(|&enemy| {
+    gaps.outwards(gaps.within(reach, game.on_table() & game.hostile_to(model))).find(|&enemy| {
         charge::may_charge(game, model, enemy)
             && charge::charge_route(game, model, enemy, reach, &mut Path::new()).is_some()
     })

@@ -21,7 +21,7 @@ pub fn gives_away(game: &Game, model: ModelId, path: &[Position]) -> bool {
 
 /// Whether `model` is concealed from all its enemies as they now stand.
 fn is_concealed(game: &Game, model: ModelId) -> bool {
-    let enemies = game.standing.of(!model.side());
+    let enemies = game.standing & game.hostile_to(model);
     game.layout.has_shelter(game.stand(model))
         && !game.has_status(model, Status::InPlainView)
         && !is_found_by(game, enemies, model)
@@ -79,7 +79,7 @@ pub(crate) fn seek(referee: &mut Referee, seekers: ModelSet) {
     }
     for model in referee.game.hidden {
         let game = &referee.game;
-        let seekers = (seekers & game.standing).of(!model.side());
+        let seekers = seekers & game.standing & game.hostile_to(model);
         if seekers.any() && is_found_by(game, seekers, model) || game.has_status(model, Status::InPlainView) {
             reveal(referee, model);
         }

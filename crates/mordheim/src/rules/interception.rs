@@ -17,7 +17,14 @@ const STEP_IN: Inches = Inches(3.5);
 /// Those who could intercept `model` if it charged `target` along `path`.
 #[inline]
 pub fn interceptors(game: &Game, model: ModelId, target: ModelId, path: &[Position]) -> ModelSet {
-    let free = game.without_status(Status::MayNotIntercept, (game.steady() - game.engaged).of(!model.side()) - target);
+    let Some(side) = game.friend_of(target) else { return ModelSet::EMPTY };
+    let free = game.without_status(Status::MayNotIntercept, (game.steady() - game.engaged).of(side) - target);
+    in_the_way(game, model, path, free)
+}
+
+/// Those of `free` who could step into a charge along `path`.
+#[inline]
+pub(crate) fn in_the_way(game: &Game, model: ModelId, path: &[Position], free: ModelSet) -> ModelSet {
     let mover = game.mover(model);
     let mut able = ModelSet::EMPTY;
     for (number, step) in path.windows(2).enumerate().filter(|(_, step)| step[0].level == step[1].level) {
@@ -54,12 +61,9 @@ pub(crate) fn offer_interception(
     path: &[Position],
     reach: Inches,
 ) -> bool {
-    let (side, able) = (target.side(), interceptors(&referee.game, model, target, path));
-    let Some(interceptor) =
-        able.first().and_then(|_| referee.players[side].intercept(&referee.game, model, target, able))
-    else {
-        return false;
-    };
+    let able = interceptors(&referee.game, model, target, path);
+    let Some(side) = able.first().map(ModelId::side) else { return false };
+    let Some(interceptor) = referee.players[side].intercept(&referee.game, model, target, able) else { return false };
     if !able.contains(interceptor) {
         referee.refuse(side, Some(interceptor), Illegal::NotOffered);
         return false;

@@ -5,15 +5,16 @@ use watchsim_warriors::{Mark, Stat, Trait, Traits, free_hit};
 
 use crate::rules::readings::AllAloneTurns;
 use crate::rules::{beasts, fleeing};
+use crate::special_rule::dispatch;
 use crate::{Effect, Event, Game, Test};
-use crate::{Purpose, Referee};
+use crate::{Purpose, RangeOf, Referee, Status};
 
 /// A friend this near spares a model the All Alone test.
 pub(crate) const ALL_ALONE_RANGE: Inches = Inches(6.0);
 
 /// What `model` tests on.
 pub fn value(game: &Game, model: ModelId) -> u8 {
-    best_at_hand(game, model) + horn_bonus(game, model.side())
+    best_at_hand(game, model) + model.owner().map_or(0, |side| horn_bonus(game, side))
 }
 
 /// War horn (Annual 2002): +1 Leadership for the warband, in the turn in which it is sounded.
@@ -41,10 +42,11 @@ fn best_at_hand(game: &Game, model: ModelId) -> u8 {
             .map(|lender| game.stat(lender, Stat::Ld))
             .fold(0, u8::max);
     }
-    let leader = game.pairing.leader(model.side()).filter(|&leader| {
-        game.steady().contains(leader) && game.gap(model, leader).is_within(game.warrior(leader).leader_range())
-    });
-    game.stat(model, Stat::Ld).max(leader.map_or(0, |leader| game.stat(leader, Stat::Ld)))
+    let (friends, leader) = (game.steady().beside(model), model.owner().and_then(|side| game.pairing.leader(side)));
+    let leaders = game.with_status(Status::LendsLeadership, friends) | friends & ModelSet::from_iter(leader);
+    let range = |leader| dispatch::range(game, leader, RangeOf::Leadership, game.warrior(leader).leader_range());
+    let near = leaders.iter().filter(|&leader| game.gap(model, leader).is_within(range(leader)));
+    near.chain([model]).map(|lender| game.stat(lender, Stat::Ld)).fold(0, u8::max)
 }
 
 #[inline]
@@ -55,17 +57,21 @@ pub fn fears(game: &Game, model: ModelId, enemy: ModelId) -> bool {
 /// Whether `model` would have no steady friend near if it stood at `stand`.
 #[inline]
 pub(crate) fn would_be_alone(game: &Game, model: ModelId, stand: Stand) -> bool {
-    game.crowd.within(stand, ALL_ALONE_RANGE, game.steady().of(model.side()) - model).is_empty()
+    game.crowd.within(stand, ALL_ALONE_RANGE, game.steady().beside(model) - model).is_empty()
+}
+
+/// Whether `model` is one who takes All Alone tests.
+pub(crate) fn minds_being_alone(game: &Game, model: ModelId) -> bool {
+    const NEVER: Traits = Traits::of(&[Trait::ImmuneToPsychology, Trait::NeverAllAlone]);
+    let body = game.body(model);
+    !game.warrior(model).traits.intersects(NEVER) && !body.is(Mark::Frenzied) && !body.is(Mark::Steadfast)
 }
 
 /// We count only standing enemies, and test only a standing model.
 fn is_all_alone(game: &Game, model: ModelId) -> bool {
-    const NEVER: Traits = Traits::of(&[Trait::ImmuneToPsychology, Trait::NeverAllAlone]);
     (game.foes(model) & game.standing).len() >= 2
         && game.standing.contains(model)
-        && !game.warrior(model).traits.intersects(NEVER)
-        && !game.body(model).is(Mark::Frenzied)
-        && !game.body(model).is(Mark::Steadfast)
+        && minds_being_alone(game, model)
         && would_be_alone(game, model, game.stand(model))
 }
 
@@ -75,7 +81,7 @@ pub(crate) fn passes_leadership(referee: &mut Referee, model: ModelId, test: Tes
     (0..=u8::from(referee.game.body(model).is(Mark::Fortunate))).any(|_| {
         let roll = (!is_sure).then(|| referee.dice.for_model(model, Purpose::LEADERSHIP).two_d6());
         let passed = roll.is_none_or(|roll| roll <= value);
-        referee.note_test(model.side(), roll.map_or(0.0, |_| surprise(passed, two_d6_at_most(value.into()))));
+        referee.note_test(model, roll.map_or(0.0, |_| surprise(passed, two_d6_at_most(value.into()))));
         referee.tell(Event::Test { model, test, value, roll, passed });
         passed
     })
@@ -97,7 +103,7 @@ pub(crate) fn passes_test(referee: &mut Referee, model: ModelId, test: Test, val
     (0..=u8::from(may_reroll)).any(|_| {
         let roll = dice.d6().face();
         let passed = roll <= value.min(5);
-        referee.note_test(model.side(), surprise(passed, f32::from(value.min(5)) / 6.0));
+        referee.note_test(model, surprise(passed, f32::from(value.min(5)) / 6.0));
         referee.tell(Event::Test { model, test, value, roll: Some(roll), passed });
         passed
     })
@@ -124,7 +130,7 @@ pub(crate) fn face_charge(referee: &mut Referee, model: ModelId, charger: ModelI
 
 pub(crate) fn test_the_outnumbered(referee: &mut Referee) {
     let testing: ModelSet = match referee.game.scenario.readings.all_alone {
-        AllAloneTurns::Own => referee.game.engaged.of(referee.game.active),
+        AllAloneTurns::Own => referee.game.engaged & referee.game.acting(),
         AllAloneTurns::Both => referee.game.engaged,
     };
     for model in testing {

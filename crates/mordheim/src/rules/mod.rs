@@ -24,6 +24,7 @@ pub mod readings;
 pub mod recovery;
 pub mod rout;
 pub mod scouting;
+pub(crate) mod set_up_limits;
 pub mod shooting;
 pub mod skills;
 pub mod stupidity;

@@ -67,8 +67,13 @@ fn may_run(game: &Game, model: ModelId) -> bool {
     let is_barred = game.has_status(model, Status::MayNotRun)
         || game.warrior(model).is(Trait::MayNotRun)
         || game.actions.may_not_run.contains(model);
-    !is_barred
-        && game.crowd.within(game.stand(model), NO_RUNNING_RANGE, game.actions.alert & game.on_table()).is_empty()
+    !is_barred && (!has_enemies_near(game, model) || game.has_status(model, Status::MayRunNearEnemies))
+}
+
+/// Whether any enemy is near enough to stop `model` from running.
+#[inline]
+pub(crate) fn has_enemies_near(game: &Game, model: ModelId) -> bool {
+    game.crowd.within(game.stand(model), NO_RUNNING_RANGE, game.actions.alert & game.on_table()).any()
 }
 
 /// Whether the special rules let `model` take `path`. `pace` is `None` for a move that one of them grants.
@@ -112,7 +117,7 @@ pub(crate) fn play_phase(referee: &mut Referee) {
     let side = referee.game.active;
     referee.model_turns += referee.game.on_table().of(side).len() as u32;
     skills::roll_for_abilities(referee);
-    referee.game.actions.alert = (referee.game.steady() - referee.game.hidden).of(!side);
+    referee.game.actions.alert = (referee.game.steady() - referee.game.hidden) & referee.game.enemies_of(side);
     charge::make_charges(referee);
     effects::make_compulsory_moves(referee);
     for model in referee.game.fleeing.of(side) - referee.game.actions.done {
@@ -126,7 +131,8 @@ pub(crate) fn play_phase(referee: &mut Referee) {
 fn remaining_moves(referee: &mut Referee) {
     let (game, side) = (&referee.game, referee.game.active);
     let stunned = (game.on_table() - game.standing).filter(|model| game.body(model).state == State::Stunned);
-    let mut waiting = game.on_table().of(side) - game.actions.done - game.fleeing - held(game) - stunned;
+    let free = game.on_table().of(side) - game.actions.done - game.fleeing - held(game) - stunned;
+    let mut waiting = game.without_status(Status::MayNotMove, free);
     let mut path = Path::new();
     while let (Some(first), false) = (waiting.first(), referee.is_over()) {
         let mut model = referee.players[side].next_to_move(&referee.game, waiting);
@@ -150,6 +156,7 @@ fn remaining_moves(referee: &mut Referee) {
         referee.notify(Moment::BeforeNextOrder { model, path: &path });
         referee.game.actions.done |= model;
         waiting = (waiting - referee.game.actions.done) & referee.game.on_table();
+        waiting = referee.game.without_status(Status::MayNotMove, waiting);
     }
 }
 
@@ -222,5 +229,9 @@ pub(crate) fn relocate(
 /// `model` as `side` may move it. Its enemy cannot send it into deep water, but may move it on if it is there already.
 #[inline]
 pub fn mover_for<'g>(game: &'g Game, model: ModelId, side: Side) -> Mover<'g> {
-    if side == model.side() || game.swimming().contains(model) { game.mover(model) } else { game.dry_mover(model) }
+    if model.owner() == Some(side) || game.swimming().contains(model) {
+        game.mover(model)
+    } else {
+        game.dry_mover(model)
+    }
 }

@@ -20,17 +20,19 @@ const FINE: f32 = 0.25;
 const COARSE: f32 = 1.25;
 
 /// Points `step` apart, in rows that start along `edge`.
-fn rows_from(edge: Edge, bounds: Rect, step: f32) -> impl Iterator<Item = Vec2> {
+pub(crate) fn rows_from(edge: Edge, bounds: Rect, step: f32) -> impl Iterator<Item = Vec2> {
     let (inward, along) = (-edge.outward(), edge.outward().perp().abs());
     let start = Vec2::select(inward.cmplt(Vec2::ZERO), bounds.max, bounds.min);
     let [columns, rows] = [along, inward.abs()].map(|way| (bounds.size().dot(way) / step) as usize + 1);
     (0..columns * rows).map(move |it| start + (along * (it % columns) as f32 + inward * (it / columns) as f32) * step)
 }
 
-/// Sets one side's `models` down, the largest first.
+/// Sets one side's `models` down, a leader with a zone of his own first, and then the largest.
 fn pack_side(game: &mut Game, side: Side, models: ModelSet, edge: Edge, step: f32) -> Result<(), Side> {
     let bounds = zone(game, side).bounds().clipped_to(game.layout.table());
-    for models in [models & game.pairing.large, models - game.pairing.large] {
+    let has_own_zone = game.scenario.sides[side].deployment.leaders_region.is_some();
+    let leader = models & ModelSet::from_iter(game.pairing.leader(side).filter(|_| has_own_zone));
+    for models in [leader, (models - leader) & game.pairing.large, models - leader - game.pairing.large] {
         let mut points = rows_from(edge, bounds, step);
         for model in models {
             let mover = game.dry_mover(model);
@@ -55,6 +57,15 @@ fn pack(game: &mut Game, models: ModelSet, order: [(Side, Edge); 2], step: f32) 
     order.into_iter().try_for_each(|(side, edge)| pack_side(game, side, models.of(side), edge, step))
 }
 
+/// Whether one side's `models` could be set down. It leaves them off the table.
+pub(crate) fn would_fit(game: &mut Game, models: ModelSet) -> bool {
+    let in_reserve = game.in_reserve;
+    let fits = pack(game, models, BOTH_FROM_THE_SOUTH, FINE).is_ok() && game.in_reserve == in_reserve;
+    models.iter().for_each(|model| game.take_off(model));
+    game.in_reserve = in_reserve;
+    fits
+}
+
 /// Takes up `models` and sets them down again. Where zones meet, one side's rows can leave the other no room, so it
 /// also tries the sides back to back, each way round. Gives a side that did not fit, if none of that does.
 pub(crate) fn repack(game: &mut Game, models: ModelSet) -> Result<(), Side> {
@@ -68,7 +79,7 @@ pub(crate) fn repack(game: &mut Game, models: ModelSet) -> Result<(), Side> {
 
 /// The most table that the side's starting models could need: as many as start, and the largest of them.
 fn starters(scenario: &Scenario, pairing: &Pairing, side: Side) -> ModelSet {
-    let roster = pairing.roster(side);
+    let roster = pairing.roster(side) - pairing.latecomers;
     let mut count = roster.len();
     for_each_rule!(scenario.rules, rule => count = count.saturating_sub(rule.held_back(pairing, side)));
     (roster & pairing.large).iter().chain(roster - pairing.large).take(count).collect()
@@ -150,7 +161,7 @@ pub(crate) fn check_room(scenario: &mut Scenario, settings: &Settings) -> Result
     let spacing = std::mem::replace(&mut scenario.sides[side].deployment.spacing, Inches::ZERO);
     if spacing > Inches::ZERO && misfit(scenario).is_none() {
         let (key, why) = (format!("{side}.deploy.spacing"), format!(" and keep {}\" apart", spacing.0));
-        return fault(&key, &why, &format!("lower `{key}`, or enlarge the zone"));
+        return fault(&key, &why, &format!("lower `{key}`, set `{key}_shrinks` to true, or enlarge the zone"));
     }
     let key = format!("{side}.deploy.{}", Deploy::read(settings, &format!("{side}.deploy")).size_knob());
     fault(&key, "", &format!("enlarge the zone with `{key}`, or thin the scenery or the warband"))

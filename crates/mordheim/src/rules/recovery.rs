@@ -8,7 +8,7 @@ use crate::Referee;
 use crate::rules::fleeing;
 
 pub(crate) fn play_phase(referee: &mut Referee) {
-    let own = referee.game.on_table().of(referee.game.active);
+    let own = referee.game.on_table() & referee.game.acting();
     for model in own {
         referee.game.models[model].body.begin_turn();
     }

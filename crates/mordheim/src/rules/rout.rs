@@ -54,7 +54,7 @@ fn reaches(losses: f32, share: f32, size: usize) -> bool {
 /// Goblins and Squigs count as half.
 #[inline]
 pub fn losses(game: &Game, side: Side) -> f32 {
-    let lost = game.lost().of(side);
+    let lost = game.without_status(Status::NotCountedForRout, game.lost().of(side));
     lost.len() as f32 - (lost & game.pairing.half_casualties).len() as f32 / 2.0
 }
 
@@ -104,13 +104,20 @@ pub(crate) fn test_for_rout(referee: &mut Referee) {
         return;
     }
     referee.game.rout[side].losses_when_last_tested = losses;
+    take_test(referee, side);
+}
+
+/// A Rout test, whatever the side's losses.
+pub(crate) fn take_test(referee: &mut Referee, side: Side) {
+    let rule = &referee.game.scenario.sides[side].rout;
+    let (losses, size) = (losses(&referee.game, side), rout_size(&referee.game, side));
     let Some(leader) = rout_leader(&referee.game, side).filter(|_| !rule.automatic) else {
-        referee.tell(Event::RoutTest { losses, size, leadership: None, roll: None, passed: false });
+        referee.tell(Event::RoutTest { side, losses, size, leadership: None, roll: None, passed: false });
         return referee.end(Some(!side), Ending::ROUT);
     };
     let is_leader = Some(leader) == referee.game.pairing.leader(side);
     let is_sure = is_leader && leadership::spend_relic(referee, leader);
-    if !is_sure {
+    if !is_sure && side == referee.game.active {
         leadership::sound_horn(referee);
     }
     let leadership = referee.game.stat(leader, Stat::Ld).saturating_add_signed(rule.leadership_bonus)
@@ -119,7 +126,7 @@ pub(crate) fn test_for_rout(referee: &mut Referee) {
     let test = |referee: &mut Referee, roll: Option<u8>| {
         let passed = roll.is_none_or(|roll| roll <= leadership);
         referee.note_rout_test(side, roll.map_or(0.0, |_| surprise(passed, two_d6_at_most(leadership.into()))));
-        referee.tell(Event::RoutTest { losses, size, leadership: Some(leadership), roll, passed });
+        referee.tell(Event::RoutTest { side, losses, size, leadership: Some(leadership), roll, passed });
         passed
     };
     let mut dice = referee.dice.for_side(side, Purpose::ROUT);

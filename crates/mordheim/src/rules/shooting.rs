@@ -8,8 +8,9 @@ use watchsim_warriors::{
 use crate::magic::casting;
 use crate::rules::vision;
 use crate::rules::{hiding, leadership, skills};
+use crate::special_rule::dispatch;
 use crate::{Event, Game, Illegal, Test, Volley};
-use crate::{Moment, Purpose, Referee, Status};
+use crate::{Moment, Purpose, RangeOf, Referee, Status};
 
 /// From higher than this a shooter may pick any target.
 const ELEVATED: f32 = 2.0;
@@ -17,14 +18,14 @@ const ELEVATED: f32 = 2.0;
 /// The active side's models that have a missile weapon and may use it.
 #[inline]
 pub fn able_to_shoot(game: &Game) -> ModelSet {
-    let free = game.steady().of(game.active) - game.engaged - game.actions.may_not_shoot;
+    let free = (game.steady() & game.acting()) - game.engaged - game.actions.may_not_shoot;
     game.without_status(Status::MayNotShoot, free).filter(|model| !game.warrior(model).missiles.is_empty())
 }
 
 /// The enemies that `model` could shoot at if it had a line of sight: not hidden, not in combat, not lost in the dark.
 #[inline]
 pub fn exposed_to(game: &Game, model: ModelId) -> ModelSet {
-    vision::seen(game, model, (game.on_table() - game.hidden - game.engaged).of(!model.side()))
+    vision::seen(game, model, (game.on_table() - game.hidden - game.engaged) & game.hostile_to(model))
 }
 
 /// The standing models that hide a part of `target` from `model`.
@@ -52,6 +53,8 @@ pub fn aim(game: &Game, model: ModelId, missile: usize, target: ModelId, range: 
         Sight::Cover => true,
         Sight::Clear => screens(game, model, target).any(),
     };
+    // Halving a weapon's range is the same as doubling the distance.
+    let range = range / dispatch::range(game, model, RangeOf::Missiles, Inches(1.0)).0;
     Some(Aim { missile, range, cover, moved: game.actions.moved.contains(model), shots: 1 })
 }
 
@@ -91,8 +94,10 @@ pub fn legal_aim(game: &Game, model: ModelId, missile: usize, target: ModelId) -
     } else if is_elevated(game, model) {
         return None;
     }
-    let (gaps, rivals) = (game.crowd.gaps(game.stand(model), target.side()), (exposed & game.steady()) - target);
-    let mut closer = gaps.outwards(rivals).take_while(|&enemy| !shot.range.is_within(gaps.to(enemy)));
+    let side = model.owner().map_or_else(|| target.side(), |own| !own);
+    let (gaps, gap) = (game.crowd.gaps(game.stand(model), side), game.gap(model, target));
+    let rivals = (exposed & game.steady()) - ModelSet::SIDES.of(!side) - target;
+    let mut closer = gaps.outwards(rivals).take_while(|&enemy| !gap.is_within(gaps.to(enemy)));
     let closest = closer.find_map(|enemy| Some((enemy, aim(game, model, missile, enemy, gaps.to(enemy))?)));
     let shooter = game.fighter(model);
     let need = |enemy, aim| shot_needed(&shooter, game.warrior(enemy), aim).map_or(u8::MAX, |needed| needed.need());
@@ -137,6 +142,27 @@ pub(crate) fn play_phase(referee: &mut Referee) {
     }
 }
 
+/// The nearest enemy in range at whom `model` may shoot.
+pub(crate) fn nearest_shot(game: &Game, model: ModelId, missile: usize) -> Option<(ModelId, Aim)> {
+    let range = game.warrior(model).missiles[missile].range;
+    let aim = |target| legal_aim(game, model, missile, target).filter(|aim| aim.range.is_within(range));
+    let target = game.nearest_of(model, exposed_to(game, model).filter(|target| aim(target).is_some()))?;
+    Some((target, aim(target)?))
+}
+
+/// A neutral's shooting: at the nearest enemy, with the first weapon that reaches him.
+pub(crate) fn shoot_at_the_nearest(referee: &mut Referee, model: ModelId) {
+    vision::look(referee, model);
+    let shooter = referee.game.fighter(model);
+    let volley = (0..shooter.warrior.missiles.len()).find_map(|missile| {
+        let (target, aim) = nearest_shot(&referee.game, model, missile)?;
+        let shots = most_shots(&shooter, missile, aim.range, aim.moved).min(shooter.warrior.missiles[missile].shots);
+        (shots > 0).then_some((Volley { missile, target, shots, reason: "the nearest" }, Aim { shots, ..aim }))
+    });
+    // A later shot that the weapon cannot make is not made.
+    _ = volley.map(|(volley, aim)| fire(referee, model, volley, aim));
+}
+
 fn check_volley(referee: &Referee, model: ModelId, volley: Volley) -> Result<(Volley, Aim), Illegal> {
     Ok((volley, check_shot(referee, &referee.game.fighter(model), model, volley)?))
 }
@@ -151,10 +177,11 @@ fn check_shot(referee: &Referee, shooter: &Fighter, model: ModelId, volley: Voll
 }
 
 fn fire(referee: &mut Referee, model: ModelId, mut volley: Volley, mut aim: Aim) -> Result<(), Illegal> {
-    let (shooter, side) = (referee.game.fighter(model), model.side());
-
+    let shooter = referee.game.fighter(model);
     let weapon = shooter.warrior.missiles[volley.missile].weapon;
-    referee.tell(Event::Decision { side, model: Some(model), reason: volley.reason });
+    if let Some(side) = model.owner() {
+        referee.tell(Event::Decision { side, model: Some(model), reason: volley.reason });
+    }
     referee.notify(Moment::Shoots(model));
     let is_stealthy = weapon.is(Quality::Stealthy) && referee.game.hidden.contains(model);
     if !is_stealthy || leadership::passes_initiative(referee, volley.target, Test::Detect) {
@@ -168,11 +195,14 @@ fn fire(referee: &mut Referee, model: ModelId, mut volley: Volley, mut aim: Aim)
         return Ok(());
     }
     for shot in 1..=volley.shots {
+        referee.notify(Moment::ShotAt(volley.target));
         if shoot(referee, model, volley.target, aim) == Shot::StruckCover {
             hit_the_screen(referee, model, volley);
         }
         if shot < volley.shots {
-            let Some(target) = referee.players[side].shoot_again(&referee.game, model, volley) else { break };
+            let next = referee.ask(model, |player, game| player.shoot_again(game, model, volley));
+            let nearest = || nearest_shot(&referee.game, model, volley.missile).map(|(target, _)| target);
+            let Some(target) = next.unwrap_or_else(nearest) else { break };
             volley.target = target;
             aim = check_shot(referee, &shooter, model, volley)?;
         }

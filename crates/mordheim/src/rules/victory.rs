@@ -19,9 +19,15 @@ pub(crate) fn check(referee: &mut Referee) {
 pub(crate) fn end_if_wiped_out(referee: &mut Referee) {
     let game = &referee.game;
     let is_gone = |side| {
-        game.on_table().of(side).is_empty() && game.with_status(Status::Expected, game.in_reserve.of(side)).is_empty()
+        game.on_table().of(side).is_empty()
+            && game.with_status(Status::Expected, game.in_reserve.of(side)).is_empty()
+            && game.scenario.sequence.may_be_wiped_out.side() != Some(side)
     };
-    match Side::BOTH.map(is_gone) {
+    let gone = Side::BOTH.map(is_gone);
+    if gone != [false; 2] && !referee.is_over() {
+        referee.notify(Moment::WipeOut);
+    }
+    match gone {
         [false, false] => {}
         [true, true] => referee.end(None, Ending::WIPED_OUT),
         [true, false] => referee.end(Some(Side::Defender), Ending::WIPED_OUT),

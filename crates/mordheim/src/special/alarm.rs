@@ -60,21 +60,21 @@ impl SpecialRule for Alarm {
 
     #[inline(always)]
     fn on(&self, moment: Moment, referee: &mut Referee) {
-        let is_attacker = |model: ModelId| model.side() == Side::Attacker;
+        let is_attacker = |model: ModelId| model.owner() == Some(Side::Attacker);
         match moment {
             _ if referee.game.state::<Self>().is_some() => {}
             // Attackers may be set up where they are spotted at once.
             Moment::BeforeRecovery if referee.game.turn.0 == 1 && referee.game.active == referee.game.first => {
                 watch(referee, referee.game.on_table().of(Side::Attacker));
             }
-            Moment::Arrived(models) => watch(referee, models),
-            Moment::Moved { model, path, .. } => watch_move(referee, model, path),
+            Moment::Arrived(models) => watch(referee, models & ModelSet::SIDES),
+            Moment::Moved { model, path, .. } if !model.is_neutral() => watch_move(referee, model, path),
             Moment::Charges(model) if is_attacker(model) => raise(referee, Cause::Charge, Some(model)),
             Moment::Taunts(model) => raise(referee, Cause::BrokeCover, Some(model)),
             Moment::SpellTouches { caster, touched } if is_attacker(caster) && touched.of(Side::Defender).any() => {
                 raise(referee, Cause::Spell, Some(caster));
             }
-            Moment::Hit { model, by, .. } if !is_attacker(model) && by.is_some_and(is_attacker) => {
+            Moment::Hit { model, by, .. } if model.owner() == Some(Side::Defender) && by.is_some_and(is_attacker) => {
                 raise(referee, Cause::Hit, by);
             }
             _ => {}
@@ -147,7 +147,7 @@ fn watchers(game: &Game) -> ModelSet {
 /// What would give the attackers away, if anything, were `model` of either side to take `path`, the dice apart.
 /// The model must be at one end of the path.
 pub fn would_be_spotted(game: &Game, model: ModelId, path: &[Position]) -> Option<(Cause, ModelId)> {
-    if model.side() == Side::Attacker && sneak::comes_too_near(game, model, path) {
+    if model.owner() == Some(Side::Attacker) && sneak::comes_too_near(game, model, path) {
         return Some((Cause::TowerRange, model));
     }
     let by_distance = within_spotting_distance(game, model, path).map(|attacker| (Cause::SpottingDistance, attacker));
@@ -161,7 +161,7 @@ fn within_spotting_distance(game: &Game, model: ModelId, path: &[Position]) -> O
             |step: &[Position]| game.crowd.passed_within(Stand { position: step[0], base }, step[1], range, among);
         path.windows(2).fold(ModelSet::EMPTY, |all, step| all | near(step))
     };
-    if model.side() == Side::Defender {
+    if model.owner() == Some(Side::Defender) {
         let attackers = game.on_table().of(Side::Attacker);
         return passed(hiding::spotting_distance(game, model), attackers)
             .first()
@@ -188,7 +188,7 @@ fn seen_in_the_light(game: &Game, model: ModelId, path: &[Position]) -> Option<M
     if let Some(attacker) = lit_in_passing.iter().find(|&attacker| anyone_sees(attacker, game.stand(attacker))) {
         return Some(attacker);
     }
-    if model.side() == Side::Attacker {
+    if model.owner() == Some(Side::Attacker) {
         let is_seen = |stand| night::is_illuminated(game, model, stand) && anyone_sees(model, stand);
         return (night::may_pass_a_light(game, model, path) && along().any(is_seen)).then_some(model);
     }

@@ -100,14 +100,10 @@ impl SpecialRule for Beacon {
     fn register(&self, registry: &mut Registry) {
         registry.luck.push(LUCK);
         registry.signals.push(SIGNAL);
-        registry.awards.push(Award {
-            name: "lights_beacon",
-            points: self.awards.lights_beacon,
-            measured: BySide::from_fn(|side| side == Side::Defender),
-            times: |game, group| {
-                (group.is_hero && game.state::<Self>().lit.is_some_and(|(_, by)| by == group.first)).into()
-            },
-        });
+        let measured = BySide::from_fn(|side| side == Side::Defender);
+        registry.awards.push(Award::new("lights_beacon", self.awards.lights_beacon, measured, |game, group| {
+            (group.is_hero && game.state::<Self>().lit.is_some_and(|(_, by)| by == group.first)).into()
+        }));
     }
 
     fn notes(&self, scenario: &Scenario, notes: &mut Vec<String>) {

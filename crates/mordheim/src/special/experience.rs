@@ -57,7 +57,9 @@ impl SpecialRule for Experience {
 
     fn register(&self, registry: &mut Registry) {
         let (knobs, always) = (&self.0, BySide([true; 2]));
-        let mut add = |name, points, measured, times| registry.awards.push(Award { name, points, measured, times });
+        let mut add = |name, points, measured, times: fn(&Game, Group) -> u32| {
+            registry.awards.push(Award::new(name, points, measured, times))
+        };
         add("survives", knobs.survives, always, |_, _| 1);
         add("winning_leader", knobs.winning_leader, always, |game, group| {
             game.winner().is_some_and(|side| game.pairing.leader(side) == Some(group.first)).into()

@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 use watchsim_settings::{DiceExpr, Faults, Knob, Schema, Section, Settings, Unit, choice, knobs};
-use watchsim_tabletop::{BySide, Roll, Sheet, Side, TerrainPlan};
+use watchsim_tabletop::{BySide, PieceId, Roll, Sheet, Side, TerrainPlan};
 
 use crate::rules::buildings;
-use crate::special::capture::Capture;
-use crate::special::tokens;
+use crate::special::blocks::objects;
 use crate::{Game, Measures, Moment, Narrator, Purpose, Referee, RuleEvent, Scenario, SpecialRule, enabled};
 
 const DICE: Purpose = Purpose::named("loot");
@@ -28,7 +27,7 @@ choice! {
 
 knobs! {
     /// What the sides take home.
-    pub struct Loot {
+    struct LootKnobs {
         /// Whether there is wyrdstone or treasure to be had.
         enabled: bool = false => Knob::rule(),
         /// Where it comes from.
@@ -39,6 +38,13 @@ knobs! {
         most: u8 = 3 => Knob::rule().unit(Unit::Count).range(0.0, 64.0).explore(0.0, 6.0).step(1.0)
             .only_if("from", &["capture"]),
     }
+}
+
+#[derive(Debug)]
+pub struct Loot {
+    knobs: LootKnobs,
+    /// The piece to be captured, if the loot is there.
+    find: Option<PieceId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,18 +72,20 @@ impl SpecialRule for Loot {
     type State = BySide<Haul>;
 
     fn declare(schema: &mut Schema) {
-        <Self as Section>::declare(schema, "loot");
+        LootKnobs::declare(schema, "loot");
     }
 
-    fn read(settings: &Settings, _: &TerrainPlan) -> Result<Option<Self>, Faults> {
-        Ok(enabled(settings, "loot"))
+    fn read(settings: &Settings, terrain: &TerrainPlan) -> Result<Option<Self>, Faults> {
+        let find =
+            || terrain.named(settings, "capture.piece", &settings.get::<String>("capture.piece")).ok().map(|it| it.id);
+        Ok(enabled(settings, "loot").map(|knobs| Self { knobs, find: find() }))
     }
 
     fn check(&self, _: &Scenario, settings: &Settings) -> Result<(), Faults> {
-        if self.from == Source::Carried || settings.field(self.from.name(), "enabled") {
+        if self.knobs.from == Source::Carried || settings.field(self.knobs.from.name(), "enabled") {
             return Ok(());
         }
-        let cause = format!("the loot comes from `{0}`, but `{0}.enabled` is false", self.from);
+        let cause = format!("the loot comes from `{0}`, but `{0}.enabled` is false", self.knobs.from);
         Err(settings.fault("loot.from", cause, "enable that rule, or set `loot.enabled` to false").into())
     }
 
@@ -92,7 +100,7 @@ impl SpecialRule for Loot {
         let sheet = Sheet { stem: "loot", title: "Loot", label_columns: &["side", "kind"] };
         for side in Side::BOTH {
             measures.count(sheet, side, "shards", move |game| game.state::<Self>()[side].shards);
-            if self.from == Source::Chest {
+            if self.knobs.from == Source::Chest {
                 measures.count(sheet, side, "gold", move |game| game.state::<Self>()[side].gold);
             }
         }
@@ -103,19 +111,17 @@ impl Loot {
     fn share_out(&self, referee: &mut Referee) {
         let game = &referee.game;
         let (heroes, mut dice) = (game.pairing.heroes, referee.dice.for_game(DICE));
-        let brought = BySide::from_fn(|_| dice.throw(self.carried).max(0) as usize);
+        let brought = BySide::from_fn(|_| dice.throw(self.knobs.carried).max(0) as usize);
         let fallen = |side| (game.out_of_action & heroes).of(side).len();
-        let hauls = BySide::from_fn(|side| match (self.from, game.rule::<Capture>()) {
+        let hauls = BySide::from_fn(|side| match (self.knobs.from, self.find) {
             (Source::Carried, _) => {
                 Haul::of_shards(brought[side].saturating_sub(fallen(side)) + fallen(!side).min(brought[!side]))
             }
-            (Source::Capture, Some(capture)) => {
-                let inside = buildings::inside(game, capture.piece, (game.on_table() & heroes).of(side));
-                Haul::of_shards(inside.len().min(self.most.into()))
+            (Source::Capture, Some(piece)) => {
+                let inside = buildings::inside(game, piece, (game.on_table() & heroes).of(side));
+                Haul::of_shards(inside.len().min(self.knobs.most.into()))
             }
-            (Source::Tokens, _) => {
-                Haul::of_shards(tokens::carried(tokens::tokens(game), |it| it.side() == side) as usize)
-            }
+            (Source::Tokens, _) => Haul::of_shards(objects::held_of(game, "tokens", side)),
             (Source::Chest, _) if game.winner() == Some(side) => Haul::of_chest(&mut dice),
             _ => Haul::default(),
         });

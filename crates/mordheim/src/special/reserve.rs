@@ -32,6 +32,10 @@ choice! {
         Player = "player",
         /// Each Hero and Henchman group rolls a D6.
         Roll = "roll",
+        /// The player picks so many `starters`, and the rest are held back.
+        AllBut = "all-but",
+        /// The player picks models until they make up a `share` of the warband's rating.
+        Rating = "rating",
     }
 
     /// How a reserve's edge is settled.
@@ -50,6 +54,8 @@ choice! {
         Alarm = "alarm",
         /// The game begins.
         Start = "start",
+        /// An event has an `arrive` for it.
+        Event = "event",
     }
 }
 
@@ -63,9 +69,12 @@ knobs! {
         /// What a Hero or Henchman group needs to start on the table. If all fail, the leader starts.
         starts_on: u8 = 4 => Knob::rule().unit(Unit::Roll).range(1.0, 7.0).explore(2.0, 6.0).step(1.0)
             .only_if("picked_by", &["roll"]),
+        /// The most models that start on the table, besides any guests.
+        starters: u8 = 4 => Knob::rule().unit(Unit::Models).range(0.0, 64.0).explore(1.0, 10.0).step(1.0)
+            .only_if("picked_by", &["all-but"]),
         /// The share of the warband that is held back, rounded up. The player chooses who.
         share: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.0, 1.0).explore(0.1, 0.8).step(0.1)
-            .only_if("picked_by", &["player"]),
+            .only_if("picked_by", &["player", "rating"]),
         /// How that share is counted.
         split: Split = Split::Pooled => Knob::reading().only_if("picked_by", &["player"]),
         /// What calls the reserve.
@@ -94,6 +103,10 @@ pub struct ReserveState {
     called: BySide<Option<Turn>>,
     /// The edge rolled for this turn's arrivals.
     rolled_edge: Option<Edge>,
+    /// How many models events have called that have yet to come, and whether those may not charge as they do.
+    summons: BySide<(usize, bool)>,
+    /// Those who have come on in this turn and may not charge.
+    unready: ModelSet,
 }
 
 impl SpecialRule for Reserve {
@@ -110,7 +123,7 @@ impl SpecialRule for Reserve {
     fn register(&self, registry: &mut Registry) {
         let rolls = |knobs: &ReserveKnobs| knobs.arrives_on > 1 || knobs.picked_by == Picking::Roll;
         registry.luck.extend(sides_with(&self.0).any(|(_, knobs)| rolls(knobs)).then_some(LUCK));
-        registry.awaited.extend(sides_with(&self.0).map(|(_, knobs)| knobs.signal()));
+        registry.awaited.extend(sides_with(&self.0).map(|(side, knobs)| knobs.signal(side)));
     }
 
     fn check(&self, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
@@ -122,8 +135,19 @@ impl SpecialRule for Reserve {
             if knobs.entry == Entry::Chosen && knobs.edges.is_empty() {
                 refuse("edges", "has a reserve with no edge to come on from", "name at least one");
             }
+            if knobs.called_by == Call::Event && !scenario.registry.signals.contains(&event_signal(side)) {
+                refuse(
+                    "called_by",
+                    "has a reserve that no event calls",
+                    &format!("give an event `arrive.models = \"{side}-reserve\"`"),
+                );
+            }
             if scenario.pairings.iter().any(|pairing| self.held_back(pairing, side) == pairing.roster(side).len()) {
-                refuse("share", "would have nobody on the table", "hold back fewer");
+                refuse(
+                    if knobs.picked_by == Picking::AllBut { "starters" } else { "share" },
+                    "would have nobody on the table",
+                    "hold back fewer",
+                );
             }
         }
         faults.or(())
@@ -131,7 +155,7 @@ impl SpecialRule for Reserve {
 
     fn notes(&self, scenario: &Scenario, notes: &mut Vec<String>) {
         for (side, knobs) in sides_with(&self.0) {
-            let is_given = scenario.registry.signals.contains(&knobs.signal());
+            let is_given = scenario.registry.signals.contains(&knobs.signal(side));
             let note = match knobs.called_by {
                 Call::Beacon if !is_given => "never arrives: it waits for a beacon, and there is none",
                 _ if knobs.delay >= scenario.sequence.turn_limit => "never arrives: its `delay` outlasts `turn_limit`",
@@ -150,6 +174,7 @@ impl SpecialRule for Reserve {
     #[inline(always)]
     fn on(&self, moment: Moment, referee: &mut Referee) {
         match moment {
+            Moment::TurnEnd => referee.game.state_mut::<Self>().unready = ModelSet::EMPTY,
             Moment::BeforeDeployment => sides_with(&self.0).for_each(|(side, knobs)| knobs.hold_back(referee, side)),
             Moment::PhaseStart(Phase::Movement) => {
                 self.0[referee.game.active].iter().for_each(|it| it.bring_on(referee))
@@ -161,6 +186,7 @@ impl SpecialRule for Reserve {
     #[inline]
     fn affects(&self, game: &Game, status: Status, among: ModelSet) -> ModelSet {
         let of_side = |(side, knobs): (Side, &ReserveKnobs)| match status {
+            Status::MayNotCharge => game.state::<Self>().unready,
             Status::Expected if knobs.due(game, side).is_some() => game.in_reserve.of(side),
             Status::LeadsFromOffTable if knobs.leader_leads => game.in_reserve.of(side),
             // Where the dice pick the reserve, more may start than the zone can hold.
@@ -182,19 +208,27 @@ impl SpecialRule for Reserve {
     }
 
     fn awaiting(&self, game: &Game, signal: Signal) -> ModelSet {
-        let waiting = sides_with(&self.0).filter(|(_, knobs)| knobs.signal() == signal);
+        let waiting = sides_with(&self.0).filter(|&(side, knobs)| knobs.signal(side) == signal);
         waiting.fold(ModelSet::EMPTY, |all, (side, _)| all | game.in_reserve.of(side))
     }
 }
 
 impl ReserveKnobs {
-    fn signal(&self) -> Signal {
-        Signal(self.called_by.name())
+    fn signal(&self, side: Side) -> Signal {
+        if self.called_by == Call::Event { event_signal(side) } else { Signal(self.called_by.name()) }
     }
 
     /// The parts of the warband that are each split, and how many of each are held back.
     fn quotas(&self, pairing: &Pairing, side: Side) -> [(ModelSet, usize); 2] {
-        let roster = pairing.roster(side);
+        let roster = pairing.roster(side) - pairing.guests;
+        match self.picked_by {
+            Picking::AllBut => {
+                return [(roster, roster.len().saturating_sub(self.starters.into())), Default::default()];
+            }
+            // At least the dearest one is needed to make up any share.
+            Picking::Rating => return [(roster, usize::from(self.share > 0.0)), Default::default()],
+            Picking::Player | Picking::Roll => {}
+        }
         let first = if self.split == Split::ByRank { roster & pairing.heroes } else { roster };
         let share = if self.picked_by == Picking::Player { self.share } else { 0.0 };
         [first, roster - first].map(|part| (part, share_of(part.len(), share)))
@@ -204,8 +238,9 @@ impl ReserveKnobs {
     fn due(&self, game: &Game, side: Side) -> Option<Turn> {
         let called = match self.called_by {
             Call::Start => Turn(1),
-            Call::Alarm if !game.scenario.registry.signals.contains(&self.signal()) => Turn(1),
-            _ => game.signalled(self.signal())?,
+            Call::Alarm if !game.scenario.registry.signals.contains(&self.signal(side)) => Turn(1),
+            Call::Event if game.state::<Reserve>().summons[side].0 == 0 => return None,
+            _ => game.signalled(self.signal(side))?,
         };
         Some(Turn(game.state::<Reserve>().called[side].unwrap_or(called).0.saturating_add(self.delay)))
     }
@@ -214,19 +249,31 @@ impl ReserveKnobs {
         let (pairing, absent) = (referee.game.pairing, referee.game.absent());
         referee.game.active = side;
         if self.picked_by == Picking::Roll {
-            let held = self.roll_to_hold_back(referee, pairing.roster(side) - absent, side);
+            let held = self.roll_to_hold_back(referee, pairing.roster(side) - absent - pairing.guests, side);
             return put_in_reserve(referee, held);
+        } else if self.picked_by == Picking::Rating {
+            return self.hold_back_by_rating(referee, pairing.roster(side) - absent - pairing.guests, side);
         }
         for (among, count) in self.quotas(pairing, side).into_iter().filter(|&(_, count)| count > 0) {
             let among = among - absent;
-            let count = count.min(share_of(among.len(), self.share));
-            let mut held = referee.players[side].hold_back(&referee.game, among, count);
-            if held.len() != count || (held - among).any() {
-                referee.refuse(side, None, Illegal::NotOffered);
-                held = among.iter().take(count).collect();
-            }
+            let count = match self.picked_by {
+                Picking::AllBut => among.len().saturating_sub(self.starters.into()),
+                _ => count.min(share_of(among.len(), self.share)),
+            };
+            let held = ask_whom(referee, side, among, count);
             put_in_reserve(referee, held);
         }
+    }
+
+    /// The last model stays on the table, whatever the share.
+    fn hold_back_by_rating(&self, referee: &mut Referee, among: ModelSet, side: Side) {
+        let rating =
+            |game: &Game, models: ModelSet| models.iter().map(|it| game.warrior(it).rating as usize).sum::<usize>();
+        let (wanted, mut held) = (share_of(rating(&referee.game, among), self.share), ModelSet::EMPTY);
+        while rating(&referee.game, held) < wanted && (among - held).len() > 1 {
+            held |= ask_whom(referee, side, among - held, 1);
+        }
+        put_in_reserve(referee, held);
     }
 
     /// If all fail, the last to be rolled for starts: we take that to be the leader.
@@ -247,7 +294,9 @@ impl ReserveKnobs {
         if self.due(&referee.game, side).is_none_or(|due| turn < due) {
             return;
         }
-        for model in self.roll_for_arrivals(referee, waiting) {
+        let (summoned, is_unready) = referee.game.state::<Reserve>().summons[side];
+        let most = if self.called_by == Call::Event { summoned } else { usize::MAX };
+        for model in self.roll_for_arrivals(referee, waiting).iter().take(most) {
             let mut entry = referee.players[side].enter(&referee.game, model);
             if entry.is_some_and(|place| !is_entry(&referee.game, model, place)) {
                 referee.refuse(side, Some(model), Illegal::OutOfBounds);
@@ -261,6 +310,9 @@ impl ReserveKnobs {
             referee.tell(Event::Arrive { model, at });
         }
         let arrived = waiting - referee.game.in_reserve;
+        let state = referee.game.state_mut::<Reserve>();
+        state.summons[side].0 = summoned.saturating_sub(arrived.len());
+        state.unready = arrived.filter(|_| is_unready);
         referee.notify(Moment::Arrived(arrived));
         hiding::seek(referee, arrived);
     }
@@ -277,6 +329,30 @@ impl ReserveKnobs {
         }
         arriving
     }
+}
+
+pub(crate) fn event_signal(side: Side) -> Signal {
+    Signal(if side == Side::Attacker { "attacker's reserve" } else { "defender's reserve" })
+}
+
+pub(crate) fn waits_for_an_event(scenario: &Scenario, side: Side) -> bool {
+    scenario.registry.awaited.contains(&event_signal(side))
+}
+
+/// An event calls so many of the side's reserve, or all. They come on in its next Movement phase to begin.
+pub(crate) fn call(referee: &mut Referee, side: Side, count: Option<usize>, may_charge: bool) {
+    let summons = &mut referee.game.state_mut::<Reserve>().summons[side];
+    *summons = (summons.0.saturating_add(count.unwrap_or(usize::MAX)), !may_charge);
+    referee.signal(event_signal(side));
+}
+
+fn ask_whom(referee: &mut Referee, side: Side, among: ModelSet, count: usize) -> ModelSet {
+    let held = referee.players[side].hold_back(&referee.game, among, count);
+    if held.len() != count || (held - among).any() {
+        referee.refuse(side, None, Illegal::NotOffered);
+        return among.iter().take(count).collect();
+    }
+    held
 }
 
 fn put_in_reserve(referee: &mut Referee, held: ModelSet) {

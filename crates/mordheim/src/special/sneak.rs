@@ -72,8 +72,12 @@ impl SpecialRule for Sneak {
         match moment {
             Moment::BeforeRecovery => self.roll_to_spot(referee),
             Moment::PhaseStart(Phase::Movement) if is_sneaking(&referee.game) => self.roll_to_sneak(referee),
-            Moment::Shoots(model) if model.side() == Side::Attacker => alarm::raise(referee, Cause::Shot, Some(model)),
-            Moment::Casts(model) if model.side() == Side::Attacker => alarm::raise(referee, Cause::Spell, Some(model)),
+            Moment::Shoots(model) if model.owner() == Some(Side::Attacker) => {
+                alarm::raise(referee, Cause::Shot, Some(model))
+            }
+            Moment::Casts(model) if model.owner() == Some(Side::Attacker) => {
+                alarm::raise(referee, Cause::Spell, Some(model))
+            }
             _ => {}
         }
     }
@@ -86,7 +90,7 @@ impl SpecialRule for Sneak {
 
     #[inline]
     fn special_pace(&self, game: &Game, model: ModelId) -> Option<(Inches, MoveKind)> {
-        let roll = game.state::<Self>().filter(|_| is_sneaking(game) && model.side() == Side::Attacker)?;
+        let roll = game.state::<Self>().filter(|_| is_sneaking(game) && model.owner() == Some(Side::Attacker))?;
         Some((self.distance(roll), SNEAK))
     }
 
@@ -174,7 +178,7 @@ fn leash(game: &Game) -> Option<Zone> {
 /// A defender who was set up beyond the leash may not stray further.
 #[inline]
 pub fn keeps_to_leash(game: &Game, model: ModelId, path: &[Position]) -> bool {
-    let Some(leash) = leash(game).filter(|_| model.side() == Side::Defender) else { return true };
+    let Some(leash) = leash(game).filter(|_| model.owner() == Some(Side::Defender)) else { return true };
     let slack = |place: &Position| Inches(leash.nearest(place.at, game.base(model)).distance(place.at));
     path.iter().all(|place| slack(place).is_within(slack(&game.position(model))))
 }

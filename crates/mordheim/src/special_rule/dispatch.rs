@@ -1,9 +1,10 @@
 //! The core rules' questions to the special rules. Each asks every rule that the scenario has, and combines the answers.
 
-use watchsim_tabletop::{Edge, Inches, ModelId, ModelSet, Path, Position, Side, Stand};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Path, Position, Side, Stand};
 
-use super::{Moment, Signal, SpecialRule, Status};
+use super::{Moment, RangeOf, Signal, SpecialRule, Status};
 use crate::rules::entry::Edges;
+use crate::rules::exits::Exits;
 use crate::rules::vision::Darkness;
 use crate::special::for_each_rule;
 use crate::{Game, Illegal, Move, MoveKind, Pace, Referee};
@@ -48,10 +49,16 @@ pub(crate) fn amend_order(game: &Game, model: ModelId, mut order: Move, path: &m
 }
 
 #[inline]
-pub(crate) fn exit(game: &Game, model: ModelId) -> Option<Edge> {
-    let mut edge = None;
-    for_each_rule!(game.scenario.rules, rule => edge = edge.or_else(|| rule.exit(game, model)));
-    edge
+pub(crate) fn exits(game: &Game, model: ModelId) -> Exits {
+    let mut exits = Exits::new();
+    for_each_rule!(game.scenario.rules, rule => rule.exits(game, model, &mut exits));
+    exits
+}
+
+#[inline]
+pub(crate) fn range(game: &Game, model: ModelId, of: RangeOf, mut range: Inches) -> Inches {
+    for_each_rule!(game.scenario.rules, rule => range = rule.range(game, model, of, range));
+    range
 }
 
 #[inline]

@@ -22,8 +22,10 @@ impl RuleType {
         Self {
             declare: R::declare,
             read: |settings, terrain| {
-                let new_state = || AddedState { rule: TypeId::of::<R>(), state: Box::new(R::State::default()) };
-                Ok(R::read(settings, terrain)?.map(|rule| AddedRule { rule: Box::new(rule), new_state }))
+                Ok(R::read(settings, terrain)?.map(|rule| {
+                    let new_state = AddedState { rule: TypeId::of::<R>(), state: Box::new(rule.new_state()) };
+                    AddedRule { rule: Box::new(rule), new_state }
+                }))
             },
         }
     }
@@ -32,7 +34,7 @@ impl RuleType {
 #[derive(Debug)]
 pub(crate) struct AddedRule {
     pub rule: Box<dyn SpecialRule>,
-    pub new_state: fn() -> AddedState,
+    pub new_state: AddedState,
 }
 
 impl AddedRule {
@@ -104,8 +106,8 @@ macro_rules! special_rules {
             }
 
             pub(crate) fn new_states(&self) -> States {
-                let added = self.added.iter().map(|added| (added.new_state)()).collect();
-                States { $($module: Default::default(),)* added }
+                let added = self.added.iter().map(|added| added.new_state.clone()).collect();
+                States { $($module: self.$module.as_ref().map_or_else(Default::default, SpecialRule::new_state),)* added }
             }
 
             #[inline]

@@ -15,13 +15,14 @@ use std::fmt::Debug;
 use dyn_clone::DynClone;
 use serde_json::Value;
 use watchsim_settings::{Faults, Schema, Section, Settings};
-use watchsim_tabletop::{BySide, Edge, Inches, ModelId, ModelSet, Path, Position, Side, Stand, TerrainPlan};
+use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Path, Position, Side, Stand, TerrainPlan};
 
 pub use self::list::RuleType;
 pub use self::moment::{Moment, Phase};
-pub use self::registry::{Award, Gift, Gifts, Group, Registry, Signal};
-pub use self::status::Status;
+pub use self::registry::{Award, Extras, Gift, Gifts, Group, Registry, Signal};
+pub use self::status::{RangeOf, Status};
 use crate::rules::entry::Edges;
+use crate::rules::exits::Exits;
 use crate::rules::vision::Darkness;
 use crate::{Game, Goals, Illegal, Measures, Move, MoveKind, Narrator, Pace, Pairing, Referee, Scenario, Scene};
 
@@ -31,7 +32,7 @@ use crate::{Game, Goals, Illegal, Measures, Move, MoveKind, Narrator, Pace, Pair
 /// the rule, and by default leave everything as it is.
 #[allow(unused_variables)]
 pub trait SpecialRule: Any + Debug + Send + Sync {
-    /// What changes during a game: see [`Game::state`]. It is copied for play-outs, so it should not allocate.
+    /// What changes during a game: see [`Game::state`]. It is copied for play-outs, so it should be small, and not grow.
     type State: Clone + Debug + Default + Send + Sync
     where
         Self: Sized;
@@ -47,6 +48,14 @@ pub trait SpecialRule: Any + Debug + Send + Sync {
     fn read(settings: &Settings, terrain: &TerrainPlan) -> Result<Option<Self>, Faults>
     where
         Self: Sized;
+
+    /// The state as a game begins.
+    fn new_state(&self) -> Self::State
+    where
+        Self: Sized,
+    {
+        Self::State::default()
+    }
 
     /// Adds what the rest of the game must know of beforehand, such as the rule's endings and signals.
     fn register(&self, registry: &mut Registry) {}
@@ -94,9 +103,12 @@ pub trait SpecialRule: Any + Debug + Send + Sync {
         order
     }
 
-    /// The edge by which `model` may leave the table.
-    fn exit(&self, game: &Game, model: ModelId) -> Option<Edge> {
-        None
+    /// Adds the ways by which `model` may leave the table.
+    fn exits(&self, game: &Game, model: ModelId, exits: &mut Exits) {}
+
+    /// How far `model` shoots or lends its Leadership, if it would otherwise do so over `range`.
+    fn range(&self, game: &Game, model: ModelId, of: RangeOf, range: Inches) -> Inches {
+        range
     }
 
     /// Whether `model` can make out `target`, terrain apart.

@@ -20,6 +20,17 @@ pub enum Moment<'a> {
     /// The terrain is known. The players have not yet seen it.
     TableLaid,
     BeforeDeployment,
+    /// Both sides are set up, and it is known who has the first turn.
+    GameStart,
+
+    /// Before the first turn of each round.
+    RoundStart,
+    /// After the second, unless the game is over.
+    RoundEnd,
+    /// The game is about to end because a side has nobody left on the table.
+    WipeOut,
+    /// The game is about to be stopped.
+    TurnLimit,
 
     // The active side's turn, in order.
     TurnStart,
@@ -71,6 +82,8 @@ pub enum Moment<'a> {
     /// A model is about to reach or engage an enemy.
     Charges(ModelId),
     Shoots(ModelId),
+    /// A model is about to be shot at.
+    ShotAt(ModelId),
     Casts(ModelId),
     Taunts(ModelId),
     /// A spell has been cast, and is about to act on `touched`.

@@ -1,7 +1,10 @@
 //! What a scenario's special rules make known before play.
 
+use std::fmt;
+use std::sync::Arc;
+
 use watchsim_tabletop::{BySide, ModelId, ModelSet, Side, Water};
-use watchsim_warriors::Gear;
+use watchsim_warriors::{Gear, Warband};
 
 use crate::special::{Rules, for_each_rule};
 use crate::{Ending, Game, SpecialRule, released};
@@ -21,6 +24,24 @@ pub struct Registry {
     /// With `None` a river is open ground.
     pub water: Option<Water>,
     pub gifts: Option<Gifts>,
+    pub extras: Vec<Extras>,
+    /// Whether some rule changes characteristics during a game.
+    pub changes_profiles: bool,
+    /// What the rules are given and make no use of.
+    pub not_simulated: Vec<String>,
+}
+
+/// Models that a scenario adds.
+#[derive(Clone, Debug)]
+pub struct Extras {
+    /// As many as there can be.
+    pub warriors: Warband,
+    /// The sides that each get them as guests. With neither they are neutrals.
+    pub joins: BySide<bool>,
+    /// The most that a side sets up with its own.
+    pub most_set_up: usize,
+    /// The side that is no enemy of these neutrals.
+    pub friend: Option<Side>,
 }
 
 impl Registry {
@@ -38,14 +59,33 @@ impl Registry {
 pub struct Signal(pub &'static str);
 
 /// One thing for which experience is awarded.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Award {
     pub name: &'static str,
     pub points: u8,
     /// The sides that have a column for it.
     pub measured: BySide<bool>,
     /// How many times a group earned the points in a finished game.
-    pub times: fn(&Game, Group) -> u32,
+    pub times: Times,
+}
+
+type Times = Arc<dyn Fn(&Game, Group) -> u32 + Send + Sync>;
+
+impl Award {
+    pub fn new(
+        name: &'static str,
+        points: u8,
+        measured: BySide<bool>,
+        times: impl Fn(&Game, Group) -> u32 + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, points, measured, times: Arc::new(times) }
+    }
+}
+
+impl fmt::Debug for Award {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} experience for {}", self.points, self.name)
+    }
 }
 
 /// A Hero or Hired Sword alone, or the living members of a Henchman group.

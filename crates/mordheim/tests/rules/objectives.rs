@@ -1,13 +1,15 @@
 //! What the rulebook's scenarios are won by, and what is carried about in them.
 
-use watchsim_mordheim::special::breakthrough::{BREAKTHROUGH, LEADER_LOST};
-use watchsim_mordheim::special::capture::{CAPTURED, HELD, HeadCount};
-use watchsim_mordheim::special::chest::{CARRIED_HOME, Search};
-use watchsim_mordheim::special::escape::ESCAPE;
+use watchsim_mordheim::special::blocks::actions::Tried;
+use watchsim_mordheim::special::blocks::objects::{Carrying, held_at_the_end};
+use watchsim_mordheim::special::blocks::presets::breakthrough::{BREAKTHROUGH, LEADER_LOST};
+use watchsim_mordheim::special::blocks::presets::capture::{CAPTURED, HELD};
+use watchsim_mordheim::special::blocks::presets::chest::CARRIED_HOME;
+use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
+use watchsim_mordheim::special::blocks::presets::occupy::OCCUPATION;
+use watchsim_mordheim::special::blocks::victory::{Tally, final_count};
 use watchsim_mordheim::special::experience::Awarded;
 use watchsim_mordheim::special::loot::Loot;
-use watchsim_mordheim::special::occupy::{OCCUPATION, Occupy};
-use watchsim_mordheim::special::tokens::{self, Carrying, Tokens};
 use watchsim_mordheim::{Ending, Event, Illegal, MoveKind};
 use watchsim_staging::{Actor, Order, Record, Stage, a, assert_chance, assert_mean, d, each, man, saw};
 use watchsim_tabletop::BySide;
@@ -25,8 +27,8 @@ fn the_find_is_captured_by_strictly_more_models_within_six_inches() {
     let with_second_at = |y| find([man(22.0, 16.0), man(26.0, y)], [man(24.0, 24.0)]).play();
     let captured = with_second_at(14.6);
     assert_eq!(captured.result(), (Some(Attacker), CAPTURED));
-    assert!(saw!(captured.during(1, Defender), HeadCount { models: BySide([2, 1]) }));
-    assert!(!saw!(captured.during(1, Attacker), HeadCount { .. }));
+    assert!(saw!(captured.during(1, Defender), Tally { counts: BySide([2, 1]), .. }));
+    assert!(!saw!(captured.during(1, Attacker), Tally { .. }));
     assert_eq!(with_second_at(14.4).result(), UNDECIDED);
 }
 
@@ -155,9 +157,7 @@ fn a_token_is_picked_up_in_passing_and_dropped_where_its_carrier_falls() {
         )
     };
     let kept = stage(24.8).play();
-    let carried = |record: &Record| {
-        BySide::from_fn(|side| tokens::carried(record.outcome.state::<Tokens>(), |by| by.side() == side))
-    };
+    let carried = |record: &Record| BySide::from_fn(|side| held_at_the_end(&record.outcome, 0, side));
     assert_eq!((carried(&kept), kept.outcome.state::<Loot>()[Attacker].shards), (BySide([1, 0]), 1));
     assert_eq!(kept.earned(Attacker, "carries_token"), 1);
     assert_eq!(carried(&stage(25.2).play()), BySide([0, 0]));
@@ -188,7 +188,7 @@ fn a_search_finds_the_chest_on_a_twelve_and_is_made_once() {
     let stage = treasure([man(10.0, 11.0)], &[10, 20]).turns(2).order(2, a(0), Order::walk(10.0, 12.5));
     assert_chance(
         stage.games(1500).map(|record| {
-            let searches = each!(record, Search { roll, found, .. } => (roll, found));
+            let searches = each!(record, Tried { roll, done: found, .. } => (roll, found));
             assert!(matches!(searches[..], [(Some(12), true) | (Some(2..12), false)]), "{record}");
             searches[0].1
         }),
@@ -200,7 +200,7 @@ fn a_search_finds_the_chest_on_a_twelve_and_is_made_once() {
 fn the_chest_is_in_the_last_building_and_slows_one_carrier_by_half() {
     let stage = |y| treasure([man(10.0, 11.0).hero()], &[10]).turns(2).order(2, a(0), Order::run(10.0, y));
     let record = stage(8.5).play();
-    assert!(saw!(record, Search { roll: None, found: true, .. }));
+    assert!(saw!(record, Tried { roll: None, done: true, .. }));
     assert_eq!(record.earned(Attacker, "finds_chest"), 2);
     assert_eq!(stage(8.0).attempt(1).refusals(), [Illegal::TooFar]);
 }
@@ -224,7 +224,7 @@ fn two_carry_the_chest_at_full_speed_and_win_by_their_own_edge() {
 #[test]
 fn a_building_that_is_partly_in_a_deployment_zone_is_not_searched() {
     let stage = treasure([man(10.0, 11.0)], &[10]).set("pieces.r10.y=13.5 pieces.far.kind=ruin");
-    assert!(!saw!(stage.play(), Search { .. }));
+    assert!(!saw!(stage.play(), Tried { .. }));
 }
 
 #[test]
@@ -243,10 +243,7 @@ fn occupy(attackers: impl Into<Vec<Actor>>, defenders: impl Into<Vec<Actor>>) ->
 #[test]
 fn more_buildings_win_after_eight_turns_each() {
     let record = occupy([man(18.0, 14.0), man(23.0, 13.0)], [man(25.0, 15.0), man(4.0, 14.0)]).play();
-    assert_eq!(
-        (record.result(), record.outcome.state::<Occupy>().held),
-        ((Some(Attacker), OCCUPATION), BySide([1, 0]))
-    );
+    assert_eq!((record.result(), final_count(&record.outcome, 0)), ((Some(Attacker), OCCUPATION), BySide([1, 0])));
     assert_eq!((record.outcome.turns.0, each!(record, Event::Turn => ()).len()), (8, 16));
     let level = occupy([man(18.0, 14.0)], [man(30.0, 14.0)]).set("occupy.turns_for=shared").play();
     assert_eq!((level.result(), each!(level, Event::Turn => ()).len()), ((None, OCCUPATION), 8));
@@ -262,10 +259,7 @@ fn a_fallen_enemy_denies_a_building_but_holds_none() {
         );
         let stage = stage.set(&format!("occupy.turns=1 occupy.turns_for=shared occupy.fallen_deny={deny}"));
         let is_felled = |it: &Record| saw!(it, Event::Combat(watchsim_warriors::CombatEvent::KnockedDown { .. }));
-        stage
-            .games_where(200, is_felled)
-            .iter()
-            .for_each(|it| assert_eq!(it.outcome.state::<Occupy>().held.0, buildings));
+        stage.games_where(200, is_felled).iter().for_each(|it| assert_eq!(final_count(&it.outcome, 0).0, buildings));
     }
 }
 

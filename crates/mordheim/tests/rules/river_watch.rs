@@ -1,7 +1,7 @@
 //! River Watch, clause by clause. The river runs from y 24 to 30, and the tower from (28, 32) to (32, 36).
 
 use watchsim_mordheim::special::alarm::{Alarm, Cause};
-use watchsim_mordheim::special::escape::ESCAPE;
+use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
 use watchsim_mordheim::special::experience::Awarded;
 use watchsim_mordheim::special::night::VisionRoll;
 use watchsim_mordheim::special::reward::{Paid, Reward};

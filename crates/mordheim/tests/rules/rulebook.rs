@@ -1,7 +1,7 @@
 //! The rulebook's scenarios as they are bundled: how they are set up, how they end, and what is refused.
 
+use watchsim_mordheim::special::blocks::objects;
 use watchsim_mordheim::special::reserve::ReserveRoll;
-use watchsim_mordheim::special::tokens;
 use watchsim_mordheim::{Event, Game, Observer, Scenario};
 use watchsim_staging::{
     Lineup, Record, SIMPLE, Stage, assert_chance, assert_mean, bundled_scenarios, each, man, saw, scenario,
@@ -82,7 +82,7 @@ fn the_quicker_leader_more_often_goes_first() {
 fn there_are_d3_plus_one_tokens_away_from_the_edges_and_each_other() {
     let mut counts = Vec::new();
     inspect("wyrdstone-hunt", "", |game| {
-        let places: Vec<_> = tokens::tokens(game).iter().map(|token| token.at.at).collect();
+        let places: Vec<_> = objects::items(game).iter().map(|token| token.at.at).collect();
         for (number, &at) in places.iter().enumerate() {
             assert!(at.min(48.0 - at).min_element() > 10.0 && places[..number].iter().all(|it| it.distance(at) >= 6.0));
         }

@@ -7,7 +7,7 @@ use super::chart::Tone;
 use super::figure::capital;
 
 /// Ground first and then what stands on it. A kind that is not here is drawn last, as a plain block.
-const KINDS: [&str; 9] = ["area", "hill", "river", "bridge", "wood", "ruin", "building", "wall", "tower"];
+const KINDS: [&str; 10] = ["area", "hill", "marsh", "river", "bridge", "wood", "ruin", "building", "wall", "tower"];
 
 #[derive(Template)]
 #[template(path = "board.html")]

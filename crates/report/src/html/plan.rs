@@ -13,7 +13,7 @@ struct Plan<'a> {
     board: &'a Board,
     /// Each zone's purpose, and where it is written.
     labels: Vec<(String, f64, f64)>,
-    tokens: Vec<[f64; 2]>,
+    tokens: Vec<(String, [f64; 2])>,
     ladders: Vec<[f64; 2]>,
     routes: Vec<Line>,
 }
@@ -56,9 +56,9 @@ pub fn table_svg(title: &str, start: &Map<String, Value>, routes: &[Route]) -> O
         Some((purpose.to_owned(), zone["x"].as_f64()?, tidy(board.depth - zone["y"].as_f64()? - raised + 0.4)))
     };
     let point = |at: &Value| Some([at[0].as_f64()?, board.depth - at[1].as_f64()?].map(tidy));
-    let points = |things, key: &str| list(things).filter_map(|thing| point(&thing[key])).collect();
-    let (labels, tokens, ladders) =
-        (list("zones").filter_map(label).collect(), points("tokens", "at"), points("terrain", "ladder"));
+    let token = |it: &Value| Some((it["name"].as_str().unwrap_or("token").to_owned(), point(&it["at"])?));
+    let (labels, tokens) = (list("zones").filter_map(label).collect(), list("tokens").filter_map(token).collect());
+    let ladders = list("terrain").filter_map(|piece| point(&piece["ladder"])).collect();
     let routes = routes.iter().map(|route| Line::of(route, &board)).collect();
     Plan { title: title.replace(char::is_control, " "), board: &board, labels, tokens, ladders, routes }.render().ok()
 }

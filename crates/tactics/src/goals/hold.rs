@@ -15,10 +15,14 @@ use crate::view::Judge;
 
 /// How far inside a place a model means to stop, so that a friend's base does not nudge him out.
 const WELL_INSIDE: f32 = 0.6;
-/// How many make for a thing that takes more than one to carry.
+/// How many make for a thing that takes more than one to carry, or that all but wins the game.
 const PORTERS: usize = 3;
+/// From this near to a place, a charge reaches whoever works there.
+const AT_HAND: f32 = 2.0;
+/// How many stand guard over a thing, as one may be shot down.
+pub(crate) const GUARDS: usize = 3;
 
-fn inside(game: &Game, place: Place, among: ModelSet) -> ModelSet {
+pub(super) fn inside(game: &Game, place: Place, among: ModelSet) -> ModelSet {
     among.filter(|model| place.holds(game.layout(), game.position(model), game.base(model)))
 }
 
@@ -115,6 +119,44 @@ pub(super) fn work(planner: &mut Planner) {
     }
 }
 
+/// Keeps a few at a place that must never be left, and puts a price on the enemy's guards.
+pub(super) fn guard(planner: &mut Planner) {
+    let (game, judge) = (planner.game, planner.judge);
+    for goal in planner.goals.of_side(judge.side).chain(planner.goals.of_side(!judge.side)) {
+        let GoalKind::Hold { place, models, terms: Terms::Guard, .. } = goal.kind else { continue };
+        let (worth, guards) = (in_models(goal.worth, judge.weights), inside(game, place, models & game.standing()));
+        if goal.side != judge.side {
+            guards.iter().for_each(|guard| {
+                planner.now.stakes[guard].interrupted += judge.weights.intruder * worth / guards.len() as f32
+            });
+            planner.now.prized |= guards;
+            continue;
+        }
+        for number in 1..=GUARDS {
+            let Some(model) = planner.soonest(models, |it| turns_to(game, place, it)) else { break };
+            planner.give(model, planner.task_in(place, model, worth / number as f32, "to stand guard"));
+        }
+    }
+}
+
+/// Stands in the way of work that would win the enemy the game, and that the side has no use for itself.
+pub(super) fn deny(planner: &mut Planner) {
+    let (game, judge, goals) = (planner.game, planner.judge, planner.goals);
+    let work = |side: Side| {
+        goals.of_side(side).filter_map(|goal| match (goal.kind, goal.worth) {
+            (GoalKind::Hold { place, terms: Terms::Work { .. }, .. }, Worth::Win(share)) => Some((place, share)),
+            _ => None,
+        })
+    };
+    let places = || work(!judge.side).filter(|theirs| work(judge.side).all(|own| own.0 != theirs.0));
+    for (place, share) in places().cycle().take(planner.free.len()) {
+        let Some(model) = planner.soonest(planner.free, |it| turns_to(game, place, it)) else { return };
+        let pull = judge.weights.errand * share * (1.0 - 0.5 * judge.marksmanship(game, model));
+        let task = Task::to(spot(game, place, model), pull, "to keep the enemy from his work");
+        planner.give(model, Task { leeway: AT_HAND, independence: 1.0, ..task });
+    }
+}
+
 /// The rest of a garrison keeps to its place or draws back from it, if its plan says so, until its reserve has come.
 fn take_posts(planner: &mut Planner, place: Place) {
     let (game, side) = (planner.game, planner.judge.side);
@@ -151,7 +193,7 @@ pub(super) fn contest(planner: &mut Planner) {
         match terms {
             Terms::Outnumber => outnumber(planner, goal, place, turns_left),
             Terms::Alone if goal.side == side => _ = alone.try_push((place, worth, turns_left.map_or(1.0, f32::from))),
-            Terms::Alone | Terms::Work { .. } => continue,
+            Terms::Alone | Terms::Guard | Terms::Work { .. } => continue,
         }
         for intruder in inside(game, place, enemies) {
             planner.now.stakes[intruder].worth += judge.weights.intruder * worth.min(2.0);
@@ -213,7 +255,11 @@ pub(super) fn carry(planner: &mut Planner) {
         let worth = in_models(goal.worth, judge.weights);
         let (to, wanted, reason) = match carrier.filter(|&it| game.on_table().contains(it)) {
             None if carrier.is_some() => continue,
-            None => (at, if hands > 1 { PORTERS } else { 1 }, "to pick it up"),
+            None => (
+                at,
+                if hands > 1 || matches!(goal.worth, Worth::Win(share) if share > 0.5) { PORTERS } else { 1 },
+                "to pick it up",
+            ),
             Some(thief) if thief.side() != judge.side => {
                 planner.now.stakes[thief].worth += worth;
                 planner.now.prized |= thief;
@@ -255,9 +301,9 @@ pub(super) fn visit(planner: &mut Planner) {
             planner.soonest(models, turns).map(|model| (turns(model), number, model))
         });
         let Some((_, number, model)) = trips.min_by(|one, other| one.0.total_cmp(&other.0)) else { return };
-        let (place, _, worth) = visits.swap_remove(number);
+        let (place, models, worth) = visits.swap_remove(number);
         if planner.is_worth_a_detour(worth) {
-            let reason = if place.edge().is_some() { "taking it home" } else { "to search" };
+            let reason = if place.edge().is_some() || models.len() == 1 { "taking it home" } else { "to search" };
             planner.give(model, planner.task_in(place, model, worth, reason));
         }
     }

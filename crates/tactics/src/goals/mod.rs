@@ -8,11 +8,11 @@ mod scouts;
 mod stop;
 
 use watchsim_mordheim::rules::{deployment, movement};
-use watchsim_mordheim::{Game, Goal, GoalKind, Goals, Place, Status, Worth};
+use watchsim_mordheim::{Exit, Game, Goal, GoalKind, Goals, Place, Status, Terms, Worth};
 use watchsim_tabletop::{Edge, MAX_MODELS, ModelSet, Side};
 
 pub(crate) use self::feint::Feint;
-pub(crate) use self::hold::{workers, working};
+pub(crate) use self::hold::{GUARDS, workers, working};
 pub(crate) use self::lanes::{Barrier, LANES, Lane, Ways};
 pub(crate) use self::reach::{Choice, Likings};
 pub(crate) use self::stop::{Line, Mark};
@@ -46,10 +46,21 @@ impl Race {
         })
     }
 
+    /// The one that the runners are nearest to finishing.
+    fn soonest(game: &Game, goals: &Goals, side: Side) -> Option<Self> {
+        let to_go = |race: &Self| {
+            let away = |model| (game.position(model).at, game.base(model));
+            let runners = (race.models & game.on_table()).iter().map(away);
+            runners.map(|(at, base)| race.place.nearest(game.layout(), at, base).at.distance(at)).sum::<f32>()
+                / race.models.len().max(1) as f32
+        };
+        Self::all(goals, side).min_by(|one, other| to_go(one).total_cmp(&to_go(other)))
+    }
+
     /// The enemy's way to `side`, if a barrier lies across it. It wins him nothing, but is guarded in the same way.
     pub(crate) fn over_barrier(game: &Game, side: Side) -> Option<Self> {
         let (river, home) = (game.layout().river()?.centre(), |side| deployment::zone(game, side).bounds().centre());
-        let place = Place::Off(if home(side).y > river.y { Edge::North } else { Edge::South });
+        let place = Place::Off(Exit::whole(if home(side).y > river.y { Edge::North } else { Edge::South }));
         let lies_between = Barrier::before(game, place)
             .is_some_and(|it| it.to_go(home(side)) < 0.0 && it.to_go(home(!side)) > it.width());
         lies_between.then_some(Self { place, models: fielded(game, !side), needed: 1 })
@@ -84,6 +95,11 @@ pub(crate) fn guarding(game: &Game, goals: &Goals, side: Side) -> f32 {
             .fold(0.0, f32::max)
     };
     let (own, enemy) = (pressure(side), pressure(!side));
+    match [side, !side].map(|side| rounds_to_outlast(goals, side)) {
+        [Some(own), theirs] => return one_if(theirs.is_none_or(|theirs| own < theirs)),
+        [None, Some(_)] => return 0.0,
+        [None, None] => {}
+    }
     if let Some(winner) = game.scenario().sequence.at_turn_limit.winner() {
         return one_if(winner == side);
     }
@@ -94,6 +110,28 @@ pub(crate) fn guarding(game: &Game, goals: &Goals, side: Side) -> f32 {
         Side::Defender if Race::over_barrier(game, side).is_some() => 1.0,
         _ => enemy,
     }
+}
+
+/// In how many rounds `side` wins if nothing changes.
+pub(crate) fn rounds_to_outlast(goals: &Goals, side: Side) -> Option<u8> {
+    goals
+        .of_side(side)
+        .filter_map(|goal| if let GoalKind::Outlast { rounds } = goal.kind { Some(rounds) } else { None })
+        .min()
+}
+
+/// The enemies and neutrals who stand between `side` and a win: those it must kill, and those who have what it needs.
+pub(crate) fn quarries(game: &Game, goals: &Goals, side: Side) -> ModelSet {
+    let wanted = |goal: &Goal| match goal.kind {
+        GoalKind::Kill(model) | GoalKind::Carry { carrier: Some(model), .. } if goal.side == side => model.into(),
+        GoalKind::Hold { place, models, terms: Terms::Guard, .. } if goal.side != side => {
+            hold::inside(game, place, models & game.standing())
+        }
+        _ => ModelSet::EMPTY,
+    };
+    let decisive =
+        Side::BOTH.into_iter().flat_map(|side| goals.of_side(side)).filter(|goal| matches!(goal.worth, Worth::Win(_)));
+    decisive.map(wanted).fold(ModelSet::EMPTY, |all, some| all | some) & game.enemies_of(side) & game.on_table()
 }
 
 /// Whether a rule moves the guards of `side`, and its enemy has a say in where.
@@ -125,6 +163,7 @@ impl Planner<'_, '_> {
             }
         }
         hold::work(&mut self);
+        hold::guard(&mut self);
         let choice = self.choose_way(likings, last);
         match self.now.feint {
             Some(feint) => feint::make(&mut self, feint),
@@ -133,12 +172,15 @@ impl Planner<'_, '_> {
         hold::carry(&mut self);
         hold::contest(&mut self);
         scouts::send(&mut self, likings);
-        Race::all(self.goals, !side).for_each(|race| stop::guard(&mut self, &race));
+        if let Some(race) = Race::soonest(game, self.goals, !side) {
+            stop::guard(&mut self, &race);
+        }
         if (self.now.is_unaware || guarding(game, self.goals, side) == 1.0)
             && let Some(crossing) = Race::over_barrier(game, side)
         {
             stop::post_guards(&mut self, &crossing);
         }
+        hold::deny(&mut self);
         hold::visit(&mut self);
         hold::perch(&mut self);
         choice

@@ -1,8 +1,8 @@
 //! Running for a place: whether to, by which lane, and who goes.
 
 use arrayvec::ArrayVec;
-use watchsim_mordheim::Game;
 use watchsim_mordheim::rules::{deployment, movement};
+use watchsim_mordheim::{Game, GoalKind, Worth};
 use watchsim_tabletop::{Level, MAX_MODELS, ModelId, ModelSet, Position, Roll, Stream, Vec2, nearest_on_line};
 
 use super::lanes::{LANES, Lane, Trip, Ways};
@@ -23,6 +23,13 @@ const OUT_OF_THE_WAY: f32 = 5.0;
 
 /// The promise of a run that cannot fail.
 const CERTAIN: f32 = 5.0;
+
+/// How far outside every charge a hunted runner must be to set out whatever the odds.
+const HEAD_START: f32 = 4.0;
+
+/// How many screen a lone runner, and how far from him.
+const SCREEN: usize = 3;
+const SCREEN_GAP: f32 = 2.5;
 
 /// In turns.
 const LOOKS_EVERY: usize = 4;
@@ -111,8 +118,9 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
             // Guards who can be lured away from one flank only come to the other.
             // An enemy who has yet to set up could punish a side that always parts.
             let is_exposed = game.on_table().of(!planner.judge.side).is_empty() && likings.feint < 0.0;
-            let is_wanted =
-                is_wanted && !(lane == Lane::Flanks && (is_exposed || are_lured(game, !planner.judge.side)));
+            let is_wanted = is_wanted
+                && !(lane == Lane::Flanks
+                    && (is_exposed || race.models.len() == 1 || are_lured(game, !planner.judge.side)));
             let is_kept = last.is_some_and(|last| last.number == number && last.race.place == race.place);
             // Weighing a lane is slow, so each turn a side that has chosen one looks at only a few others.
             let is_due = (number + usize::from(game.turn().0) + likings.first_look()).is_multiple_of(LOOKS_EVERY);
@@ -132,6 +140,9 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
     let (_, mut choice) = best?;
     let room = choice.party.iter().map(|model| planner.now.bearing(model).slack).fold(f32::MAX, f32::min);
     let room = if game.turn().0 == 0 { 1.0 } else { (room / 16.0).clamp(0.0, 1.0) };
+    if must_run(planner, &choice.race) {
+        choice.promise = choice.promise.max(1.0);
+    }
     choice.promise += strategy.race;
     let wish = choice.promise
         + weights.race_opening * room * planner.now.eagerness
@@ -218,11 +229,28 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
             best = Some(Choice { race, lane, number, party, promise, goes: false, passage, exit: trip.exit });
         }
     }
-    // One who must carry a thing has nothing better to do with it.
-    let is_alone = race.models.len() == 1
-        && race.models != own
-        && !game.pairing().leader(judge.side).is_some_and(|it| race.models.contains(it));
-    best.map(|best| Choice { promise: if is_alone { best.promise.max(1.0) } else { best.promise }, ..best })
+    best
+}
+
+/// Those who must carry a thing have nothing better to do with it, nor has a lone runner who is there only to get
+/// away, or who has a head start and whose death would lose the game.
+fn must_run(planner: &Planner, race: &Race) -> bool {
+    let (game, side) = (planner.game, planner.judge.side);
+    let carries = |model| {
+        planner
+            .goals
+            .of_side(side)
+            .any(|goal| matches!(goal.kind, GoalKind::Carry { carrier, .. } if carrier == Some(model)))
+    };
+    let is_hunted = |model| {
+        planner.goals.of_side(!side).any(|goal| goal.kind == GoalKind::Kill(model) && goal.worth == Worth::Win(1.0))
+    };
+    race.models.iter().all(carries)
+        || race.models.len() == 1
+            && race.models.iter().all(|it| is_hunted(it) && planner.now.bearing(it).slack > HEAD_START)
+        || race.models.len() == 1
+            && race.models != fielded(game, side)
+            && !game.pairing().leader(side).is_some_and(|it| race.models.contains(it))
 }
 
 pub(super) fn run(planner: &mut Planner, choice: &Choice) {
@@ -274,11 +302,31 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
         };
         planner.give(model, task);
     }
+    if let Some(runner) =
+        choice.race.models.first().filter(|_| choice.race.models.len() == 1 && game.escaped().is_empty())
+    {
+        screen(planner, runner);
+    }
     if 2.0 * count > game.standing().of(judge.side).len() as f32 {
         planner.now.next_centre = middle / count;
     }
     planner.now.stealth = planner.now.stealth.map(|cost| cost * weights.run_stealth);
     for enemy in planner.now.threats {
         planner.now.stakes[enemy].held += weights.blocking * resolve;
+    }
+}
+
+/// Puts a few friends between a lone runner and whoever could charge him, where they can intercept.
+fn screen(planner: &mut Planner, runner: ModelId) {
+    let (game, bearing) = (planner.game, *planner.now.bearing(runner));
+    let (Some(threat), Some(leg)) = (bearing.threat, planner.tasks[runner.slot()].legs.first()) else { return };
+    let halt = game.position(runner).at.move_towards(leg.to.at, pace(game, runner));
+    let post = halt.move_towards(game.position(threat).at, SCREEN_GAP);
+    let turns = |model| game.position(model).at.distance(post) / pace(game, model);
+    for _ in 0..SCREEN {
+        let Some(model) = planner.free.filter(|it| turns(it) < 2.0).max_by(|it| -turns(it)) else { return };
+        let post = game.layout().footing_near(post, game.dry_mover(model).gait);
+        let task = Task::to(post, planner.judge.weights.run, "to screen the runner");
+        planner.give(model, Task { leeway: 1.0, independence: 1.0, ..task });
     }
 }

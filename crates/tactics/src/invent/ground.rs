@@ -38,7 +38,7 @@ impl Ground {
                     Some(place.nearest(layout, table.centre(), Base::Small).at)
                 }
                 GoalKind::Carry { at, .. } => Some(at.at),
-                GoalKind::Kill(_) | GoalKind::StayUnseen => None,
+                GoalKind::Kill(_) | GoalKind::Outlast { .. } | GoalKind::StayUnseen => None,
             })
         };
         let barrier = Barrier::guarded_by(game, !side);

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use watchsim_mordheim::Pace;
 use watchsim_mordheim::rules::movement;
-use watchsim_tabletop::{Inches, Level, ModelId, Position, Vec2};
+use watchsim_tabletop::{Edge, Inches, Level, ModelId, Position, Vec2};
 
 use super::{Arrival, Course, MOST_PLACES, Scorer};
 use crate::shelter::{parapet, shelters};
@@ -89,6 +89,29 @@ impl<'a, 'g> Candidates<'a, 'g> {
             Level::Ladder(_) => return,
         };
         self.add(place, Route::Straight, place.at.distance(here.at));
+    }
+
+    /// The ways out of a hazard that he is in, and past one in which his move would end.
+    pub(super) fn avoid_hazards(&mut self, course: &Course) {
+        let (game, model) = (self.view.game, self.model);
+        let (here, base) = (game.position(model).at, game.base(model));
+        let ahead = || course.after(course.length().min(self.longest())).at;
+        let mut hazards = self.view.now.hazards.iter().filter(|it| it.models.contains(model));
+        let Some(hazard) =
+            hazards.find(|it| [here, ahead()].into_iter().any(|at| it.zone.holds(at, base) != it.outside))
+        else {
+            return;
+        };
+        let (ahead, bounds) = (ahead(), hazard.zone.bounds().grown(base.radius()));
+        let havens = match hazard.outside {
+            true => [hazard.zone.nearest(ahead, base); 4],
+            false => std::array::from_fn(|number| Edge::ALL[number].foot(bounds, ahead)),
+        };
+        for haven in havens.into_iter().take(if hazard.outside { 1 } else { 4 }) {
+            if hazard.outside || here.distance(haven) <= self.longest() {
+                self.add_towards((haven - here).normalize_or_zero(), here.distance(haven).min(self.longest()));
+            }
+        }
     }
 
     /// With no enemy in play, only the way to his task matters.

@@ -47,7 +47,9 @@ fn approach(view: View, model: ModelId, task: &Task) -> Task {
     let bearing = now.bearing(model);
     // From afar the fighters all make for one enemy, to arrive together.
     let is_near = |enemy: &ModelId| bearing.gap + awkwardness(game, *enemy) < weights.own_quarry;
-    let mut quarries = [bearing.enemy.filter(is_near), now.focus, bearing.enemy].into_iter().flatten();
+    // A neutral is left to come by itself, or to go for the enemy.
+    let nearest = bearing.enemy.filter(|&it| !it.is_neutral() || now.quarries.contains(it));
+    let mut quarries = [nearest.filter(is_near), now.focus, nearest].into_iter().flatten();
     let Some(quarry) = quarries.find(|&it| game.on_table().contains(it)) else { return task.clone() };
     let (marksmanship, gap) = (view.judge.marksmanship(game, model), game.gap(model, quarry).0);
     let eagerness = (now.eagerness + task.zeal).min(1.0);
@@ -109,11 +111,12 @@ pub(crate) fn is_blocked(game: &Game, model: ModelId, task: &Task) -> bool {
 
 /// Steps off the table, if the move runs to that.
 pub(crate) fn leave(game: &Game, model: ModelId, course: &Course, path: &mut Path) -> Option<Pace> {
-    let (edge, start) = (exits::exit_edge(game, model)?, game.position(model));
-    if edge.inset(game.layout().table(), start.at) > movement::full_speed(game, model).0 {
-        return None;
-    }
-    let foot = Place::Off(edge).nearest(game.layout(), start.at, game.base(model));
+    let (start, speed) = (game.position(model), movement::full_speed(game, model).0);
+    let near = exits::open_to(game, model)
+        .into_iter()
+        .filter(|exit| exit.edge.inset(game.layout().table(), start.at) <= speed);
+    let feet = near.map(|exit| Place::Off(exit).nearest(game.layout(), start.at, game.base(model)));
+    let foot = feet.min_by(|one, other| one.at.distance(start.at).total_cmp(&other.at.distance(start.at)))?;
     [Pace::Walk, Pace::Run, Pace::Special].into_iter().find(|&pace| {
         let Some(allowed) = movement::allowance(game, model, pace) else { return false };
         let is_enough = |path: &Path| {
@@ -195,6 +198,13 @@ impl Search<'_, '_> {
                 }
             }
             score.value += progress - task.mark.map_or(Vec4::ZERO, |mark| mark.costs(four));
+            for hazard in self.view.now.hazards.iter().filter(|it| it.models.contains(self.model)) {
+                for (lane, _) in
+                    positions.iter().enumerate().filter(|(_, it)| hazard.zone.holds(it.at, base) != hazard.outside)
+                {
+                    score.value[lane] -= hazard.harm * self.view.worth(self.model);
+                }
+            }
             if task.conduct == Conduct::Hide {
                 score.value += 3.0 * (score.concealment - score.danger)
                     + 0.1 * ones(score.concealment.cmpgt(Vec4::ZERO))
@@ -233,6 +243,7 @@ impl Search<'_, '_> {
 
     fn best(&self, candidates: &mut Candidates, path: &mut Path) -> Decision {
         let (game, here) = (self.view.game, self.course.route[0]);
+        candidates.avoid_hazards(self.course);
         candidates.fill(self.course, self.task, self.scorer);
         let (mut positions, mut arrivals) = (ArrayVec::<_, MOST_PLACES>::new(), ArrayVec::<_, MOST_PLACES>::new());
         positions.push(here);

@@ -1,9 +1,11 @@
 //! No knob is for show: each changes what happens in some game.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
+use watchsim_data::Bundled;
 use watchsim_mordheim::Event;
-use watchsim_settings::{Declaration, Schema, Section, Settings};
+use watchsim_settings::{Declaration, Memory, Schema, Section, Settings, Type};
 use watchsim_staging::{Record, values};
 use watchsim_tactics::Lineup;
 use watchsim_warriors::HouseRules;
@@ -16,6 +18,10 @@ const GAMES: usize = 30;
 /// The two sides share the declarations of their tactics, so these exist. They are never in force.
 const RAIDERS_ONLY: [&str; 2] = ["defender.tactics.gather", "defender.tactics.harrying"];
 
+/// These change what is reported, tuned or refused, and are tested where that is.
+const BEFORE_OR_AFTER_PLAY: [&str; 4] =
+    ["not_simulated", "tunable", "attacker.deploy.spacing_shrinks", "events.*.results.*.to"];
+
 /// Nobody can be hurt, so the smugglers get through.
 const A_SURE_ESCAPE: &str = "attacker.warband=witch-hunters attacker.bonus.t=7 defender.bonus.t=7 attacker.bonus.m=4";
 const DEFENDERS_PICK_A_WAY: &str = "defender.escape.enabled=true attacker.escape.enabled=false sentry.enabled=false \
@@ -25,12 +31,25 @@ const DEFENDERS_BOLT: &str = "defender.escape.enabled=true defender.warband=unde
 const ATTACKERS_TRICKLE_OFF: &str = "attacker.escape.enabled=true attacker.escape.share=0.75 attacker.bonus.m=6 \
     attacker.rout.share=0.05 attacker.rout.leadership_bonus=10";
 const DEFENDERS_TRICKLE_OFF: &str = "defender.escape.enabled=true defender.escape.share=0.75 defender.bonus.m=6 \
-    defender.rout.share=0.05 defender.rout.leadership_bonus=10";
+    defender.rout.share=0.05 defender.rout.leadership_bonus=10 defender.warband=skaven";
+const ATTACKERS_SLIP_AWAY: &str = "attacker.exits=[edges] victory.away.side=attacker victory.away.count=escaped \
+    victory.away.number=9 attacker.deploy.zone=anywhere attacker.deploy.margin=16 attacker.deploy.spacing=2 \
+    attacker.rout.share=0.1 attacker.rout.leadership_bonus=10 defender.bonus.bs=3";
+const DEFENDERS_SLIP_AWAY: &str = "victory.through_the_pass.share=0.7 defender.bonus.m=4 defender.rout.share=0.05 \
+    defender.rout.leadership_bonus=10";
 const ATTACKERS_SURROUND: &str = "attacker.deploy.zone=piece attacker.deploy.range=20 deploys_first=attacker";
 
 /// For the knobs whose keys start so, a scenario and the changes that give them something to act on. The first that
 /// fits is taken, and any other knob is tried in the bundled scenarios as they stand.
 const ENABLING: &[(&str, &str, &str)] = &[
+    ("pieces.*.move_cost", "skirmish", "pieces.fen.kind=marsh pieces.fen.width=30 pieces.fen.depth=20"),
+    ("attacker.deploy.leader_in", "skirmish", "attacker.deploy.zone=anywhere"),
+    ("attacker.reserve.starters", "skirmish", "attacker.reserve.enabled=true attacker.reserve.picked_by=all-but"),
+    ("attacker.rout.counts_leavers", "skirmish", ATTACKERS_SLIP_AWAY),
+    ("attacker.rout.leaver_leads", "skirmish", ATTACKERS_SLIP_AWAY),
+    ("defender.rout.counts_leavers", "black-fire-pass", DEFENDERS_SLIP_AWAY),
+    ("defender.rout.leaver_leads", "black-fire-pass", DEFENDERS_SLIP_AWAY),
+    ("attacker.exits", "skirmish", ATTACKERS_SLIP_AWAY),
     (
         "attacker.breakthrough.edge",
         "skirmish",
@@ -179,6 +198,8 @@ fn every_knob_changes_some_game() {
     let is_ours = |it: &&Declaration| {
         !RAIDERS_ONLY.contains(&it.key.as_str())
             && !it.key.starts_with("gear.")
+            && !is_of_a_block(it)
+            && !BEFORE_OR_AFTER_PLAY.contains(&it.key.as_str())
             && !["groups", "lure_to", "mix"].iter().any(|key| it.key.ends_with(&format!(".tactics.{key}")))
             && combat.declaration(&it.key).is_none()
     };
@@ -195,6 +216,62 @@ fn every_knob_changes_some_game() {
     let idle: Vec<&str> =
         schema.declarations().iter().filter(is_ours).filter(|it| !acts(it)).map(|it| it.key.as_str()).collect();
     assert!(idle.is_empty(), "these change nothing; mend them, or add to ENABLING what they need: {idle:#?}");
+}
+
+fn is_of_a_block(declaration: &Declaration) -> bool {
+    let tables = ["zones", "scenery", "victory", "objects", "events", "actions", "models", "awards"];
+    declaration.key.split_once(".*.").is_some_and(|(table, _)| tables.contains(&table))
+}
+
+/// Several blocks have a selector, a condition, a count or a change, and the same code reads each wherever it is.
+fn family(key: &str) -> String {
+    let shared = [
+        ("selector", &["who", "each", "held_by", "taken_by", "at_model", "models"][..]),
+        ("condition", &["if"]),
+        ("change", &["modify", "burden"]),
+        ("characteristic", &["add", "set", "bonus"]),
+    ];
+    let parts: Vec<&str> = key.split('.').collect();
+    let [.., table, last] = parts[..] else { unreachable!("a block's key has a table") };
+    match shared.iter().find(|(_, tables)| tables.contains(&table)) {
+        Some(("characteristic", _)) => table.to_owned(),
+        Some((kind, _)) => format!("{kind} {last}"),
+        None if ["count", "of", "zone", "fled_count", "fallen_deny"].contains(&last)
+            && ["victory", "awards"].contains(&parts[0]) =>
+        {
+            format!("count {last}")
+        }
+        None => key.to_owned(),
+    }
+}
+
+/// A key that takes a name is refused unless it names something, and has no values to try.
+#[test]
+fn every_switch_and_number_of_the_blocks_changes_some_game() {
+    let parts = include_str!("../../../staging/blocks.toml").split("\n# ").skip(1);
+    let of_part = |part: &str| {
+        let library = Memory::over(Bundled).with(
+            "scenarios",
+            "part",
+            &format!("extends = 'skirmish'\nturn_limit = 12\n# {part}"),
+        );
+        Settings::of(Lineup::schema(), library, "part", &["terrain.layouts=2"]).unwrap()
+    };
+    let baselines: Vec<Baseline> = parts.map(of_part).chain(SCENARIOS.iter().cloned()).map(Baseline::new).collect();
+    let schema = Lineup::schema();
+    let mut idle = BTreeMap::<String, Vec<&Declaration>>::new();
+    let is_name =
+        |ty: &Type| matches!(ty, Type::Text) || matches!(ty, Type::List(item) if matches!(**item, Type::Text));
+    let is_tried = |it: &Declaration| !is_name(it.ty.required()) && !BEFORE_OR_AFTER_PLAY.contains(&it.key.as_str());
+    for declaration in schema.declarations().iter().filter(|it| is_of_a_block(it) && is_tried(it)) {
+        idle.entry(family(&declaration.key)).or_default().push(declaration);
+    }
+    for games in [2, GAMES] {
+        idle.retain(|_, family| {
+            !family.iter().any(|it| baselines.iter().any(|baseline| baseline.is_changed_by(it, games)))
+        });
+    }
+    assert!(idle.is_empty(), "these change nothing; mend them, or give them work in blocks.toml: {:#?}", idle.keys());
 }
 
 #[test]

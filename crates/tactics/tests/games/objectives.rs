@@ -1,17 +1,17 @@
 //! How the players pursue a scenario's objectives.
 
-use watchsim_mordheim::special::breakthrough::{BREAKTHROUGH, Breakthrough};
-use watchsim_mordheim::special::capture::Capture;
-use watchsim_mordheim::special::chest::{CARRIED_HOME, Chest};
-use watchsim_mordheim::special::escape::ESCAPE;
-use watchsim_mordheim::special::occupy::Occupy;
-use watchsim_mordheim::special::tokens::{self, Tokens};
+use watchsim_mordheim::special::blocks::actions::first_done;
+use watchsim_mordheim::special::blocks::objects::held_at_the_end;
+use watchsim_mordheim::special::blocks::presets::breakthrough::BREAKTHROUGH;
+use watchsim_mordheim::special::blocks::presets::chest::CARRIED_HOME;
+use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
+use watchsim_mordheim::special::blocks::victory::final_count;
 use watchsim_mordheim::{Ending, Event, Outcome};
 use watchsim_staging::{Order, Record, Stage, a, man, saw};
 use watchsim_tabletop::Side::{Attacker, Defender};
 use watchsim_tabletop::{Level, Position, Side};
 
-use crate::players::{Improvise, lineup};
+use crate::players::{Improvise, lineup, share, with_files};
 
 #[test]
 fn a_player_whose_runners_cannot_be_stopped_runs_and_a_guard_in_reach_stops_one() {
@@ -52,12 +52,12 @@ fn players_of_either_skill_pursue_each_objective_and_finish_their_games() {
     type Deed = fn(&Outcome, Side) -> bool;
     let (both, attacker) = (&Side::BOTH[..], &[Attacker][..]);
     let pursuits: [(&str, &[Side], Deed); 6] = [
-        ("defend-the-find", both, |it, side| it.state::<Capture>().of(side).len() > 1),
-        ("wyrdstone-hunt", both, |it, side| tokens::carried(it.state::<Tokens>(), |by| by.side() == side) > 0),
-        ("breakthrough", attacker, |it, side| it.state::<Breakthrough>().of(side).any()),
-        ("hidden-treasure", both, |it, side| it.state::<Chest>().found.is_some_and(|(_, by)| by.side() == side)),
+        ("defend-the-find", both, |it, side| final_count(it, 0)[side] > 1),
+        ("wyrdstone-hunt", both, |it, side| held_at_the_end(it, 0, side) > 0),
+        ("breakthrough", attacker, |it, side| final_count(it, 0)[side] > 0),
+        ("hidden-treasure", both, |it, side| first_done(it, 0).is_some_and(|(_, by)| by.side() == side)),
         ("hidden-treasure", both, |it, side| it.ending == CARRIED_HOME && it.winner == Some(side)),
-        ("occupy", both, |it, side| it.state::<Occupy>().held[side] > 1),
+        ("occupy", both, |it, side| final_count(it, 0)[side] > 1),
     ];
     for ((name, sides, deed), skill) in pursuits.into_iter().flat_map(|it| [(it, "sound"), (it, "naive")]) {
         // A naive player gets by only where few are in his way.
@@ -90,4 +90,23 @@ fn shooters_set_up_on_upper_floors_and_climb_to_them() {
 fn a_prize_whose_nearest_part_is_under_water_is_still_fought_for() {
     let lineup = lineup("river-watch", "attacker.escape.enabled=false capture.enabled=true capture.piece=tower");
     assert!((1..=60).filter(|&game| lineup.play(1, game, None).ending == Ending::TURN_LIMIT).count() <= 2);
+}
+
+#[test]
+fn in_each_club_scenario_it_takes_the_objective_from_an_enemy_who_hides_in_a_corner() {
+    for (name, hider, corner, ending) in [
+        ("stake-out", Attacker, "[47, 1]", "leader_away"),
+        ("stake-out", Defender, "[1, 47]", "leader_slain"),
+        ("finders-keepers", Defender, "[47, 1]", "carried_home"),
+        ("black-fire-pass", Attacker, "[47, 1]", "through_the_pass"),
+        ("hunt-the-heretic", Defender, "[1, 47]", "heretic_slain"),
+        ("lost-prince", Defender, "[1, 47]", "led_to_safety"),
+        ("kidnapped", Defender, "[1, 47]", "rescued"),
+        ("burn-the-witches", Attacker, "[35, 1]", "relics_saved"),
+    ] {
+        let plan =
+            format!("[groups.all]\nmodels = 'rest'\ndeploy = {corner}\nsteps = [{{ do = 'hide', at = {corner} }}]");
+        let lineup = with_files(name, &format!("{hider}.tactics=corner"), &[["tactics", "corner", &plan]]).unwrap();
+        assert!(share(&lineup, 50, |it| it.ending.name == ending && it.winner == Some(!hider)) >= 0.8, "{name}");
+    }
 }

@@ -1,6 +1,6 @@
 //! Written plans: how they are read, and that they are obeyed.
 
-use watchsim_mordheim::special::escape::ESCAPE;
+use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
 use watchsim_mordheim::{Event, Replay};
 use watchsim_staging::{Record, saw};
 use watchsim_tabletop::Side::{self, Attacker, Defender};

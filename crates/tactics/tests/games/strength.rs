@@ -1,8 +1,8 @@
 //! The standard player takes what a bad enemy leaves, and leaves nothing that a simple plan could take.
 
 use watchsim_mordheim::Ending;
-use watchsim_mordheim::special::breakthrough::BREAKTHROUGH;
-use watchsim_mordheim::special::escape::ESCAPE;
+use watchsim_mordheim::special::blocks::presets::breakthrough::BREAKTHROUGH;
+use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
 use watchsim_tabletop::Side::{Attacker, Defender};
 
 use crate::players::{lineup, share, with_files};

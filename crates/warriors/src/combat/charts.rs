@@ -188,7 +188,7 @@ impl Hit {
         } else {
             3
         };
-        if total >= out_from {
+        if total >= out_from || target.is(Trait::NoInjuryRoll) {
             State::OutOfAction
         } else if total >= stunned_from {
             if target.is(Trait::NoPain) { State::KnockedDown } else { State::Stunned }

@@ -35,7 +35,7 @@ pub fn take_hit<'w, A: Arena<'w>>(arena: &mut A, dice: &mut impl Roll, target: M
     if victim.warrior.is(Trait::Blackblood) && hit.source == Source::Melee {
         hit_all_touching(arena, dice, target, 3);
     }
-    if hit.finishes {
+    if hit.finishes || left == 0 && victim.warrior.is(Trait::NoInjuryRoll) {
         put_down(arena, target, State::OutOfAction, hit.by);
     } else if left == 0 {
         let rolls = wounds + 1 - had.max(1);

@@ -23,6 +23,6 @@ pub use gear::{Armoury, Gear};
 pub use hatred::{foe_in, is_kind_of_foe};
 pub use names::gist;
 pub(crate) use recruit::Recruit;
-pub use roster::load_warband;
+pub use roster::{load_extras, load_warband};
 pub use sides::{declare, declare_rules, load_side};
 pub use typed::Outfitter;

@@ -46,14 +46,20 @@ const WARRIOR_KEYS: [&str; 19] = [
 /// Reads a warband's file, with the gear and house rules of `settings`.
 pub fn load_warband(settings: &Settings, source: &Source) -> Result<Warband, Faults> {
     let key = format!("{}\n{}", source.name, source.text);
-    settings.cached(&["rules", "gear"], &key, || read_warband(settings, source)).map(|warband| (*warband).clone())
+    settings.cached(&["rules", "gear"], &key, || read_warband(settings, source, true)).map(|warband| (*warband).clone())
+}
+
+/// As [`load_warband`], for models that a scenario adds. They have no leader, and keep to no list's limits.
+pub fn load_extras(settings: &Settings, source: &Source) -> Result<Warband, Faults> {
+    let key = format!("extras\n{}", source.text);
+    settings.cached(&["rules", "gear"], &key, || read_warband(settings, source, false)).map(|extras| (*extras).clone())
 }
 
 impl Cached for Warband {
     const CAPACITY: usize = 128;
 }
 
-fn read_warband(settings: &Settings, source: &Source) -> Result<Warband, Faults> {
+fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<Warband, Faults> {
     let files = Files::open(settings.library(), source)?;
     let (root, title, mut faults) = (&files.own.1, title_of(&files.own), Faults::new());
     root.allow_only(&[&LIST_KEYS[..], &ROOT_KEYS].concat(), &mut faults);
@@ -84,13 +90,15 @@ fn read_warband(settings: &Settings, source: &Source) -> Result<Warband, Faults>
     }
     let Muster { mut recruits, absent, mut not_simulated, rules, .. } = faults.or(muster)?;
 
-    let mut warnings = appoint_leader(&mut recruits, &root.place);
+    let mut warnings = if is_whole { appoint_leader(&mut recruits, &root.place) } else { Vec::new() };
     share_abilities(&mut recruits);
     number_namesakes(&mut recruits);
     let cost =
         recruits.iter().map(|it| it.cost).chain(absent.iter().map(|unit| unit.cost)).fold(0, u32::saturating_add);
     let warriors: Vec<_> = recruits.into_iter().map(Recruit::resolve).collect();
-    warnings.extend(legality::breaches(&list, &warriors, &absent, cost, &root.place));
+    if is_whole {
+        warnings.extend(legality::breaches(&list, &warriors, &absent, cost, &root.place));
+    }
     let is_known = |spell: &&Spell| warriors.iter().flat_map(|it| &it.magic).any(|magic| magic.may_know(spell));
     let spells: Vec<Spell> = shop.abilities.spells.iter().filter(is_known).cloned().collect();
     let mut summons = None;

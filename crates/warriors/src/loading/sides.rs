@@ -69,6 +69,21 @@ impl Warband {
         Ok(self)
     }
 
+    /// Takes in models that a scenario adds. They earn no experience, and add nothing to the cost or the rating.
+    pub fn take_in(&mut self, extras: &Self) {
+        let first_group = self.warriors.iter().map(|it| it.group.saturating_add(1)).max().unwrap_or(0);
+        for extra in &extras.warriors {
+            let (group, traits) = (first_group.saturating_add(extra.group), extra.traits.with(Trait::NoExperience));
+            self.warriors.push(Warrior { group, traits, rating: 0, ..extra.clone() });
+        }
+        for spell in &extras.spells {
+            if self.spells.iter().all(|known| known.name != spell.name) {
+                self.spells.push(spell.clone());
+            }
+        }
+        self.summons = self.summons.take().or_else(|| extras.summons.clone());
+    }
+
     /// One more for the largest group of henchmen who are not animals, or for whatever group there is.
     fn another_henchman(&self) -> Warrior {
         let typical = |warrior: &&Warrior| {

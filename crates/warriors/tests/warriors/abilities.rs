@@ -92,6 +92,13 @@ effects! { names;
             assert_eq!([blow(&text, "").rolls(&[]), charge(&text, "").rolls(&[])], ["axe 4+ miss", "axe 3+ miss"]);
         }
     }
+    jaws_add_a_bite_that_is_critical_on_a_five ["Jaws"] {
+        assert_eq!(blow("sword, jaws", "W9").rolls(&[1, 4, 5, 3]), "sword 4+ miss, Jaws 4+ hit, S3 4+ wound, ExposedSpot, loses 2");
+        assert_eq!(blow("sword, jaws", "W9").rolls(&[4, 1, 5]), "sword 4+ hit, Jaws 4+ miss, S3 4+ wound, loses 1");
+    }
+    a_creature_with_no_injury_roll_goes_out_with_its_last_wound ["No Injury Roll"] {
+        assert_eq!(blow("sword", "no injury roll").rolls(&[4, 4]), "sword 4+ hit, S3 4+ wound, out");
+    }
     limbs_and_hooves_add_attacks ["Trample", "Great Claw", "Scorpion Tail", "Extra Arm", "Tail Fighting"] {
         assert!(blow("halberd, trample", "").rolls(&[1, 4]).ends_with("Trample 4+ hit, S3 4+"));
         assert_eq!(blow("two axes, great claw", "").rolls(&[1, 4]), "axe 4+ miss, Great Claw 4+ hit, S4 3+");

@@ -24,7 +24,7 @@ use crate::error::{Error, refusal};
 use crate::findings::Findings;
 use crate::game::Change;
 use crate::lab::{Experiment, Lab};
-use crate::swept_knob::{SweptKnob, is_switch};
+use crate::swept_knob::SweptKnob;
 use crate::tally::{Detail, Tally};
 
 const FINALISTS: usize = 4;
@@ -81,11 +81,7 @@ impl<'a> Tune<'a> {
             request.conditions.iter().filter_map(|text| faults.keep(Condition::parse(text, &cells[0].result_schema)));
         let conditions = conditions.collect();
         let knobs = match &request.vary[..] {
-            // To drop a whole special rule is to write another scenario, not to tune this one.
-            [] => SweptKnob::of_rules(scenario)
-                .into_iter()
-                .filter(|it| it.is_explorable() && !is_switch(&it.key))
-                .collect(),
+            [] => SweptKnob::tunable(scenario),
             vary => faults.keep(SweptKnob::parse_alternatives(&scenario.settings, vary)).unwrap_or_default(),
         };
         for knob in knobs.iter().filter(|knob| pairings[0].iter().any(|(key, _)| *key == knob.key)) {

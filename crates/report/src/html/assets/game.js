@@ -7,6 +7,7 @@ const STATES = {
   out_of_action: "out_of_action",
   escape: "gone",
   fled: "gone",
+  removed: "gone",
 };
 
 /** A reel's data, with the scene after each step. Scenes share whatever did not change between them. */
@@ -25,7 +26,9 @@ function readGame({ start, steps }) {
 function apply(scene, event) {
   if (event.event === "beacon_lit") scene.beacon = true;
   const token = scene.tokens.get(event.token);
-  if (token && (event.at || scene.models.has(event.model))) {
+  if (event.event === "token_gone" || (event.event === "token_delivered" && !event.at)) {
+    scene.tokens.delete(event.token);
+  } else if (token && (event.at || scene.models.has(event.model))) {
     scene.tokens.set(event.token, { ...token, at: event.at, bearer: event.at ? undefined : event.model });
   }
   const model = scene.models.get(event.model);

@@ -108,9 +108,9 @@ class Viewer {
     const force = (side) => {
       const own = [...scene.models.values()].filter((model) => model.side === side);
       const text = `${this.game.start[side] ?? side}: ${own.filter(isInPlay).length} of ${own.length} on the table`;
-      return own.length ? [element("span", side, text)] : [];
+      return own.length ? [element("span", sideOf({ side }), text)] : [];
     };
-    this.part(".forces").replaceChildren(...["attacker", "defender"].flatMap(force));
+    this.part(".forces").replaceChildren(...["attacker", "defender", "neutral"].flatMap(force));
 
     const die = ({ event, test, roll, needed }) => {
       const need = Number.isFinite(needed) ? `, needs ${needed}` : "";

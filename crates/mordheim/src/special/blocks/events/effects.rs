@@ -1,0 +1,429 @@
+//! What an event does. An event with several effects has them in the order of [`Effect`].
+
+use watchsim_settings::{DiceExpr, Knob, Schema, Section, choice, knobs, same_name};
+use watchsim_tabletop::{Base, COMPASS, Inches, ModelId, ModelSet, Position, Roll, Side, Sight, Stand, Stream};
+use watchsim_warriors::{Aim, Hit, Quality, Source, State, free_hit, open_fire, put_down, shoot, take_hit};
+
+use super::{Cause, Upshot};
+use crate::rules::{compulsory_moves, fleeing, movement, rout};
+use crate::special::blocks::models::{self, Arrival};
+use crate::special::blocks::modifiers::{self, Duration, Modify};
+use crate::special::blocks::objects::Whereabouts;
+use crate::special::blocks::reader::Reader;
+use crate::special::blocks::{Blocks, objects, state_mut, victory};
+use crate::special::reserve;
+use crate::{Ending, Game, Moment, Referee, Region};
+
+/// A shooter at a window stands this far outside the wall.
+const WINDOW: f32 = 0.6;
+
+choice! {
+    /// A move that no player steers.
+    pub enum Movement {
+        /// Straight on in a random direction, in place of its own move. One who is down or in combat does not.
+        Wander = "wander",
+        /// For the nearest table edge, until it rallies. Those who fight it each get a free hit.
+        Flee = "flee",
+    }
+
+    /// What a model is left as.
+    pub enum Fate { KnockedDown = "knocked-down", Stunned = "stunned", OutOfAction = "out-of-action" }
+
+    /// A side that an event is aimed at.
+    pub enum Target {
+        Attacker = "attacker",
+        Defender = "defender",
+        /// That of the models that the event is about, or else the side whose turn it is.
+        Theirs = "theirs",
+        /// The other one.
+        Enemy = "enemy",
+    }
+
+    /// Which objects an event takes away.
+    pub enum Taken {
+        /// All that are not delivered.
+        All = "all",
+        /// Those that the models it is about are carrying.
+        Carried = "carried",
+        /// Those that nobody carries, hidden or not.
+        Loose = "loose",
+        Hidden = "hidden",
+    }
+
+    /// How an event ends the game.
+    pub enum End {
+        Attacker = "attacker",
+        Defender = "defender",
+        /// The side of the models that the event is about wins, or else the side whose turn it is.
+        Theirs = "theirs",
+        /// The other side wins.
+        Enemy = "enemy",
+        Draw = "draw",
+        /// The victory conditions that are checked at the game's end decide. If none does, it is a draw.
+        Count = "count",
+    }
+}
+
+fn amount(low: f64, high: f64) -> Knob {
+    Knob::rule().range(0.0, 64.0).explore(low, high)
+}
+
+knobs! {
+    struct PlainEffects {
+        /// A flag that it sets.
+        set_flag: Option<String> = None => Knob::harness(),
+        /// A flag that it clears.
+        clear_flag: Option<String> = None => Knob::harness(),
+        /// What it leaves each model as, with no roll.
+        state: Option<Fate> = None => Knob::harness(),
+        /// How many lost Wounds it gives back to each.
+        heal: Option<DiceExpr> = None => amount(1.0, 3.0),
+        /// A side that must take a Rout test at once.
+        rout_test: Option<Target> = None => Knob::harness(),
+        /// A side that routs.
+        rout: Option<Target> = None => Knob::harness(),
+        /// How it ends the game.
+        ends: Option<End> = None => Knob::harness(),
+    }
+
+    struct Lasting {
+        /// When the change ends.
+        lasts: Duration = Duration::Turn => Knob::harness(),
+    }
+
+    pub struct Hits {
+        /// The Strength of the hits that each model takes. With none it takes none.
+        strength: Option<DiceExpr> = None => Knob::rule().range(1.0, 10.0).explore(1.0, 6.0),
+        /// How many it takes.
+        count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 4.0).unless("strength", &["none"]),
+        /// Whether armour saves against them.
+        armour_saves: bool = true => Knob::reading().unless("strength", &["none"]),
+    }
+
+    struct Shots {
+        /// The table of `[models]` whose Ballistic Skill and first missile weapon the shots have. With none there are none.
+        by: Option<String> = None => Knob::harness(),
+        /// The piece or zone that they come from, at whichever point is nearest to the target.
+        from: Option<String> = None => Knob::harness().unless("by", &["none"]),
+        /// How many. They go to the nearest models in sight and range, one each, and then from the nearest again.
+        count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 8.0).unless("by", &["none"]),
+        /// Whether models in close combat can be shot at. Hidden models cannot.
+        into_combat: bool = true => Knob::reading().unless("by", &["none"]),
+    }
+
+    struct Moves {
+        /// How each model moves. With none it does not.
+        how: Option<Movement> = None => Knob::harness(),
+        /// How many inches.
+        distance: DiceExpr = DiceExpr::new(2, 6, 0) => amount(1.0, 12.0).unless("how", &["none"]),
+    }
+
+    struct Removal {
+        /// Whether the models are taken off the table. They are not losses.
+        models: bool = false => Knob::harness(),
+        /// Objects that are taken away.
+        objects: Option<String> = None => Knob::harness(),
+        /// Which of them.
+        which: Taken = Taken::All => Knob::harness().unless("objects", &["none"]),
+    }
+
+    struct Placing {
+        /// Hidden objects that are put on the table.
+        objects: Option<String> = None => Knob::harness(),
+        /// How many. With none, all that are hidden.
+        count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("objects", &["none"]),
+        /// The zone in which they are put at random. With none, at the model that the event is about, who takes them if he may.
+        r#in: Option<String> = None => Knob::harness().unless("objects", &["none"]),
+    }
+
+    struct Arriving {
+        /// A table of `[models]` that come onto the table, or `attacker-reserve` or `defender-reserve`.
+        models: Option<String> = None => Knob::harness(),
+        /// How many. With none, the `count` of their table, or all the reserve.
+        count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("models", &["none"]),
+        /// The zones of which one is drawn for them. With none, a reserve comes on by its own edges, and other models
+        /// appear beside the piece or the model that set the event off.
+        r#in: Vec<String> = Vec::new() => Knob::harness().unless("models", &["none"]),
+        /// How far they must be from the model that set the event off, or else from every enemy.
+        gap: Option<Inches> = None => Knob::rule().range(0.0, 60.0).explore(0.0, 12.0).step(1.0).unless("models", &["none"]),
+        /// Whether they may charge in their first turn.
+        may_charge: bool = true => Knob::rule().unless("models", &["none"]),
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Effect {
+    Flag { bit: u64, is_set: bool },
+    Modify(Modify, Duration),
+    Hit(Hits),
+    Shoot { by: usize, from: Region, count: DiceExpr, into_combat: bool },
+    State(Fate),
+    Heal(DiceExpr),
+    Move(Movement, DiceExpr),
+    RemoveObjects(usize, Taken),
+    RemoveModels,
+    Place { object: usize, count: Option<DiceExpr>, region: Option<Region> },
+    Arrive(Arrival),
+    Rout { side: Target, may_test: bool },
+    End(End),
+}
+
+pub(super) fn declare(schema: &mut Schema) {
+    PlainEffects::declare(schema, "events.*");
+    Lasting::declare(schema, "events.*.modify");
+    modifiers::declare(schema, "events.*.modify");
+    Hits::declare(schema, "events.*.hit");
+    Shots::declare(schema, "events.*.shoot");
+    Moves::declare(schema, "events.*.move");
+    Removal::declare(schema, "events.*.remove");
+    Placing::declare(schema, "events.*.place");
+    Arriving::declare(schema, "events.*.arrive");
+}
+
+fn read_shots(reader: &mut Reader, table: &str) -> Option<Effect> {
+    let (knobs, key) = (Shots::read(reader.settings, table), |key: &str| format!("{table}.{key}"));
+    let by = reader.find(|it| &it.models, &key("by"), Some(knobs.by.as_ref()?))?;
+    let from = reader.needed(&key("from"), knobs.from.as_ref(), "a piece or a zone")?;
+    Some(Effect::Shoot {
+        by,
+        from: reader.place(&key("from"), from)?,
+        count: knobs.count,
+        into_combat: knobs.into_combat,
+    })
+}
+
+fn read_arrival(reader: &mut Reader, table: &str) -> Option<Effect> {
+    let (knobs, key) = (Arriving::read(reader.settings, table), |key: &str| format!("{table}.{key}"));
+    let name = knobs.models.as_ref()?;
+    let who = match Side::BOTH.into_iter().find(|side| same_name(name, &format!("{side}-reserve"))) {
+        Some(side) => models::Who::Reserve(side),
+        None => models::Who::Table(reader.find(|it| &it.models, &key("models"), Some(name))?),
+    };
+    let regions = knobs.r#in.iter().take(16).filter_map(|zone| reader.region(&key("in"), zone)).collect();
+    Some(Effect::Arrive(Arrival {
+        who,
+        count: knobs.count,
+        regions,
+        gap: knobs.gap.unwrap_or_default(),
+        may_charge: knobs.may_charge,
+    }))
+}
+
+pub(super) fn read(reader: &mut Reader, table: &str) -> Vec<Effect> {
+    let (settings, key) = (reader.settings, |key: &str| format!("{table}.{key}"));
+    let (plain, change) = (PlainEffects::read(settings, table), Modify::read(settings, &key("modify")));
+    let (hits, moves) = (Hits::read(settings, &key("hit")), Moves::read(settings, &key("move")));
+    let (removal, placing) = (Removal::read(settings, &key("remove")), Placing::read(settings, &key("place")));
+    if change.is_empty() && settings.is_set(&key("modify.lasts")) {
+        reader.refuse::<()>(
+            &key("modify.lasts"),
+            "this `modify` changes nothing",
+            "add a key such as `add.ws` or `forbid`",
+        );
+    }
+    let mut flag =
+        |own, name: Option<String>, is_set| Some(Effect::Flag { bit: reader.flag(&key(own), &name?, is_set)?, is_set });
+    let flags = [flag("clear_flag", plain.clear_flag, false), flag("set_flag", plain.set_flag, true)];
+    let mut objects = |own, name: Option<String>| reader.find(|it| &it.objects, &key(own), Some(&name?));
+    let (removed, placed) = (objects("remove.objects", removal.objects), objects("place.objects", placing.objects));
+    let region = placing.r#in.filter(|_| placed.is_some()).and_then(|zone| reader.region(&key("place.in"), &zone));
+    let others = [
+        (!change.is_empty()).then(|| Effect::Modify(change, Lasting::read(settings, &key("modify")).lasts)),
+        hits.strength.is_some().then_some(Effect::Hit(hits)),
+        read_shots(reader, &key("shoot")),
+        plain.state.map(Effect::State),
+        plain.heal.map(Effect::Heal),
+        moves.how.map(|how| Effect::Move(how, moves.distance)),
+        removed.map(|object| Effect::RemoveObjects(object, removal.which)),
+        removal.models.then_some(Effect::RemoveModels),
+        placed.map(|object| Effect::Place { object, count: placing.count, region }),
+        read_arrival(reader, &key("arrive")),
+        plain.rout_test.map(|side| Effect::Rout { side, may_test: true }),
+        plain.rout.map(|side| Effect::Rout { side, may_test: false }),
+        plain.ends.map(Effect::End),
+    ];
+    flags.into_iter().chain(others).flatten().collect()
+}
+
+impl Target {
+    /// `theirs` is the side that the event is about.
+    pub(super) fn side(self, theirs: Side) -> Side {
+        match self {
+            Self::Attacker => Side::Attacker,
+            Self::Defender => Side::Defender,
+            Self::Theirs => theirs,
+            Self::Enemy => !theirs,
+        }
+    }
+}
+
+impl End {
+    pub(super) fn winner(self, theirs: Side) -> Option<Side> {
+        Target::ALL.iter().find(|it| it.name() == self.name()).map(|it| it.side(theirs))
+    }
+}
+
+impl Effect {
+    /// Such effects come after the events that follow.
+    pub(super) fn ends_the_game(&self) -> bool {
+        matches!(self, Self::End(_) | Self::Rout { .. })
+    }
+
+    pub(super) fn apply(&self, blocks: &Blocks, referee: &mut Referee, number: usize, about: ModelSet, cause: Cause) {
+        let (event, game) = (&blocks.events[number], &referee.game);
+        let (models, theirs) =
+            (about & game.on_table(), cause.models.and_then(|it| it.iter().find_map(ModelId::owner)));
+        let (theirs, dice) = (theirs.unwrap_or(game.active), &mut referee.dice.for_side(game.active, event.dice));
+        match *self {
+            _ if referee.is_over() => {}
+            Self::Flag { bit, is_set } => {
+                let flags = &mut state_mut(referee).flags;
+                if (*flags & bit != 0) != is_set {
+                    *flags ^= bit;
+                    referee.announce(Upshot::Flag { flag: blocks.flags[bit.trailing_zeros() as usize], is_set });
+                }
+            }
+            Self::Modify(_, lasts) => {
+                // A change that is on everyone is also on those who come later.
+                let models =
+                    if cause.models.is_some() { models } else { ModelSet::SIDES & referee.game.pairing.everyone() };
+                modifiers::impose(blocks, referee, number, lasts, models);
+                referee.announce(Upshot::Changed { event: number, lasts, models: cause.models.map(|_| models) });
+            }
+            Self::Hit(ref hits) => {
+                harming(referee, number, |referee| models.iter().for_each(|it| hits.deal(referee, event, it)))
+            }
+            Self::Shoot { by, ref from, count, into_combat } => {
+                let shooter = referee.game.pairing.extras[by].first().expect("a table has a model");
+                let safe = referee.game.hidden | if into_combat { ModelSet::EMPTY } else { referee.game.engaged };
+                let count = dice.throw(count);
+                harming(referee, number, |referee| shoot_from(referee, shooter, from, count, models - safe));
+            }
+            Self::State(fate) => {
+                let state = [State::KnockedDown, State::Stunned, State::OutOfAction][fate as usize];
+                models.iter().for_each(|model| put_down(referee, model, state, None));
+                referee.game.actions.done |= models & referee.game.acting();
+            }
+            Self::Heal(amount) => models.iter().for_each(|model| heal(referee, model, dice.throw(amount))),
+            Self::Move(how, distance) => models.iter().for_each(|model| compel(referee, model, how, distance, dice)),
+            Self::RemoveObjects(object, which) => objects::remove(blocks, referee, object, |now| match now {
+                Whereabouts::Carried(model) => which == Taken::All || which == Taken::Carried && about.contains(model),
+                Whereabouts::Lying => matches!(which, Taken::All | Taken::Loose),
+                Whereabouts::Hidden => which != Taken::Carried,
+                Whereabouts::Delivered(..) | Whereabouts::Gone => false,
+            }),
+            Self::RemoveModels => models.iter().for_each(|model| {
+                referee.game.take_off(model);
+                referee.game.removed |= model;
+                referee.announce(Upshot::Removed { model });
+            }),
+            Self::Place { object, count, ref region } => {
+                let game = &referee.game;
+                let finder = about.first().filter(|_| cause.models.is_some() && region.is_none());
+                let here = finder.map(|model| match game.steady().contains(model) {
+                    true => game.position(model),
+                    false => {
+                        game.layout.footing_near(game.position(model).at, watchsim_tabletop::Gait::default().dry())
+                    }
+                });
+                objects::place(referee, (object, count), region.as_ref(), here, dice);
+                if let Some(finder) = finder.filter(|&it| referee.game.steady().contains(it)) {
+                    objects::pick_up_at_hand(blocks, referee, finder);
+                }
+            }
+            Self::Arrive(Arrival { who: models::Who::Reserve(side), ref regions, count, may_charge, .. })
+                if regions.is_empty() =>
+            {
+                reserve::call(referee, side, count.map(|count| dice.throw(count).max(0) as usize), may_charge);
+            }
+            Self::Arrive(ref arrival) => models::bring_on(blocks, referee, arrival, cause, dice),
+            Self::Rout { side, may_test: true } => rout::take_test(referee, side.side(theirs)),
+            Self::Rout { side, may_test: false } => referee.end(Some(!side.side(theirs)), Ending::ROUT),
+            Self::End(end) => {
+                if end == End::Count {
+                    victory::judge(blocks, referee, Moment::TurnLimit);
+                }
+                referee.end(end.winner(theirs), event.ending());
+            }
+        }
+    }
+}
+
+fn harming(referee: &mut Referee, event: usize, harm: impl FnOnce(&mut Referee)) {
+    state_mut(referee).events.harming = Some(event);
+    harm(referee);
+    state_mut(referee).events.harming = None;
+}
+
+impl Hits {
+    fn deal(&self, referee: &mut Referee, event: &super::ScenarioEvent, model: ModelId) {
+        let mut dice = referee.dice.for_model(model, event.dice);
+        for _ in 0..dice.throw(self.count) {
+            let strength = self.strength.map_or(1, |strength| dice.throw(strength).clamp(1, 10) as u8);
+            let hit = Hit::plain(Source::Hazard, strength, None);
+            if referee.game.on_table().contains(model) {
+                take_hit(referee, &mut dice, model, &if self.armour_saves { hit } else { hit.with(Quality::NoSave) });
+            }
+        }
+    }
+}
+
+/// The shot at `target` from the nearest point of `from`, if it is in sight and range.
+fn aim_from(game: &Game, shooter: ModelId, from: &Region, target: ModelId) -> Option<Aim> {
+    let there = game.stand(target);
+    let windows =
+        from.sites(game).map(|site| site.zone.grown(Base::Small.radius()).nearest(there.position.at, Base::Small));
+    let wall =
+        windows.min_by(|one, other| one.distance(there.position.at).total_cmp(&other.distance(there.position.at)))?;
+    let position: Position =
+        game.layout.ground(wall.move_towards(there.position.at, WINDOW.min(0.5 * wall.distance(there.position.at))));
+    let sight = game.layout.sight(Stand { position, base: Base::Small }, there);
+    let range = Inches((wall.distance(there.position.at) - there.base.radius()).max(0.0));
+    let is_open = sight != Sight::Blocked && range.is_within(game.warrior(shooter).missiles[0].range);
+    is_open.then_some(Aim { missile: 0, range, cover: sight == Sight::Cover, moved: false, shots: 1 })
+}
+
+fn shoot_from(referee: &mut Referee, shooter: ModelId, from: &Region, count: i32, among: ModelSet) {
+    let game = &referee.game;
+    let mut targets: Vec<_> =
+        among.iter().filter_map(|target| Some((target, aim_from(game, shooter, from, target)?))).collect();
+    targets.sort_by(|one, other| one.1.range.0.total_cmp(&other.1.range.0));
+    let mut next = 0;
+    for _ in 0..count {
+        let is_there = |place: &usize| referee.game.on_table().contains(targets[place % targets.len()].0);
+        let Some(place) = (next..next + targets.len()).find(is_there) else { return };
+        let (target, aim) = targets[place % targets.len()];
+        next = place + 1;
+        open_fire(referee.game.warrior(shooter), &mut referee.game.models[shooter].body, 0, 1);
+        referee.notify(Moment::ShotAt(target));
+        shoot(referee, shooter, target, aim);
+    }
+}
+
+fn heal(referee: &mut Referee, model: ModelId, amount: i32) {
+    let (most, body) = (referee.game.warrior(model).profile.w, &mut referee.game.models[model].body);
+    let wounds = body.wounds.saturating_add(amount.clamp(0, 10) as u8).min(most);
+    if wounds > body.wounds {
+        body.wounds = wounds;
+        referee.announce(Upshot::Healed { model, wounds });
+    }
+}
+
+fn compel(referee: &mut Referee, model: ModelId, how: Movement, distance: DiceExpr, dice: &mut Stream) {
+    let (game, distance) = (&referee.game, Inches(dice.throw(distance).max(0) as f32));
+    if !game.standing.contains(model) || how == Movement::Wander && (game.engaged | game.fleeing).contains(model) {
+        return;
+    }
+    referee.game.actions.done |= referee.game.acting() & model;
+    if how == Movement::Wander {
+        referee.game.actions.moved |= model;
+        compulsory_moves::move_straight(referee, model, COMPASS[dice.below(COMPASS.len() as u32) as usize], distance);
+        return;
+    }
+    let foes = referee.game.foes(model) & referee.game.standing & movement::held(&referee.game);
+    foes.iter().for_each(|foe| free_hit(referee, foe, model));
+    if referee.game.standing.contains(model) {
+        referee.game.actions.may_not_shoot |= model;
+        fleeing::flee_for_the_edge(referee, model, distance);
+    }
+}
