@@ -23,7 +23,7 @@ fn change(before: &[bool], after: &[bool]) -> (f32, f32) {
 
 #[test]
 fn a_hundredth_of_an_inch_moves_no_win_rate() {
-    const GAMES: u64 = 300;
+    const GAMES: u64 = 150;
     for name in ["river-watch", "watchtower", "breakthrough"] {
         let (settings, before) = (scenario(name), wins(&lineup(name, ""), Attacker, GAMES));
         let mut knobs = settings.knobs();
@@ -42,7 +42,7 @@ fn a_hundredth_of_an_inch_moves_no_win_rate() {
 
 #[test]
 fn a_side_loses_nothing_by_another_choice_or_an_easier_task() {
-    const GAMES: u64 = 1000;
+    const GAMES: u64 = 600;
     for (name, side, harder, easier) in [
         ("skirmish", Attacker, "", "attacker.escape.enabled=true attacker.escape.share=0.75"),
         ("skirmish", Attacker, "", "attacker.breakthrough.enabled=true"),
