@@ -125,7 +125,8 @@ fn a_scenario_says_what_it_leaves_out_what_may_be_tuned_and_which_limit_it_reach
     let folder = Folder::empty();
     folder.write(
         "mine.toml",
-        "extends = 'skirmish'\nnot_simulated = ['mounts']\ntunable = ['defender.rout.share']\nterrain.layouts = 2\nturn_limit = 4\n\
+        "extends = 'skirmish'\nnot_simulated = ['mounts']\ntunable = ['defender.rout.share']\nterrain.layouts = 2\n\
+         attacker.extra_models = -8\ndefender.extra_models = -8\n\
          [models.rats]\nside = 'neutral'\nprofile = '4 1 0 1 1 1 1 1 4'\nstarts = 'off-table'\n\
          [events.plague]\nwhen = 'turn-start'\narrive = { models = 'rats', in = ['east'] }",
     );

@@ -13,7 +13,8 @@ const RECORD: &str = "WATCHSIM_RECORD_REVISION";
 fn tallies() {
     let folder = Folder::empty();
     for scenario in folder.names_of("scenarios") {
-        let (_, notes) = folder.expect(0, &format!("run {scenario} --games 150 --set terrain.layouts=16 --per-game --out out"));
+        let few = if scenario.starts_with("old-world") { "" } else { " --set terrain.layouts=16" };
+        let (_, notes) = folder.expect(0, &format!("run {scenario} --games 150{few} --per-game --out out"));
         assert!(!notes.contains("illegal"), "{notes}");
         let ending = |row: &Row| format!("{} wins by {}: {}\n", row["winner"], row["ending"], row["games"]);
         let endings: String = folder.rows("out/endings.csv").iter().map(ending).collect();
