@@ -65,12 +65,8 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
             percent(worst)
         ));
     }
-    notes.splice(
-        0..0,
-        distinct(
-            cells.iter().flat_map(|&(cell, tally)| warnings(cell, tally)).take(LATER_NOTES).collect::<Vec<_>>().iter(),
-        ),
-    );
+    let warned: Vec<String> = cells.iter().flat_map(|&(cell, tally)| warnings(cell, tally)).take(LATER_NOTES).collect();
+    notes.splice(0..0, distinct(warned.iter()));
     let mut fouled = cells.iter().filter_map(|(_, tally)| tally.fouled).peekable();
     if let Some(&(_, example)) = fouled.peek() {
         let games = counted(fouled.map(|(games, _)| games as usize).sum(), "game");

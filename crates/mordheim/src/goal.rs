@@ -134,6 +134,13 @@ pub struct Hazard {
     pub harm: f32,
 }
 
+impl Hazard {
+    /// Whether it harms such a base there.
+    pub fn catches(&self, at: Vec2, base: Base) -> bool {
+        self.zone.holds(at, base) != self.outside
+    }
+}
+
 pub type Hazards = ArrayVec<Hazard, 24>;
 
 impl Goals {

@@ -245,12 +245,11 @@ fn must_run(planner: &Planner, race: &Race) -> bool {
     let is_hunted = |model| {
         planner.goals.of_side(!side).any(|goal| goal.kind == GoalKind::Kill(model) && goal.worth == Worth::Win(1.0))
     };
-    race.models.iter().all(carries)
-        || race.models.len() == 1
-            && race.models.iter().all(|it| is_hunted(it) && planner.now.bearing(it).slack > HEAD_START)
-        || race.models.len() == 1
-            && race.models != fielded(game, side)
-            && !game.pairing().leader(side).is_some_and(|it| race.models.contains(it))
+    let is_bound_to_go = |runner: ModelId| {
+        is_hunted(runner) && planner.now.bearing(runner).slack > HEAD_START
+            || race.models != fielded(game, side) && game.pairing().leader(side) != Some(runner)
+    };
+    race.models.iter().all(carries) || race.models.len() == 1 && race.models.iter().all(is_bound_to_go)
 }
 
 pub(super) fn run(planner: &mut Planner, choice: &Choice) {

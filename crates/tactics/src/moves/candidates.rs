@@ -97,21 +97,19 @@ impl<'a, 'g> Candidates<'a, 'g> {
         let (here, base) = (game.position(model).at, game.base(model));
         let ahead = || course.after(course.length().min(self.longest())).at;
         let mut hazards = self.view.now.hazards.iter().filter(|it| it.models.contains(model));
-        let Some(hazard) =
-            hazards.find(|it| [here, ahead()].into_iter().any(|at| it.zone.holds(at, base) != it.outside))
-        else {
-            return;
-        };
-        let (ahead, bounds) = (ahead(), hazard.zone.bounds().grown(base.radius()));
-        let havens = match hazard.outside {
-            true => [hazard.zone.nearest(ahead, base); 4],
-            false => std::array::from_fn(|number| Edge::ALL[number].foot(bounds, ahead)),
-        };
-        for haven in havens.into_iter().take(if hazard.outside { 1 } else { 4 }) {
-            if hazard.outside || here.distance(haven) <= self.longest() {
-                self.add_towards((haven - here).normalize_or_zero(), here.distance(haven).min(self.longest()));
-            }
+        let Some(hazard) = hazards.find(|it| it.catches(here, base) || it.catches(ahead(), base)) else { return };
+        let (ahead, longest) = (ahead(), self.longest());
+        let mut make_for =
+            |haven: Vec2| self.add_towards((haven - here).normalize_or_zero(), here.distance(haven).min(longest));
+        if hazard.outside {
+            return make_for(hazard.zone.nearest(ahead, base));
         }
+        let bounds = hazard.zone.bounds().grown(base.radius());
+        Edge::ALL
+            .iter()
+            .map(|edge| edge.foot(bounds, ahead))
+            .filter(|&haven| here.distance(haven) <= longest)
+            .for_each(make_for);
     }
 
     /// With no enemy in play, only the way to his task matters.

@@ -199,9 +199,7 @@ impl Search<'_, '_> {
             }
             score.value += progress - task.mark.map_or(Vec4::ZERO, |mark| mark.costs(four));
             for hazard in self.view.now.hazards.iter().filter(|it| it.models.contains(self.model)) {
-                for (lane, _) in
-                    positions.iter().enumerate().filter(|(_, it)| hazard.zone.holds(it.at, base) != hazard.outside)
-                {
+                for (lane, _) in positions.iter().enumerate().filter(|(_, it)| hazard.catches(it.at, base)) {
                     score.value[lane] -= hazard.harm * self.view.worth(self.model);
                 }
             }
