@@ -1,6 +1,8 @@
 //! The values that an experiment tries for a knob: those that its declaration offers, or those that the user lists.
 
-use watchsim_settings::{DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, split_values};
+use watchsim_settings::{
+    DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, is_under, same_name, split_values,
+};
 use watchsim_tabletop::Side;
 
 use crate::cell::Scenario;
@@ -72,7 +74,7 @@ impl SweptKnob {
         let marked = scenario.game.tunable(&scenario.settings);
         let is_marked = |knob: &&Setting| {
             let is_rule = knob.declaration.knob.kind == Kind::Rule && !is_switch(&knob.key) && !knob.is_omitted();
-            knob.in_force && marked.iter().any(|key| knob.key == *key || is_rule && is_under(&knob.key, key))
+            knob.in_force && marked.iter().any(|key| same_name(&knob.key, key) || is_rule && is_under(&knob.key, key))
         };
         let knobs: Vec<Self> = match marked.is_empty() {
             true => Self::of_rules(scenario).into_iter().filter(|it| !is_switch(&it.key)).collect(),
@@ -169,10 +171,6 @@ impl SweptKnob {
     pub(crate) fn is_explorable(&self) -> bool {
         !self.values.is_empty() && (self.span.is_some() || self.current.as_number().is_none())
     }
-}
-
-pub(crate) fn is_under(key: &str, table: &str) -> bool {
-    key.strip_prefix(table).is_some_and(|rest| rest.starts_with('.'))
 }
 
 /// Whether the key turns a whole table on or off.

@@ -3,7 +3,7 @@
 //! Two more goals need no publishing: to stop the enemy from meeting his, and to break him by a rout.
 
 use arrayvec::ArrayVec;
-use watchsim_tabletop::{Base, Edge, Inches, Layout, Level, ModelId, ModelSet, PieceId, Position, Side, Vec2};
+use watchsim_tabletop::{Base, Edge, Inches, Layout, Level, ModelId, ModelSet, PieceId, Position, Side, Stand, Vec2};
 
 use crate::special::for_each_rule;
 use crate::{Exit, Game, SpecialRule, Zone};
@@ -102,7 +102,14 @@ impl Place {
         }
     }
 
+    /// How far the models are from it in all, as the crow flies.
+    pub fn total_distance(self, game: &Game, models: ModelSet) -> f32 {
+        let stands = models.iter().map(|model| (game.position(model).at, game.base(model)));
+        stands.map(|(at, base)| self.nearest(game.layout, at, base).at.distance(at)).sum()
+    }
+
     /// The nearest point to `at` where the centre of such a base is in the place, or steps off the table.
+    #[inline]
     pub fn nearest(self, layout: &Layout, at: Vec2, base: Base) -> Position {
         match self {
             Self::Off(exit) => layout.ground(exit.nearest(layout.table(), at, base)),
@@ -121,6 +128,30 @@ impl Place {
 pub struct Goals {
     goals: ArrayVec<Goal, MOST_GOALS>,
     pub hazards: Hazards,
+    pub snipers: ArrayVec<Sniper, 4>,
+}
+
+/// Shots that come from a piece or a zone, at the nearest models in sight. Nobody can silence them.
+#[derive(Clone, Copy, Debug)]
+pub struct Sniper {
+    /// The neutral, never on the table, whose skill and weapon they have.
+    pub shooter: ModelId,
+    pub zone: Zone,
+    /// In a round, on average.
+    pub shots: f32,
+    pub targets: ModelSet,
+}
+
+impl Sniper {
+    /// A shooter at a window stands this far outside the wall.
+    const WINDOW: f32 = 0.6;
+
+    /// The point of `zone` from which a shot at `target` is measured, and where its shooter looks from.
+    pub fn window(layout: &Layout, zone: Zone, target: Vec2) -> (Vec2, Stand) {
+        let wall = zone.grown(Base::Small.radius()).nearest(target, Base::Small);
+        let position = layout.ground(wall.move_towards(target, Self::WINDOW.min(0.5 * wall.distance(target))));
+        (wall, Stand { position, base: Base::Small })
+    }
 }
 
 /// A part of the table where models come to harm.
@@ -144,10 +175,16 @@ impl Hazard {
 pub type Hazards = ArrayVec<Hazard, 24>;
 
 impl Goals {
+    #[inline(always)]
     pub fn of(game: &Game) -> Self {
         let mut goals = Self::default();
-        for_each_rule!(game.scenario.rules, rule => rule.goals(game, &mut goals));
+        goals.collect(game);
         goals
+    }
+
+    /// Adds those of `game`. Unlike [`Self::of`], it copies nothing.
+    pub fn collect(&mut self, game: &Game) {
+        for_each_rule!(game.scenario.rules, rule => rule.goals(game, self));
     }
 
     /// One that finds no room is left for a later turn, when others have been met.

@@ -38,7 +38,7 @@ mod zone;
 pub use dice::{DiceStreams, Purpose};
 pub use event::{Event, MoveKind, Observer, Test, Wording};
 pub use game::Game;
-pub use goal::{Goal, GoalKind, Goals, Hazard, Hazards, Place, Terms, Worth};
+pub use goal::{Goal, GoalKind, Goals, Hazard, Hazards, Place, Sniper, Terms, Worth};
 pub use luck::rough_luck;
 pub use magic::casting::{Cast, Known};
 pub use measures::Measures;

@@ -31,7 +31,11 @@ fn lopsided_lot(scenario: &Scenario, settings: &Settings) -> Option<String> {
     let keys = keys.filter(|key| scenario.sequence.edges_by_lot && settings.in_force(key));
     let mut pieces = keys.filter_map(|key| plan.named(settings, key, &settings.get::<String>(key)).ok());
     let name = &pieces.find(|it| it.piece.rect.centre().distance(plan.table.centre()) > 1.0)?.name;
-    Some(format!(
+    Some(stays_put(name))
+}
+
+pub(crate) fn stays_put(name: &str) -> String {
+    format!(
         "The sides swap edges in half of the games, but `{name}` stays where it is; `edges_by_lot = false` stops that."
-    ))
+    )
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit, choice, knobs, printable};
+use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit, choice, is_under, knobs, printable};
 use watchsim_tabletop::{BySide, Edge, Inches, Side, Terrain, TerrainPlan};
 use watchsim_warriors::HouseRules;
 
@@ -25,11 +25,7 @@ choice! {
 
 impl Stoppage {
     pub fn winner(self) -> Option<Side> {
-        match self {
-            Self::Draw => None,
-            Self::Attacker => Some(Side::Attacker),
-            Self::Defender => Some(Side::Defender),
-        }
+        Side::named(self.name())
     }
 }
 
@@ -40,7 +36,7 @@ choice! {
 
 impl Which {
     pub(crate) fn side(self) -> Option<Side> {
-        Side::BOTH.into_iter().find(|side| side.name() == self.name())
+        Side::named(self.name())
     }
 }
 
@@ -153,9 +149,7 @@ impl Scenario {
             notes,
         };
         for key in &scenario.sequence.tunable {
-            let is_named =
-                |knob: &str| knob.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-            if !settings.knobs().iter().any(|knob| is_named(&knob.key)) {
+            if !settings.knobs().iter().any(|knob| is_under(&knob.key, key)) {
                 let cause = format!("`{}` is no knob or table of this scenario", printable(key));
                 faults.push(settings.fault("tunable", cause, "`list knobs` shows them all"));
             }

@@ -21,6 +21,11 @@ pub fn same_name(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }
 
+/// Whether `key` is `table` or lies in it, comparing them as [`same_name`] does.
+pub fn is_under(key: &str, table: &str) -> bool {
+    folded(key).strip_prefix(&*folded(table)).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 /// Whether `typed` is one letter from `known`, and not the next of a series such as `wall2` or `wall_b`.
 pub(crate) fn is_slip_of(typed: &str, known: &str) -> bool {
     const LENGTHS: std::ops::Range<usize> = 4..200;

@@ -112,9 +112,10 @@ impl Layout {
         sheltered
     }
 
-    /// Roughly how well `viewer` would see a model at each place, and what a straight way there would cross.
-    pub fn between(&self, viewer: Stand, places: &Places) -> [Between; FOURS] {
-        let (from, mut all) = (viewer.position.at, [Between::default(); FOURS]);
+    /// Roughly how well `viewer` would see a model at each place, and what a straight way there would cross. It is
+    /// added to `all`, which saves a copy.
+    pub fn add_between(&self, viewer: Stand, places: &Places, all: &mut [Between; FOURS]) {
+        let from = viewer.position.at;
         let (eye, head) = (viewer.position.z + viewer.base.stature(), places.base.stature());
         let across = (places.bounds.centre() - from).perp();
         let width = across.abs().dot(places.bounds.size());
@@ -128,7 +129,7 @@ impl Layout {
             }
             let (low, high) = (piece.rect.min - from, piece.rect.max - from);
             let top = Vec4::splat(piece.top() + if piece.has_floor() { PARAPET } else { 0.0 } - eye);
-            for (four, between) in places.fours.iter().zip(&mut all) {
+            for (four, between) in places.fours.iter().zip(&mut *all) {
                 let (x, y) = (four.x - from.x + TINY, four.y - from.y + TINY);
                 let (per_x, per_y) = (x.recip(), y.recip());
                 let (west, east, south, north) = (per_x * low.x, per_x * high.x, per_y * low.y, per_y * high.y);
@@ -170,6 +171,5 @@ impl Layout {
                 between.going += going;
             }
         }
-        all
     }
 }

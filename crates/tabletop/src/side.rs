@@ -22,6 +22,10 @@ impl Side {
             Self::Defender => "defender",
         }
     }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::BOTH.into_iter().find(|side| side.name() == name)
+    }
 }
 
 /// `!side` is its opponent.

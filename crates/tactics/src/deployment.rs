@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, hiding, movement};
 use watchsim_mordheim::{Game, GoalKind, Goals, Place, Terms, Zone};
-use watchsim_tabletop::{Base, COMPASS, Level, ModelId, ModelSet, Places, Position, Rect, Roll, Stream, Vec2};
+use watchsim_tabletop::{Base, COMPASS, Edge, Level, ModelId, ModelSet, Places, Position, Rect, Roll, Stream, Vec2};
 
 use crate::curves::one_if;
-use crate::goals::{Barrier, Choice, GUARDS, Lane, Line, Race, Ways, are_lured};
+use crate::goals::{Barrier, Choice, GUARDS, Lane, Line, Race, Ways, are_lured, rounds_to_outlast};
 use crate::handlers;
 use crate::moves::{Arrival, MOST_PLACES, Scorer};
 use crate::shelter::{place_aloft, shelters};
@@ -58,6 +58,10 @@ impl Front {
         let (turn, hand) = (COMPASS[dice.below(12) as usize], if dice.heads() { 1.0 } else { -1.0 });
         let home = match zone {
             Zone::Strip { edge, .. } => edge.outward(),
+            // The middle of an edge is nearer to the enemy than a corner is.
+            Zone::Rim { table, .. } if view.now.eagerness > 0.5 || rounds_to_outlast(goals, !side).is_some() => {
+                Edge::nearest(table, enemy + 3.0 * turn).outward()
+            }
             _ => (zone.bounds().centre() - enemy + 3.0 * turn).normalize_or(turn),
         };
         let distance = weights.start_waiting + (weights.start_eager - weights.start_waiting) * view.now.eagerness;
@@ -96,7 +100,7 @@ impl Front {
         let lone_runner = way.map(|it| it.race.models).filter(|it| it.len() == 1).unwrap_or_default();
         let way = way.filter(|it| it.goes || lone_runner.any());
         let guarded =
-            Race::all(goals, !side).find(|race| way.is_none() && race.share_to_stop() > dice.between(0.2, 0.8));
+            Race::all(goals, !side).find(|race| way.is_none() && race.share_to_stop() > dice.between(0.2, 0.6));
         let guarded =
             guarded.or_else(|| Race::over_barrier(game, side).filter(|_| way.is_none() && view.now.is_unaware));
         let (middle, ahead) = match way {
@@ -192,11 +196,9 @@ pub(crate) fn place(view: View, front: &Front, strategy: &Strategy, model: Model
     if positions.len() == 1 {
         return Some(in_line);
     }
-    let scores = Scorer::new(view, model, in_line, FLOORS, 1.0).score(
-        &Places::new(&positions, base),
-        &positions,
-        &[Arrival::Runs; MOST_PLACES],
-    );
+    let mut scorer = Scorer::new(view, model, in_line, FLOORS);
+    scorer.look_round(1.0);
+    let scores = scorer.score(&Places::new(&positions, base), &positions, &[Arrival::Runs; MOST_PLACES]);
     let value = |number: usize, position: Position| {
         let astray = position.at.distance(in_line.at)
             + 2.0 * position.z * one_if(position.level != Level::Ground) * (1.0 - marksmanship);

@@ -17,10 +17,10 @@ pub(crate) fn lure(
     let (layout, mover, here) = (game.layout(), movement::mover_for(game, model, !model.side()), game.position(model));
     let rim = layout.table().grown(-mover.gait.base.radius());
     let remoteness = |at: &Vec2| way.iter().map(|point| point.distance(*at)).sum::<f32>();
-    let mut steps = COMPASS.map(|turn| rim.nearest(here.at + turn * distance.0));
-    steps.sort_unstable_by(|one, other| remoteness(other).total_cmp(&remoteness(one)));
-    let is_better = |at: &Vec2| here.level != Level::Ground || remoteness(at) > remoteness(&here.at) + 0.3;
-    let aims = steps.into_iter().filter(is_better).take(4).filter(|_| to.is_none());
+    let mut steps = COMPASS.map(|turn| rim.nearest(here.at + turn * distance.0)).map(|at| (remoteness(&at), at));
+    steps.sort_unstable_by(|one, other| other.0.total_cmp(&one.0));
+    let least = if here.level == Level::Ground { remoteness(&here.at) + 0.3 } else { f32::MIN };
+    let aims = steps.into_iter().filter(|step| step.0 > least && to.is_none()).map(|(_, at)| at).take(4);
     let mut tries =
         to.into_iter().flat_map(|to| [1.0, 0.6, 0.3].map(|share| (to, share))).chain(aims.map(|at| (at, 1.0)));
     let moves = tries.any(|(at, share)| {

@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, hiding, movement, rout, vision};
-use watchsim_mordheim::{Game, GoalKind, Goals, Hazards, Status, Worth};
-use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Side, Stand, Vec2};
+use watchsim_mordheim::{Game, GoalKind, Goals, Hazards, Sniper, Status, Worth};
+use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Side, Sight, Stand, Vec2};
 use watchsim_warriors::{State, Trait};
 
 use crate::curves::{lead, one_if, ramp, sigmoid};
-use crate::goals::{Feint, are_lured, guarding, quarries, rounds_to_outlast};
+use crate::goals::{Contest, Feint, are_lured, guarding, quarries, rounds_to_outlast};
 use crate::strategy::Strategy;
 use crate::view::Judge;
 
@@ -20,7 +20,7 @@ pub(crate) const LITTLE_FIRE: f32 = 0.2;
 /// About how near the sides are when the next turn brings charges.
 const CLOSE: f32 = 11.0;
 /// An enemy who must come further than this unseen cannot strike next turn.
-const FAR: f32 = 16.0;
+pub(crate) const FAR: f32 = 16.0;
 /// A game is pressed to a finish from this share of its turns, and sooner by a side that is slower than a man.
 const LATE: f32 = 0.4;
 /// A side that will lose by waiting grows impatient so many rounds before.
@@ -31,6 +31,9 @@ const QUARRY: f32 = 24.0;
 const CONTESTED: f32 = 2.0;
 /// The most that a neutral's death is worth, as a share of an enemy's. It brings no rout nearer.
 const NEUTRAL: f32 = 0.6;
+/// How many times more a sniper's shot is heeded than an enemy's. Taking cover from an enemy only moves his shot to a
+/// friend, but a sniper's may go to the enemy.
+const SNIPING: f32 = 6.0;
 pub(crate) const MANS_PACE: f32 = 8.0;
 
 /// One enemy, as he bears on where to stand.
@@ -118,6 +121,7 @@ pub(crate) struct Situation {
     pub feint: Option<Feint>,
     pub is_unaware: bool,
     is_lured: bool,
+    pub contest: Option<Contest>,
     pub is_under_fire: bool,
     /// How far either side sees on average, by night.
     pub vision: Option<f32>,
@@ -166,6 +170,7 @@ impl Default for Situation {
             feint: None,
             is_unaware: false,
             is_lured: false,
+            contest: None,
             is_under_fire: false,
             vision: None,
             enemy_fire: 0.0,
@@ -309,8 +314,40 @@ impl Situation {
         }
     }
 
+    /// Each is reckoned to be an enemy who stands at the window that faces the side, and whom it gains nothing to hit.
+    fn list_snipers(&mut self, game: &Game, judge: &Judge, goals: &Goals) {
+        let home = || deployment::zone(game, judge.side).bounds().centre();
+        for sniper in goals.snipers.iter().filter(|it| it.targets.of(judge.side).any()) {
+            let middle = centre_of(game, game.on_table().of(judge.side)).unwrap_or_else(home);
+            let (merits, window) =
+                (judge.merits(game, sniper.shooter), |at| Sniper::window(game.layout(), sniper.zone, at).1);
+            let ranges = ((sniper.targets & game.on_table()) - game.hidden()).iter().filter_map(|model| {
+                let (from, to) = (window(game.position(model).at), game.stand(model));
+                (game.layout().sight(from, to) != Sight::Blocked).then(|| from.gap(to).0)
+            });
+            _ = self.enemies.try_push(Enemy {
+                id: sniper.shooter,
+                stand: window(middle),
+                reach: 0.0,
+                kind: judge.book.kind(game.kit(sniper.shooter)),
+                fire: 0.0,
+                missile: merits.missile,
+                shots: SNIPING * sniper.shots / 6.0,
+                faces: merits.aiming.faces,
+                long: merits.aiming.long,
+                range: merits.aiming.range,
+                is_down: false,
+                is_sheltered: false,
+                spotting_distance: 0.0,
+                nearest: ranges.fold(99.0, f32::min) + MANS_PACE,
+                baits: 0.0,
+            });
+        }
+    }
+
     fn take_bearing(&mut self, game: &Game, model: ModelId) {
-        let (stand, gaps) = (game.stand(model), game.crowd().gaps(game.stand(model), !model.side()));
+        let stand = game.stand(model);
+        let gaps = game.crowd().gaps(stand, !model.side());
         let is_target = (game.steady() - game.engaged() - game.hidden()).contains(model);
         let (mut bearing, mut least) = (Bearing { gap: 99.0, slack: 99.0, ..Bearing::default() }, f32::MAX);
         for enemy in self.enemies.iter_mut().filter(|it| game.on_table().contains(it.id)) {
@@ -369,12 +406,19 @@ impl Situation {
         let (own, enemies) = (fielded(game, side), fielded(game, !side));
         let unseen = goals.of_side(side).find(|goal| goal.kind == GoalKind::StayUnseen);
         let limit = f32::from(game.scenario().sequence.turn_limit).max(20.0);
-        let slowness = (mean_pace(game, own) / MANS_PACE).min(1.0);
+        let own_pace = mean_pace(game, own);
+        let slowness = (own_pace / MANS_PACE).min(1.0);
         let lateness = 1.5 * (f32::from(game.turn().0) - LATE * limit * slowness).max(0.0);
         let lateness = lateness
             + rounds_to_outlast(goals, !side).map_or(0.0, |rounds| 0.5 * (DEADLINE - f32::from(rounds)).max(0.0));
         self.quarries = quarries(game, goals, side);
         self.hazards.clone_from(&goals.hazards);
+        self.list_snipers(game, judge, goals);
+        self.contest = Contest::of(game, goals, side);
+        // A side that is fetching its win in peace has no need to force a fight.
+        if self.contest.is_some_and(|it| it.heat == 0.0) {
+            self.history.quiet_turns = 0.0;
+        }
         let patience = f32::from(tactics.patience) + 2.0 * one_if(unseen.is_some());
         self.impatience = ((self.history.quiet_turns - patience).max(0.0) + lateness) * (1.0 - guarding);
 
@@ -387,7 +431,7 @@ impl Situation {
                 + weights.eager_outshot_waiting * is_awaited / (1.0 + self.impatience * self.impatience))
                 * lead(tactics.hold_ratio * judge.fire(game, enemies - game.engaged()), fire, LITTLE_FIRE)
             + weights.eager_stronger * lead(judge.punch(game, own), judge.punch(game, enemies), 0.1)
-            + weights.eager_faster * lead(mean_pace(game, own), mean_pace(game, enemies), 0.1)
+            + weights.eager_faster * lead(own_pace, mean_pace(game, enemies), 0.1)
             + weights.eager_sheltered * self.enemies.iter().map(|it| one_if(it.is_sheltered) * it.fire).sum::<f32>()
                 / (self.enemy_fire + LITTLE_FIRE)
             + weights.eager_dark * one_if(self.vision.is_some())
@@ -399,12 +443,7 @@ impl Situation {
             - weights.eager_guarding * guarding
             + weights.eager_unseen * one_if(unseen.is_some())
             + weights.eager_impatient * self.impatience
-            + CONTESTED
-                * one_if(
-                    goals
-                        .of_side(side)
-                        .any(|it| matches!((it.kind, it.worth), (GoalKind::Carry { .. }, Worth::Win(_)))),
-                )
+            + CONTESTED * self.contest.map_or(0.0, |it| it.heat)
             + strategy.eagerness;
         self.eagerness = ramp((sigmoid(argument) - 0.5) * weights.eager_firmness);
         self.find_the_body(game, judge);
@@ -432,12 +471,12 @@ impl Situation {
             ready += share * ramp((movement::full_speed(game, model).0 + tactics.close_to.0 - bearing.gap) / 3.0);
         }
         self.centre = sum / mass;
-        let remoteness = |it: &&Enemy| {
+        let remoteness = |it: &Enemy| {
             it.stand.position.at.distance(self.centre) + awkwardness(game, it.id)
                 - QUARRY * one_if(self.quarries.contains(it.id))
         };
         let prey = self.enemies.iter().filter(|it| !it.id.is_neutral() || self.quarries.contains(it.id));
-        let focus = prey.min_by(|one, other| remoteness(one).total_cmp(&remoteness(other)));
+        let focus = prey.map(|it| (remoteness(it), it)).min_by(|one, other| one.0.total_cmp(&other.0)).map(|it| it.1);
         self.focus = focus.map(|enemy| enemy.id);
         let commitment = self.eagerness * ramp((ready / mass - tactics.muster) / 0.5);
         self.wariness = (1.0 - weights.commit * commitment).max(0.0) / (1.0 + 0.5 * self.impatience);

@@ -87,7 +87,9 @@ impl<'l> Standard<'l> {
 
     /// Reads the table, and gives each model its task: the plan's first, and then the goals'.
     fn assess(&mut self, game: &Game, is_new_turn: bool) {
-        let (goals, own) = (Goals::of(game), game.on_table().of(self.judge.side));
+        let own = game.on_table().of(self.judge.side);
+        let mut goals = Goals::default();
+        goals.collect(game);
         self.now.survey(game, &self.judge);
         if is_new_turn {
             self.now.remember(game, &self.judge);
@@ -211,6 +213,7 @@ impl Player for Standard<'_> {
     }
 
     fn deploy(&mut self, game: &Game, waiting: ModelSet) -> Option<(ModelId, Position)> {
+        // Guests may be on the table before the first call, and a set-up that finds no room starts again with none.
         if !std::mem::replace(&mut self.is_setting_up, true) || game.on_table().of(self.judge.side).is_empty() {
             self.progress.regroup(game, &self.judge);
             self.prepare_to_set_up(game);

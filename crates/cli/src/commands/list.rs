@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use watchsim_report::{aligned, paragraph};
-use watchsim_settings::{Declaration, Faults, Library, Setting, Table, Unit, same_name, suggest};
+use watchsim_settings::{Declaration, Faults, Library, Setting, Table, Unit, is_under, same_name, suggest};
 
 use crate::failure::Failure;
 use crate::host::Host;
@@ -84,22 +84,36 @@ impl List {
 
     fn knobs(&self, host: &Host, scenario: &str) -> Result<Listing, Failure> {
         let loaded = self.setup.setup().load(&host.app, &[scenario])?;
-        let mut knobs = loaded.scenarios[0].settings.knobs();
-        let is_under = |knob: &Setting, table: &str| {
-            let ends = knob.key.match_indices('.').map(|(end, _)| end).chain([knob.key.len()]);
-            ends.into_iter().any(|end| same_name(&knob.key[..end], table))
-        };
-        if let Some(table) = self.under.iter().find(|table| !knobs.iter().any(|knob| is_under(knob, table))) {
-            let mut tables: Vec<_> = knobs.iter().filter_map(|knob| Some(knob.key.split_once('.')?.0)).collect();
-            tables.sort_unstable();
-            tables.dedup();
-            return Err(Failure::of_flag("--under", format!("there is no table `{table}`"), suggest(table, tables)));
+        let settings = &loaded.scenarios[0].settings;
+        let mut knobs = settings.knobs();
+        // A kind of named table that the scenario has none of is shown as it would be with a name.
+        let mut unused = Vec::new();
+        for table in self.under.iter().filter(|table| !knobs.iter().any(|knob| is_under(&knob.key, table))) {
+            let declared = settings.schema().declarations();
+            let before = unused.len();
+            unused.extend(declared.iter().filter(|it| is_under(&it.key, table)).map(unused_row));
+            if unused.len() == before {
+                let mut tables: Vec<_> = declared.iter().filter_map(|it| Some(it.key.split_once('.')?.0)).collect();
+                tables.sort_unstable();
+                tables.dedup();
+                return Err(Failure::of_flag(
+                    "--under",
+                    format!("there is no table `{table}`"),
+                    suggest(table, tables),
+                ));
+            }
         }
         knobs.retain(|knob| self.all || knob.in_force);
-        knobs.retain(|knob| self.under.is_empty() || self.under.iter().any(|table| is_under(knob, table)));
+        knobs.retain(|knob| self.under.is_empty() || self.under.iter().any(|table| is_under(&knob.key, table)));
         let columns = &["key", "value", "kind", "values", "meaning"];
-        Ok(Listing { stem: "knobs".to_owned(), columns, rows: knobs.iter().map(knob_row).collect() })
+        Ok(Listing { stem: "knobs".to_owned(), columns, rows: knobs.iter().map(knob_row).chain(unused).collect() })
     }
+}
+
+fn unused_row(declared: &Declaration) -> Vec<String> {
+    let (values, meaning) = values_and_meaning(declared);
+    let kind = format!("{}, out of force", declared.knob.kind);
+    vec![declared.key.replace('*', "NAME"), declared.default.to_string(), kind, values, meaning]
 }
 
 fn knob_row(knob: &Setting) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Faults, Settings};
+use watchsim_settings::{Faults, Settings, is_under};
 use watchsim_tabletop::Side;
 
 use super::forces::{forces, pairings};
@@ -15,7 +15,6 @@ use crate::findings::Findings;
 use crate::lab::{Experiment, Lab};
 use crate::stats::{Blend, Estimate, Z, z_for};
 use crate::summary::Verdict;
-use crate::swept_knob::is_under;
 use crate::table::{Row, Shape};
 use crate::tally::{Detail, Tally};
 use crate::words::{counted, listed_up_to, percent, percent_within, points, points_within};

@@ -254,6 +254,17 @@ impl Region {
         (0..scenario.terrain.layouts()).map(on_layout).max().unwrap_or(0)
     }
 
+    /// Whether the parts of it that stay put when the sides swap edges lie, on the whole, to one side of the centre.
+    pub(crate) fn is_fixed_off_centre(&self, table: Rect) -> bool {
+        let offsets = self.parts.iter().map(|part| match *part {
+            Part::Shape { zone, is_terrain: true } | Part::Piece { zone, .. } => {
+                zone.bounds().centre() - table.centre()
+            }
+            _ => Vec2::ZERO,
+        });
+        offsets.sum::<Vec2>().length() > 1.0
+    }
+
     /// One simple zone that holds all of the region in every game.
     pub(crate) fn outline(&self, table: Rect, is_turned_about: bool) -> Zone {
         let zone = |part: &Part| match *part {

@@ -28,6 +28,15 @@ pub(crate) fn heading(game: &Game, from: ModelId, to: ModelId) -> Vec2 {
 
 /// Where a straight move comes to rest, and why.
 pub(crate) fn trace(game: &Game, model: ModelId, heading: Vec2, distance: Inches) -> (Position, Stop) {
+    trace_among(game, model, heading, distance, game.on_table() - model)
+}
+
+/// The same for one who passes his friends, and stops short of an enemy.
+pub(crate) fn trace_wander(game: &Game, model: ModelId, heading: Vec2, distance: Inches) -> Position {
+    trace_among(game, model, heading, distance, game.on_table() & game.hostile_to(model)).0
+}
+
+fn trace_among(game: &Game, model: ModelId, heading: Vec2, distance: Inches, blockers: ModelSet) -> (Position, Stop) {
     let mover = if game.swimming.contains(model) { game.mover(model) } else { game.dry_mover(model) };
     let radius = mover.gait.base.radius();
     let (mut here, mut rest, mut spent) = (mover.start(), mover.start(), Inches::ZERO);
@@ -36,7 +45,7 @@ pub(crate) fn trace(game: &Game, model: ModelId, heading: Vec2, distance: Inches
         let cost = game.layout.step_cost(here, next, mover.gait);
         spent += cost.unwrap_or(Inches(STEP));
         let at_the_bank = || game.layout.river().is_some_and(|river| river.distance(next.at) <= radius);
-        let touched = game.crowd.crowding(mover.standing_at(next), STAND_OFF, game.on_table() - model);
+        let touched = game.crowd.crowding(mover.standing_at(next), STAND_OFF, blockers);
         let ahead = touched.iter().find(|&other| (game.position(other).at - here.at).dot(heading) > 0.0);
         let stop = match (ahead, cost, here.level) {
             _ if !spent.is_within(distance) => Stop::Nothing,
@@ -65,11 +74,18 @@ pub(crate) fn scatter(referee: &mut Referee, model: ModelId) -> Vec2 {
 /// Goes straight on until something is in the way. It stays put if a special rule forbids the path.
 pub(crate) fn move_straight(referee: &mut Referee, model: ModelId, heading: Vec2, distance: Inches) -> Stop {
     let (rest, stop) = trace(&referee.game, model, heading, distance);
-    let path = [referee.game.position(model), rest];
-    if dispatch::check_path(&referee.game, model, None, &path).is_err() {
-        return Stop::Nothing;
-    }
-    if path[0] == rest || compel(referee, model, &path, distance) { stop } else { Stop::Nothing }
+    if go_straight_to(referee, model, rest, distance) { stop } else { Stop::Nothing }
+}
+
+pub(crate) fn wander(referee: &mut Referee, model: ModelId, heading: Vec2, distance: Inches) {
+    go_straight_to(referee, model, trace_wander(&referee.game, model, heading, distance), distance);
+}
+
+/// Gives whether the model is there, and on its feet.
+fn go_straight_to(referee: &mut Referee, model: ModelId, end: Position, allowed: Inches) -> bool {
+    let path = [referee.game.position(model), end];
+    dispatch::check_path(&referee.game, model, None, &path).is_ok()
+        && (path[0] == end || compel(referee, model, &path, allowed))
 }
 
 /// Gives whether the model got to the end of `path` on its feet.

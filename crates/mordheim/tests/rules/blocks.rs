@@ -1,8 +1,10 @@
 //! A scenario's own tables, in any combination.
 
 use proptest::prelude::*;
-use watchsim_mordheim::special::blocks::Limit;
+use watchsim_mordheim::special::blocks::events::Happening;
 use watchsim_mordheim::special::blocks::objects::{Carrying, Whereabouts, items};
+use watchsim_mordheim::special::blocks::victory::Tally;
+use watchsim_mordheim::special::blocks::{Limit, Reached};
 use watchsim_mordheim::{Event, Game, Observer};
 use watchsim_staging::{Lineup, Umpire, each, saw};
 use watchsim_tabletop::{ModelSet, Side};
@@ -70,7 +72,7 @@ fn arrivals_without_end_stop_at_their_limit_and_say_so() {
     .unwrap()
     .record(1);
     assert_eq!(each!(record, Event::Arrive { .. } => ()).len(), 4);
-    assert!(saw!(record, Limit::Models));
+    assert!(saw!(record, Reached { limit: Limit::Models, table: "rats" }));
 }
 
 #[test]
@@ -103,4 +105,35 @@ fn an_event_takes_away_the_objects_that_it_names_and_hands_over_those_that_it_pl
         assert!(saw!(record, Carrying::PickUp { item: 0, .. }));
         assert_eq!(each!(record, Carrying::Gone { .. } => ()).len(), gone, "{which}");
     }
+}
+
+#[test]
+fn each_who_arrives_sets_off_an_event_and_a_spent_reserve_is_not_called_again() {
+    let text = "turn_limit = 3\n[defender.reserve]\nenabled = true\npicked_by = 'all-but'\nstarters = 9\ncalled_by = 'event'\n\
+        [events.muster]\nwhen = 'round-end'\narrive = { models = 'defender-reserve', in = ['north'] }\n\
+        [events.greeting]\nwhen = 'arrives'\ntext = 'Hail'";
+    let record = read(text).unwrap().record(1);
+    let times = |event| each!(record, Happening { name, .. } if name == event => ()).len();
+    assert_eq!((times("muster"), times("greeting"), record.outcome.turns.0), (1, 12 - 9, 3));
+}
+
+#[test]
+fn a_tie_break_is_told() {
+    let text = "[events.doom]\nwhen = 'game-start'\neach = { side = 'defender', leader = true }\nstate = 'out-of-action'\n\
+        [zones.well]\nshape = 'disc'\nrange = 1\n\
+        [victory.well]\nside = 'either'\ncount = 'in-zone'\nzone = 'well'\nneeds = 'more-than-enemy'\n\
+        checked = 'turn-start'\ntie = { count = 'out-of-action' }";
+    let record = read(text).unwrap().record(1);
+    assert_eq!(each!(record, Tally { counts, .. } => counts.0), [[0, 0], [1, 0]]);
+    assert_eq!(record.outcome.winner, Some(Side::Attacker));
+}
+
+#[test]
+fn a_piece_that_a_block_names_and_that_the_lot_does_not_turn_is_noted() {
+    let notes = |text: &str| {
+        let pump = "[pieces.pump]\nkind = 'ruin'\n[actions.wreck]\nat = 'pump'\n[victory.wrecked]\nside = 'either'\ncount = 'actions'\nof = 'wreck'";
+        read(&pump.replace("'ruin'", text)).unwrap().notes.concat()
+    };
+    assert!(notes("'ruin'\nfrom_north = 14").contains("`pump` stays where it is"));
+    assert_eq!(notes("'ruin'"), "");
 }

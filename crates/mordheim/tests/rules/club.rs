@@ -10,7 +10,7 @@ use watchsim_staging::{
     special,
 };
 use watchsim_tabletop::Side::{Attacker, Defender};
-use watchsim_tabletop::{ModelId, ModelSet, Side};
+use watchsim_tabletop::{COMPASS, ModelId, ModelSet, Side};
 use watchsim_warriors::CombatEvent;
 
 fn records(name: &str, sets: &str, count: u64) -> Vec<Record> {
@@ -48,8 +48,7 @@ fn finder(side: Side) -> Stage {
     let (searcher, corner) = (ModelId::new(side, 0), if side == Attacker { 4.0 } else { 44.0 });
     let actors = |its| [if its == side { man(24.0, 40.0).profile("10 3 3 3 3 1 3 1 7") } else { man(24.0, 2.0) }];
     let middle = f32::midpoint(24.0, corner);
-    let stage = Stage::of("finders-keepers", actors(Attacker), actors(Defender))
-        .set("edges_by_lot=false scenery.outskirts.count=0");
+    let stage = Stage::of("finders-keepers", actors(Attacker), actors(Defender)).set("scenery.outskirts.count=0");
     let way = [(2, 24.0, 33.0), (3, middle, 20.0), (4, corner, 7.0)];
     let stage =
         way.into_iter().fold(stage.turns(5), |stage, (turn, x, y)| stage.order(turn, searcher, Order::run(x, y)));
@@ -255,6 +254,14 @@ fn the_temple_fire_grows_by_its_table_and_ends_every_game_by_round_17() {
 fn one_in_six_goes_astray_in_the_mists() {
     let stage = Stage::of("death-in-the-mists", [man(10.0, 10.0)], [man(40.0, 40.0)]);
     assert_chance(stage.games(600).map(|record| !record.moves(a(0)).is_empty()), 1.0 / 6.0);
+}
+
+#[test]
+fn one_who_goes_astray_passes_his_friends() {
+    let ring = COMPASS.map(|way| man(10.0 + 2.2 * way.x, 10.0 + 2.2 * way.y));
+    let stage = Stage::of("death-in-the-mists", [&[man(10.0, 10.0)][..], &ring].concat(), [man(40.0, 40.0)]);
+    let is_beyond = |record: Record| saw!(record, Event::Move { model, path, .. } if model == a(0) && path[1].at.distance(path[0].at) > 4.0);
+    assert!(stage.games(100).any(is_beyond));
 }
 
 #[test]

@@ -128,7 +128,8 @@ fn looking_at_four_places_at_once_agrees_with_looking_at_each() {
         let (viewer, middle) = (small(layout.ground(anywhere(&mut dice, 22.0))), anywhere(&mut dice, 16.0) - 24.0);
         let positions: [Position; 6] = std::array::from_fn(|_| layout.ground(middle + anywhere(&mut dice, 6.0)));
         let places = Places::new(&positions, Base::Small);
-        let (between, shelter) = (layout.between(viewer, &places), layout.shelter_at(&places));
+        let (mut between, shelter) = (Default::default(), layout.shelter_at(&places));
+        layout.add_between(viewer, &places, &mut between);
         for (place, stand) in positions.map(small).into_iter().enumerate() {
             let is_blocked = layout.sight(viewer, stand) == Sight::Blocked;
             assert_eq!(shelter[place / 4][place % 4] == 1.0, layout.has_shelter(stand));

@@ -247,6 +247,33 @@ fn outnumber(planner: &mut Planner, goal: &Goal, place: Place, turns_left: Optio
     }
 }
 
+/// Whoever has a part of what would win the game takes it home, unless he can pick up more with his next move.
+pub(super) fn take_home(planner: &mut Planner) {
+    let (game, goals, side) = (planner.game, planner.goals, planner.judge.side);
+    let things = || {
+        goals.of_side(side).filter_map(|goal| match goal.kind {
+            GoalKind::Carry { at, carrier, models, .. } => Some((at, carrier, models)),
+            _ => None,
+        })
+    };
+    let has_more_at_hand = |model| {
+        things().any(|(at, carrier, models)| {
+            carrier.is_none() && models.contains(model) && game.position(model).at.distance(at.at) < pace(game, model)
+        })
+    };
+    let carriers =
+        things().filter_map(|(_, carrier, _)| carrier).collect::<ModelSet>().filter(|it| !has_more_at_hand(it));
+    for goal in goals.of_side(side).filter(|goal| matches!(goal.worth, Worth::Win(share) if share < 1.0)) {
+        let GoalKind::Reach { place, models, .. } = goal.kind else { continue };
+        if let Some(model) = (planner.free & carriers).iter().find(|&it| models == it.into()) {
+            planner.give(
+                model,
+                planner.task_in(place, model, in_models(goal.worth, planner.judge.weights), "taking it home"),
+            );
+        }
+    }
+}
+
 /// Fetches what is lying loose, helps a friend who carries it, and puts a price on an enemy who does.
 pub(super) fn carry(planner: &mut Planner) {
     let (game, judge) = (planner.game, planner.judge);
@@ -335,6 +362,8 @@ pub(super) fn perch(planner: &mut Planner) {
         {
             continue;
         }
+        // No roll for vision comes to twice its mean.
+        let range = planner.now.vision.map_or(merits.range.0, |vision| merits.range.0.min(2.0 * vision));
         let floors = layout.pieces_near(Rect::around(at, Vec2::splat(2.0 * reach))).filter(|(id, piece)| {
             let taken = sent.iter().filter(|it| **it == Level::Floor(*id)).count();
             piece.has_floor() && piece.rect.distance(at) < reach && taken < usize::from(piece.capacity) / 2
@@ -342,7 +371,7 @@ pub(super) fn perch(planner: &mut Planner) {
         let perches =
             floors.filter_map(|(floor, _)| place_aloft(game, model, floor, prey.position.at)).filter(|&position| {
                 let stand = Stand { position, base: game.base(model) };
-                (10.0..merits.range.0).contains(&stand.gap(prey).0) && layout.sight(stand, prey) != Sight::Blocked
+                (10.0..range).contains(&stand.gap(prey).0) && layout.sight(stand, prey) != Sight::Blocked
             });
         if let Some(perch) = perches.min_by(|one, other| one.at.distance(at).total_cmp(&other.at.distance(at))) {
             sent.push(perch.level);

@@ -1,6 +1,7 @@
 //! From the goals that the rules publish to a task for each model. A model that none of them has a use for fights.
 
 mod feint;
+mod guards;
 mod hold;
 mod lanes;
 mod reach;
@@ -9,7 +10,7 @@ mod stop;
 
 use watchsim_mordheim::rules::{deployment, movement};
 use watchsim_mordheim::{Exit, Game, Goal, GoalKind, Goals, Place, Status, Terms, Worth};
-use watchsim_tabletop::{Edge, MAX_MODELS, ModelSet, Side};
+use watchsim_tabletop::{Edge, MAX_MODELS, ModelSet, Side, Vec2};
 
 pub(crate) use self::feint::Feint;
 pub(crate) use self::hold::{GUARDS, workers, working};
@@ -17,8 +18,8 @@ pub(crate) use self::lanes::{Barrier, LANES, Lane, Ways};
 pub(crate) use self::reach::{Choice, Likings};
 pub(crate) use self::stop::{Line, Mark};
 use crate::Weights;
-use crate::curves::one_if;
-use crate::situation::{Situation, fielded};
+use crate::curves::{one_if, ramp};
+use crate::situation::{MANS_PACE, Situation, fielded};
 use crate::strategy::Strategy;
 use crate::task::Task;
 use crate::view::Judge;
@@ -27,6 +28,9 @@ pub(crate) type Tasks = [Task; MAX_MODELS];
 
 /// Experience or loot, in models. A player takes a small risk for it, though it wins no game, so it is not fitted.
 const REWARD: f32 = 0.3;
+
+/// An enemy who is so much further from a thing than the side is begins to be no rival for it.
+const OUT_OF_THE_RACE: f32 = 12.0;
 
 /// A goal that wins the game by getting models to a place.
 #[derive(Clone, Copy, Debug)]
@@ -49,10 +53,7 @@ impl Race {
     /// The one that the runners are nearest to finishing.
     fn soonest(game: &Game, goals: &Goals, side: Side) -> Option<Self> {
         let to_go = |race: &Self| {
-            let away = |model| (game.position(model).at, game.base(model));
-            let runners = (race.models & game.on_table()).iter().map(away);
-            runners.map(|(at, base)| race.place.nearest(game.layout(), at, base).at.distance(at)).sum::<f32>()
-                / race.models.len().max(1) as f32
+            race.place.total_distance(game, race.models & game.on_table()) / race.models.len().max(1) as f32
         };
         Self::all(goals, side).min_by(|one, other| to_go(one).total_cmp(&to_go(other)))
     }
@@ -134,6 +135,34 @@ pub(crate) fn quarries(game: &Game, goals: &Goals, side: Side) -> ModelSet {
     decisive.map(wanted).fold(ModelSet::EMPTY, |all, some| all | some) & game.enemies_of(side) & game.on_table()
 }
 
+/// A thing that would win a side the game, and that has yet to be found or brought home.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contest {
+    pub at: Vec2,
+    /// From 0, if every enemy is much further from it than the side is, to 1.
+    pub heat: f32,
+}
+
+impl Contest {
+    /// The most hotly disputed, and the nearest of equals.
+    pub(crate) fn of(game: &Game, goals: &Goals, side: Side) -> Option<Self> {
+        let contests = goals.of_side(side).filter(|goal| matches!(goal.worth, Worth::Win(_))).filter_map(|goal| {
+            let at = match goal.kind {
+                GoalKind::Carry { at, carrier, .. } => carrier.map_or(at, |model| game.position(model)).at,
+                GoalKind::Hold { place, terms: Terms::Work { .. }, .. } => {
+                    place.nearest(game.layout(), game.layout().table().centre(), Default::default()).at
+                }
+                _ => return None,
+            };
+            let [own, theirs] = [side, !side].map(|side| {
+                game.steady().of(side).iter().map(|it| game.position(it).at.distance(at)).fold(99.0, f32::min)
+            });
+            Some((Self { at, heat: 1.0 - ramp((theirs - own - OUT_OF_THE_RACE) / MANS_PACE) }, own))
+        });
+        contests.max_by(|one, other| one.0.heat.total_cmp(&other.0.heat).then(other.1.total_cmp(&one.1))).map(|it| it.0)
+    }
+}
+
 /// Whether a rule moves the guards of `side`, and its enemy has a say in where.
 pub(crate) fn are_lured(game: &Game, side: Side) -> bool {
     game.with_status(Status::MovedByRule, fielded(game, side)).any()
@@ -169,6 +198,7 @@ impl Planner<'_, '_> {
             Some(feint) => feint::make(&mut self, feint),
             None => choice.iter().for_each(|choice| reach::run(&mut self, choice)),
         }
+        hold::take_home(&mut self);
         hold::carry(&mut self);
         hold::contest(&mut self);
         scouts::send(&mut self, likings);

@@ -3,20 +3,19 @@
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, movement};
 use watchsim_mordheim::{Game, GoalKind, Worth};
-use watchsim_tabletop::{Level, MAX_MODELS, ModelId, ModelSet, Position, Roll, Stream, Vec2, nearest_on_line};
+use watchsim_tabletop::{MAX_MODELS, ModelId, ModelSet, Position, Roll, Stream, Vec2};
 
+use super::guards::Guards;
 use super::lanes::{LANES, Lane, Trip, Ways};
 use super::{Planner, Race, are_lured};
 use crate::curves::{inverse_sigmoid, one_if, ramp, sigmoid};
-use crate::situation::{LADDER, fielded, pace};
+use crate::situation::{fielded, pace};
 use crate::strategy::Crossing;
 use crate::task::Task;
 
 /// The knobs' defaults, at which the weights were fitted.
 const HASTE: f32 = 0.5;
 const DIRECTNESS: f32 = 5.0;
-/// The inches over which a guard goes from too late to in time.
-const DOUBT: f32 = 10.0;
 
 /// How far short of the goal those stop who cannot count, so as not to block it.
 const OUT_OF_THE_WAY: f32 = 5.0;
@@ -164,15 +163,7 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
     }
     runners.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
 
-    // For each guard who is free: where he is, his pace, his charge, and his best chance so far of stopping someone.
-    let mut guards: ArrayVec<(Vec2, f32, f32, f32), MAX_MODELS> = ArrayVec::new();
-    for enemy in now.enemies.iter().filter(|it| !game.fleeing().contains(it.id)) {
-        let is_hindered = enemy.reach == 0.0;
-        let down = if enemy.stand.position.level == Level::Ground { 0.0 } else { LADDER + enemy.stand.position.z };
-        let pace = pace(game, enemy.id);
-        let head_start = if is_hindered { -pace } else { enemy.reach };
-        guards.push((enemy.stand.position.at, pace, head_start - down, 0.0));
-    }
+    let mut guards = Guards::of(game, now);
     let is_unseen = are_lured(game, !judge.side);
     let fire = now.enemy_fire * now.vision.map_or(1.0, |vision| (vision / 30.0).min(1.0));
     let turns_left = f32::from(game.scenario().sequence.turn_limit + 1) - f32::from(game.turn().0.max(1));
@@ -191,25 +182,13 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
         if is_unseen {
             // He is noticed as he comes to the guards' line, unless he finds a gap in it. So are all the party then.
             let passage = trip.landing.map_or(at, |it| it.0);
-            let remoteness = |post: Vec2| {
-                nearest_on_line(passage, trip.exit, post).distance_squared(post)
-                    / (weights.race_notice * weights.race_notice)
-            };
-            let misses = guards
-                .iter()
-                .map(|guard| remoteness(guard.0))
-                .map(|it| 1.0 - weights.race_noticed.min(1.0) / (1.0 + it * it * it));
-            unnoticed = unnoticed.min(misses.product());
+            let noticed = weights.race_noticed.min(1.0);
+            unnoticed = unnoticed.min(guards.chance_to_miss([passage, trip.exit], weights.race_notice, noticed));
             seen_turns -= ways.barrier.map_or(0.0, |it| (it.to_go(at) - 0.5 * it.width()).max(0.0)) / pace;
         }
         let last_halt = trip.exit.move_towards(trip.landing.map_or(at, |it| it.0), pace / 2.0);
-        let mut stoppers = to_come * ramp(turns - 2.0);
-        for (post, guards_pace, charge, chance) in &mut guards {
-            let slack = *guards_pace * (seen_turns - 1.5) + *charge - post.distance(last_halt);
-            // One who is there this turn cannot be stopped.
-            *chance = chance.max(ramp(slack / DOUBT) * ramp(4.0 * (turns - 0.9)));
-            stoppers += *chance;
-        }
+        // One who is there this turn cannot be stopped.
+        let stoppers = guards.add_runner(last_halt, seen_turns, ramp(4.0 * (turns - 0.9)), to_come * ramp(turns - 2.0));
         party |= model;
         committed += one_if(game.swimming().contains(model));
         total_turns += (seen_turns - 1.0).max(0.0);

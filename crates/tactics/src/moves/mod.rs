@@ -16,7 +16,7 @@ pub(crate) use self::course::Course;
 use self::score::Score;
 pub(crate) use self::score::{Arrival, MOST_PLACES, Scorer};
 use crate::curves::{one_if, ones, ramp};
-use crate::situation::awkwardness;
+use crate::situation::{FAR, awkwardness};
 use crate::task::{Conduct, Leg, Task};
 use crate::view::View;
 
@@ -27,6 +27,8 @@ const MOST_TRIED: usize = 6;
 const ASTRAY: [f32; 2] = [0.15, 1.3];
 /// Those who do not charge keep this far from an enemy, or they would take up the places that chargers need.
 const ELBOW_ROOM: f32 = 1.2;
+/// How near those come to a prize who have no task there.
+const ESCORT: f32 = 5.0;
 /// From centre to centre, two small bases in contact.
 const CONTACT: f32 = 1.0;
 
@@ -57,6 +59,12 @@ fn approach(view: View, model: ModelId, task: &Task) -> Task {
     let is_out_of_range = ramp((bearing.gap - 0.8 * view.merits(model).range.0) / 4.0);
     let pull = weights.approach * eagerness * (1.0 - reserve) * (1.0 + now.impatience)
         + weights.seek * marksmanship * is_out_of_range;
+    // While the enemy is far off, the side makes for what it must fight him over.
+    if let Some(contest) = now.contest.filter(|_| bearing.gap > FAR && now.impatience == 0.0) {
+        let to = game.layout().footing_near(contest.at, game.dry_mover(model).gait);
+        let legs = [Leg { to, swims: false }].into_iter().collect();
+        return Task { legs, pull, leeway: ESCORT, reason: "towards the prize", ..task.clone() };
+    }
     // One who is already that near, and has not charged, could not: he needs a better line.
     let close_to =
         view.judge.tactics.close_to.0 * if game.engaged().any() { weights.close_to_engaged } else { weights.close_to };
@@ -168,7 +176,8 @@ pub(crate) fn choose(view: View, model: ModelId, task: &Task, granted: Option<In
         return order(Action::Leave(pace), task.reason, here);
     }
     let mut candidates = Candidates::new(view, model, granted);
-    let scorer = Scorer::new(view, model, here, candidates.longest(), task.independence);
+    let mut scorer = Scorer::new(view, model, here, candidates.longest());
+    scorer.look_round(task.independence);
     Search { view, model, task, course: &course, scorer: &scorer, is_granted: granted.is_some() }
         .best(&mut candidates, path)
 }

@@ -3,7 +3,7 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{hiding, movement, vision};
-use watchsim_tabletop::{Between, FOURS, FourPlaces, Level, ModelId, Places, Position, Stand, Vec2, Vec4};
+use watchsim_tabletop::{Between, FOURS, FourPlaces, Inches, Level, ModelId, Places, Position, Stand, Vec2, Vec4};
 
 use super::foes::{Cluster, Foes, MOST_CLUSTERS, Own};
 use crate::curves::{one_if, ones, ramps};
@@ -89,15 +89,17 @@ pub(crate) struct Scorer<'a, 'g> {
     has_lantern: bool,
     /// How the dark treats him where he stands.
     darkness: Option<vision::Darkness>,
+    here: Position,
     stride: f32,
     /// What being aloft is worth to him.
     perch: f32,
 }
 
 impl<'a, 'g> Scorer<'a, 'g> {
-    /// For places within `stride` of `near`. `independence`, from 0 to 1, frees him from keeping with the others.
-    #[inline]
-    pub(crate) fn new(view: View<'a, 'g>, model: ModelId, near: Position, stride: f32, independence: f32) -> Self {
+    /// For places within `stride` of `near`. It knows of no other model until it [looks round](Self::look_round): a
+    /// scorer that is filled before it is returned gets copied, which is slow.
+    #[inline(always)]
+    pub(crate) fn new(view: View<'a, 'g>, model: ModelId, near: Position, stride: f32) -> Self {
         let (game, now, weights) = (view.game, view.now, view.judge.weights);
         let (merits, base) = (view.merits(model), game.base(model));
         let is_up = game.standing().contains(model) || !game.on_table().contains(model);
@@ -112,7 +114,7 @@ impl<'a, 'g> Scorer<'a, 'g> {
             reach: if is_up { movement::full_speed(game, model).0 } else { 0.0 },
             worth: view.worth(model),
         };
-        let mut scorer = Self {
+        Self {
             view,
             own,
             foes: Foes::default(),
@@ -129,16 +131,21 @@ impl<'a, 'g> Scorer<'a, 'g> {
             may_hide: hiding::may_hide(game, model),
             has_lantern: now.vision.is_some() && game.pairing().lanterns.contains(model),
             darkness: now.vision.and_then(|_| vision::darkness(game, model, Stand { position: near, base })),
+            here: near,
             stride,
             perch: weights.aloft * merits.fire * view.judge.marksmanship(game, model) / (1.0 + now.impatience),
-        };
-        if game.turn().0 == 0 || !now.is_at_ease(model) {
-            scorer.foes.gather(view, &own, near, stride);
         }
-        if is_up && game.turn().0 > 0 {
-            scorer.tie_to_friends(independence);
+    }
+
+    /// Finds the enemies and friends who bear on him. `independence`, from 0 to 1, frees him from keeping with the others.
+    pub(crate) fn look_round(&mut self, independence: f32) {
+        let (game, model) = (self.view.game, self.own.model);
+        if game.turn().0 == 0 || !self.view.now.is_at_ease(model) {
+            self.foes.gather(self.view, &self.own, self.here, self.stride);
         }
-        scorer
+        if game.turn().0 > 0 && (game.standing().contains(model) || !game.on_table().contains(model)) {
+            self.tie_to_friends(independence);
+        }
     }
 
     fn tie_to_friends(&mut self, independence: f32) {
@@ -182,7 +189,10 @@ impl<'a, 'g> Scorer<'a, 'g> {
         let (layout, mut scores) = (self.view.game.layout(), [Score::default(); FOURS]);
         if self.is_in_play() {
             let mut between: ArrayVec<[Between; FOURS], MOST_CLUSTERS> = ArrayVec::new();
-            self.foes.clusters.iter().for_each(|cluster| between.push(layout.between(cluster.stand, places)));
+            for (number, cluster) in self.foes.clusters.iter().enumerate() {
+                between.push(Default::default());
+                layout.add_between(cluster.stand, places, &mut between[number]);
+            }
             let sheltered = if self.may_hide { layout.shelter_at(places) } else { [Vec4::ZERO; FOURS] };
             for (number, (four, (positions, arrivals))) in
                 places.fours.iter().zip(positions.chunks(4).zip(arrivals.chunks(4))).enumerate()
@@ -203,6 +213,13 @@ impl<'a, 'g> Scorer<'a, 'g> {
         scores
     }
 
+    /// A quick test, which no lit place fails: the nearest light is no further from where he stands than the place is.
+    #[inline]
+    fn may_be_lit(&self, place: Position) -> bool {
+        let way = place.at.distance(self.here.at) + (place.z - self.here.z).abs();
+        self.darkness.is_some_and(|it| it.to_light.0 <= way + Inches::HAIR.0)
+    }
+
     #[inline]
     fn footing(&self, four: &FourPlaces, positions: &[Position], arrivals: &[Arrival]) -> Footing {
         let (game, base) = (self.view.game, self.own.base);
@@ -216,7 +233,8 @@ impl<'a, 'g> Scorer<'a, 'g> {
         let mut footing =
             Footing { moved: arrival.min(Vec4::ONE), ran: (arrival - 1.0).max(Vec4::ZERO), ..Footing::default() };
         if self.darkness.is_some_and(|it| it.to_light.0 < self.stride) {
-            footing.lit = lanes(&|stand| vision::darkness(game, self.own.model, stand).is_some_and(|it| it.is_lit()));
+            let is_lit = |stand| vision::darkness(game, self.own.model, stand).is_some_and(|it| it.is_lit());
+            footing.lit = lanes(&|stand| self.may_be_lit(stand.position) && is_lit(stand));
         }
         let exposed = game.layout().river().filter(|_| game.scenario().has_water()).map(|river| four.are_in(river));
         if let Some(exposed) = exposed.filter(|it| it.any()) {

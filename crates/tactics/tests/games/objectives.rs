@@ -1,15 +1,16 @@
 //! How the players pursue a scenario's objectives.
 
 use watchsim_mordheim::special::blocks::actions::first_done;
-use watchsim_mordheim::special::blocks::objects::held_at_the_end;
+use watchsim_mordheim::special::blocks::objects::{Carrying, held_at_the_end};
 use watchsim_mordheim::special::blocks::presets::breakthrough::BREAKTHROUGH;
 use watchsim_mordheim::special::blocks::presets::chest::CARRIED_HOME;
 use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
 use watchsim_mordheim::special::blocks::victory::final_count;
 use watchsim_mordheim::{Ending, Event, Outcome};
-use watchsim_staging::{Order, Record, Stage, a, man, saw};
+use watchsim_staging::{Order, Record, Stage, a, d, man, post, saw};
 use watchsim_tabletop::Side::{Attacker, Defender};
 use watchsim_tabletop::{Level, Position, Side};
+use watchsim_warriors::CombatEvent;
 
 use crate::players::{Improvise, lineup, share, with_files};
 
@@ -109,4 +110,28 @@ fn in_each_club_scenario_it_takes_the_objective_from_an_enemy_who_hides_in_a_cor
         let lineup = with_files(name, &format!("{hider}.tactics=corner"), &[["tactics", "corner", &plan]]).unwrap();
         assert!(share(&lineup, 50, |it| it.ending.name == ending && it.winner == Some(!hider)) >= 0.8, "{name}");
     }
+}
+
+#[test]
+fn equal_warbands_win_finders_keepers_equally() {
+    const GAMES: u64 = 600;
+    let error = 0.5 / (GAMES as f32).sqrt();
+    let attacker = share(&lineup("finders-keepers", ""), GAMES, |it| it.winner == Some(Attacker));
+    assert!((attacker - 0.5).abs() < 2.5 * error, "{attacker}");
+}
+
+#[test]
+fn a_player_gets_out_of_the_sight_of_shots_from_a_piece() {
+    // Out of sight behind the wall, or else in the open.
+    let wall = "pieces.wall.kind=building pieces.wall.x=24 pieces.wall.y=9 pieces.wall.width=3 pieces.wall.depth=2";
+    let stage = Stage::of("bounty-hunting", [man(28.0, 6.0)], [man(24.0, 47.0)]).set(wall).left_to_player(Attacker);
+    let shot_at = |record: Record| saw!(record, Event::Combat(CombatEvent::Shot { target, .. }) if target == a(0));
+    assert!(!stage.games(20).any(shot_at));
+}
+
+#[test]
+fn one_who_has_a_part_of_the_prize_takes_it_home_while_the_rest_is_out_of_reach() {
+    let stage = Stage::of("burn-the-witches", [man(2.0, 34.0)], [man(30.0, 6.0), post(4.0, 20.0), post(6.0, 20.0)]);
+    let record = stage.turns(8).left_to_player(Defender).play();
+    assert!(saw!(record, Carrying::Delivered { model: Some(model), .. } if model == d(0)), "{record}");
 }

@@ -15,7 +15,7 @@ mod reader;
 mod selector;
 pub mod victory;
 
-pub use self::limits::Limit;
+pub use self::limits::{Limit, Reached};
 use watchsim_settings::{Faults, Schema, Settings};
 use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Position, TerrainPlan};
 
@@ -45,8 +45,12 @@ pub struct Blocks {
     /// The experience that presets give.
     awards: Vec<Award>,
     flags: Vec<&'static str>,
+    /// A piece or slow ground that they refer to, and that is not in the middle of the table.
+    off_centre: Option<&'static str>,
     /// Whether there is anything but exits and victory conditions. Most moments concern only the rest.
     is_busy: bool,
+    /// Whether no victory condition can be met before somebody has left the table.
+    awaits_a_leaver: bool,
 }
 
 /// Its lists are sized as a game begins.
@@ -63,7 +67,7 @@ pub struct BlockState {
     prizes: Vec<BySide<u32>>,
     /// A bit for each flag that is set.
     flags: u64,
-    limits_reached: [u32; limits::Limit::ALL.len()],
+    limits_reached: Vec<(Reached, u32)>,
 }
 
 #[inline]
@@ -102,10 +106,12 @@ impl SpecialRule for Blocks {
             prizes: awards::read(reader),
             ..Self::default()
         };
+        blocks.off_centre = reader.off_centre;
         presets::expand(reader, &mut blocks);
         blocks.flags = reader.finish()?;
         events::link(&mut blocks.events, settings)?;
         blocks.is_busy = blocks.models.len() + blocks.objects.len() + blocks.actions.len() + blocks.events.len() > 0;
+        blocks.awaits_a_leaver = blocks.victories.iter().all(Victory::awaits_a_leaver);
         let is_used = blocks.is_busy
             || blocks.victories.len() + blocks.prizes.len() > 0
             || blocks.ways_out.0.iter().any(Option::is_some);
@@ -131,6 +137,10 @@ impl SpecialRule for Blocks {
         registry.changes_profiles |= self.objects.iter().any(|it| it.burden.changes_profiles());
     }
 
+    fn notes(&self, scenario: &Scenario, notes: &mut Vec<String>) {
+        notes.extend(self.off_centre.filter(|_| scenario.sequence.edges_by_lot).map(crate::notes::stays_put));
+    }
+
     fn check(&self, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
         let mut faults = Faults::new();
         for check in [presets::check, exits::check, models::check, objects::check, actions::check, events::check] {
@@ -152,6 +162,7 @@ impl SpecialRule for Blocks {
                 exits::note_leaver(referee, model);
                 victory::judge(self, referee, Moment::VictoryCheck(model.side()));
             }
+            Moment::VictoryCheck(_) if self.awaits_a_leaver && referee.game.escaped.is_empty() => {}
             Moment::VictoryCheck(_)
             | Moment::RoutTested
             | Moment::TurnEnd
@@ -170,24 +181,13 @@ impl SpecialRule for Blocks {
 
     #[inline(always)]
     fn affects(&self, game: &Game, status: Status, among: ModelSet) -> ModelSet {
-        let of_the_rest = || match status {
-            Status::MayNotShoot => modifiers::barred(game, status) | actions::workers(game),
-            Status::MayNotCharge => {
-                modifiers::barred(game, status) | models::unready(game) | models::with_status(self, game, status)
-            }
-            Status::MayNotMove | Status::MayNotRun | Status::MayNotHide => modifiers::barred(game, status),
-            Status::MayRunNearEnemies => objects::able_to_charge(self, game, among),
-            Status::NeedsNoSight | Status::LendsLeadership | Status::NotCountedForRout => {
-                models::with_status(self, game, status)
-            }
-            _ => ModelSet::EMPTY,
-        };
-        exits::with_status(self, game, status) | if self.is_busy { of_the_rest() } else { ModelSet::EMPTY }
+        exits::with_status(self, game, status)
+            | if self.is_busy { self.with_status(game, status, among) } else { ModelSet::EMPTY }
     }
 
     #[inline]
     fn speed(&self, game: &Game, model: ModelId, speed: Inches) -> Inches {
-        if self.is_busy { objects::speed(self, game, model, modifiers::speed(game, model, speed)) } else { speed }
+        if self.is_busy { self.changed_speed(game, model, speed) } else { speed }
     }
 
     #[inline]
@@ -250,8 +250,31 @@ impl SpecialRule for Blocks {
     }
 }
 
+/// These are kept out of line, so that the core rules stay small for a scenario that has no use for them.
 impl Blocks {
+    #[inline(never)]
+    fn with_status(&self, game: &Game, status: Status, among: ModelSet) -> ModelSet {
+        match status {
+            Status::MayNotShoot => modifiers::barred(game, status) | actions::workers(game),
+            Status::MayNotCharge => {
+                modifiers::barred(game, status) | models::unready(game) | models::with_status(self, game, status)
+            }
+            Status::MayNotMove | Status::MayNotRun | Status::MayNotHide => modifiers::barred(game, status),
+            Status::MayRunNearEnemies => objects::able_to_charge(self, game, among),
+            Status::NeedsNoSight | Status::LendsLeadership | Status::NotCountedForRout => {
+                models::with_status(self, game, status)
+            }
+            _ => ModelSet::EMPTY,
+        }
+    }
+
+    #[inline(never)]
+    fn changed_speed(&self, game: &Game, model: ModelId, speed: Inches) -> Inches {
+        objects::speed(self, game, model, modifiers::speed(game, model, speed))
+    }
+
     /// Those that act at the same moment do so in this order.
+    #[inline(never)]
     fn act(&self, moment: Moment, referee: &mut Referee) {
         models::on(self, moment, referee);
         modifiers::on(self, moment, referee);

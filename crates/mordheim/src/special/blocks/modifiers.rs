@@ -4,7 +4,7 @@ use watchsim_settings::{Knob, Schema, Section, Settings, Unit, choice, knobs};
 use watchsim_tabletop::{Inches, ModelId, ModelSet};
 use watchsim_warriors::{ByStat, Mark, Marks, Stat, StatChanges};
 
-use super::limits::{self, Limit};
+use super::limits::{self, Reached};
 use super::{Blocks, events, objects, state, state_mut};
 use crate::{Game, Moment, RangeOf, Referee, Status};
 
@@ -223,7 +223,7 @@ pub(super) fn impose(blocks: &Blocks, referee: &mut Referee, event: usize, lasts
     let in_force = &mut state_mut(referee).modifiers.in_force;
     match in_force.iter().position(|it| it.0 == event) {
         Some(place) => in_force[place].2 |= models,
-        None if in_force.len() == MOST_IN_FORCE => return limits::reach(referee, Limit::Events),
+        None if in_force.len() == MOST_IN_FORCE => return limits::reach(referee, Reached::EVENTS),
         None => in_force.push((event, lasts, models)),
     }
     refresh(blocks, referee);

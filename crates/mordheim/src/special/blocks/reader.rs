@@ -25,6 +25,8 @@ pub(super) struct Reader<'a> {
     pub victories: Tables,
     pub awards: Tables,
     flags: Vec<Flag>,
+    /// The first zone named that lies off the table's centre, and does not turn with the sides.
+    pub off_centre: Option<&'static str>,
 }
 
 /// A flag, and a key that sets it and one that asks about it.
@@ -40,7 +42,19 @@ impl<'a> Reader<'a> {
         let [models, objects, actions, victories, awards] = ["models", "objects", "actions", "victory", "awards"]
             .map(|it| Tables::read(settings, it, MOST, &mut faults));
         let events = Tables::read(settings, "events", MOST_EVENTS, &mut faults);
-        Self { settings, terrain, faults, models, objects, actions, events, victories, awards, flags: Vec::new() }
+        Self {
+            settings,
+            terrain,
+            faults,
+            models,
+            objects,
+            actions,
+            events,
+            victories,
+            awards,
+            flags: Vec::new(),
+            off_centre: None,
+        }
     }
 
     /// Reads each table of one kind, by its name and key.
@@ -64,7 +78,11 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn region(&mut self, key: &str, name: &str) -> Option<Region> {
-        self.faults.keep(Region::named(self.settings, self.terrain, key, name))
+        self.faults.keep(Region::named(self.settings, self.terrain, key, name)).inspect(|it| self.note_place(it))
+    }
+
+    fn note_place(&mut self, region: &Region) {
+        self.off_centre = self.off_centre.or(region.is_fixed_off_centre(self.terrain.table).then_some(region.name));
     }
 
     /// As [`Self::region`], for a zone that models must be able to make for.
@@ -76,6 +94,7 @@ impl<'a> Reader<'a> {
     /// As [`Self::place`], for a list of zones. `None` if it is empty or wrong.
     pub(super) fn places(&mut self, key: &str, names: &[String]) -> Option<Region> {
         let region = self.faults.keep(Region::listed(self.settings, self.terrain, key, names))??;
+        self.note_place(&region);
         self.faults.keep(region.into_place(self.settings, key))
     }
 

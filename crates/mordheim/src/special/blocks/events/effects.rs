@@ -1,7 +1,7 @@
 //! What an event does. An event with several effects has them in the order of [`Effect`].
 
 use watchsim_settings::{DiceExpr, Knob, Schema, Section, choice, knobs, same_name};
-use watchsim_tabletop::{Base, COMPASS, Inches, ModelId, ModelSet, Position, Roll, Side, Sight, Stand, Stream};
+use watchsim_tabletop::{COMPASS, Inches, ModelId, ModelSet, Roll, Side, Sight, Stream};
 use watchsim_warriors::{Aim, Hit, Quality, Source, State, free_hit, open_fire, put_down, shoot, take_hit};
 
 use super::{Cause, Upshot};
@@ -12,10 +12,7 @@ use crate::special::blocks::objects::Whereabouts;
 use crate::special::blocks::reader::Reader;
 use crate::special::blocks::{Blocks, objects, state_mut, victory};
 use crate::special::reserve;
-use crate::{Ending, Game, Moment, Referee, Region};
-
-/// A shooter at a window stands this far outside the wall.
-const WINDOW: f32 = 0.6;
+use crate::{Ending, Game, Moment, Referee, Region, Sniper};
 
 choice! {
     /// A move that no player steers.
@@ -326,7 +323,7 @@ impl Effect {
                         game.layout.footing_near(game.position(model).at, watchsim_tabletop::Gait::default().dry())
                     }
                 });
-                objects::place(referee, (object, count), region.as_ref(), here, dice);
+                objects::place(blocks, referee, (object, count), region.as_ref(), here, dice);
                 if let Some(finder) = finder.filter(|&it| referee.game.steady().contains(it)) {
                     objects::pick_up_at_hand(blocks, referee, finder);
                 }
@@ -371,13 +368,10 @@ impl Hits {
 /// The shot at `target` from the nearest point of `from`, if it is in sight and range.
 fn aim_from(game: &Game, shooter: ModelId, from: &Region, target: ModelId) -> Option<Aim> {
     let there = game.stand(target);
-    let windows =
-        from.sites(game).map(|site| site.zone.grown(Base::Small.radius()).nearest(there.position.at, Base::Small));
-    let wall =
-        windows.min_by(|one, other| one.distance(there.position.at).total_cmp(&other.distance(there.position.at)))?;
-    let position: Position =
-        game.layout.ground(wall.move_towards(there.position.at, WINDOW.min(0.5 * wall.distance(there.position.at))));
-    let sight = game.layout.sight(Stand { position, base: Base::Small }, there);
+    let windows = from.sites(game).map(|site| Sniper::window(game.layout, site.zone, there.position.at));
+    let (wall, window) = windows
+        .min_by(|one, other| one.0.distance(there.position.at).total_cmp(&other.0.distance(there.position.at)))?;
+    let sight = game.layout.sight(window, there);
     let range = Inches((wall.distance(there.position.at) - there.base.radius()).max(0.0));
     let is_open = sight != Sight::Blocked && range.is_within(game.warrior(shooter).missiles[0].range);
     is_open.then_some(Aim { missile: 0, range, cover: sight == Sight::Cover, moved: false, shots: 1 })
@@ -417,7 +411,7 @@ fn compel(referee: &mut Referee, model: ModelId, how: Movement, distance: DiceEx
     referee.game.actions.done |= referee.game.acting() & model;
     if how == Movement::Wander {
         referee.game.actions.moved |= model;
-        compulsory_moves::move_straight(referee, model, COMPASS[dice.below(COMPASS.len() as u32) as usize], distance);
+        compulsory_moves::wander(referee, model, COMPASS[dice.below(COMPASS.len() as u32) as usize], distance);
         return;
     }
     let foes = referee.game.foes(model) & referee.game.standing & movement::held(&referee.game);

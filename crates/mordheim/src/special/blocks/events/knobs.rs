@@ -28,6 +28,8 @@ choice! {
         Action = "action",
         /// A model of `who` goes out of action.
         OutOfAction = "out-of-action",
+        /// A model of `who` comes onto the table, from reserve or by an event.
+        Arrives = "arrives",
         /// A model of `who` comes into a zone.
         Enters = "enters",
         /// An object is picked up or changes hands.
@@ -113,7 +115,12 @@ knobs! {
 pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
     EventKnobs::declare(schema, "events.*");
     SelectorKnobs::declare(schema, "events.*.who");
-    only_if(schema, "events.*.who", "../when", &["action", "out-of-action", "enters", "taken", "dropped", "delivered"]);
+    only_if(
+        schema,
+        "events.*.who",
+        "../when",
+        &["action", "out-of-action", "arrives", "enters", "taken", "dropped", "delivered"],
+    );
     condition::declare(schema, "events.*.if");
     Rolling::declare(schema, "events.*.if");
     SelectorKnobs::declare(schema, "events.*.each");
@@ -137,6 +144,7 @@ fn read_trigger(reader: &mut Reader, table: &str, knobs: &EventKnobs) -> Option<
         When::TurnEnd => Trigger::TurnEnd(knobs.turn_of),
         When::RoundEnd => Trigger::RoundEnd,
         When::OutOfAction => Trigger::Out,
+        When::Arrives => Trigger::Arrives,
         When::Taken => Trigger::Taken(object()?),
         When::Dropped => Trigger::Dropped(object()?),
         When::Freed => Trigger::Freed(object()?),

@@ -8,6 +8,7 @@ use super::{ScenarioEvent, Trigger, odds};
 use crate::names::{in_words, kept};
 use crate::special::blocks::Blocks;
 use crate::special::blocks::condition::TurnOf;
+use crate::special::blocks::limits::{Limit, Reached};
 use crate::special::blocks::models::{self, Arrival, Who};
 use crate::special::reserve;
 use crate::{Ending, Registry, Scenario};
@@ -85,16 +86,21 @@ pub(in crate::special::blocks) fn places(blocks: &Blocks, object: usize) -> bool
     effects(blocks).any(|it| matches!(*it, Effect::Place { object: placed, .. } if placed == object))
 }
 
-pub(in crate::special::blocks) fn places_any_objects(blocks: &Blocks) -> bool {
-    effects(blocks).any(|it| matches!(it, Effect::Place { count: Some(_), .. }))
+/// The limits that the events could reach.
+pub(in crate::special::blocks) fn limits(blocks: &Blocks) -> impl Iterator<Item = Reached> {
+    let of_effects = effects(blocks).filter_map(|effect| match *effect {
+        Effect::Place { object, count: Some(_), .. } => Some(Limit::Objects.of(blocks.objects[object].name)),
+        Effect::Arrive(Arrival { who: who @ Who::Table(_), .. }) => Some(Limit::Models.of(who.name(blocks))),
+        Effect::Arrive(Arrival { who, ref regions, .. }) if !regions.is_empty() => {
+            Some(Limit::Room.of(who.name(blocks)))
+        }
+        _ => None,
+    });
+    of_effects.chain(blocks.events.first().map(|_| Reached::EVENTS))
 }
 
 pub(in crate::special::blocks) fn brings(blocks: &Blocks, table: usize) -> bool {
     effects(blocks).any(|it| matches!(it, Effect::Arrive(arrival) if arrival.who == Who::Table(table)))
-}
-
-pub(in crate::special::blocks) fn brings_any_models(blocks: &Blocks) -> bool {
-    (0..blocks.models.len()).any(|table| brings(blocks, table))
 }
 
 pub(in crate::special::blocks) fn shoots_with(blocks: &Blocks, table: usize) -> bool {

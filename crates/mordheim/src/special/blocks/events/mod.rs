@@ -15,15 +15,14 @@ use watchsim_warriors::{Harm, Stat};
 use self::effects::Effect;
 use self::knobs::{Once, Trial};
 pub(super) use self::knobs::{declare, read};
-pub(super) use self::links::{
-    brings, brings_any_models, can_wound, check, link, places, places_any_objects, register, shoots_with,
-};
+pub(super) use self::links::{brings, can_wound, check, limits, link, places, register, shoots_with};
 pub(super) use self::odds::{goals, worth_of};
 pub use self::telling::{Happening, Upshot};
 pub(super) use self::telling::{describe, measures};
 pub use super::condition::ConditionRoll;
 use super::condition::{Condition, TurnOf};
-use super::limits::{self, Limit};
+use super::limits::{Reached, reach};
+use super::models::{Arrival, Who};
 use super::modifiers::Modify;
 use super::selector::Selector;
 use super::{Blocks, state, state_mut};
@@ -47,6 +46,7 @@ pub(super) enum Trigger {
     RoundEnd,
     Action(usize),
     Out,
+    Arrives,
     Enters(Region),
     Taken(usize),
     Dropped(usize),
@@ -163,7 +163,7 @@ pub(super) fn set_off(blocks: &Blocks, referee: &mut Referee, cause: Cause, is_m
 
 fn queue(referee: &mut Referee, event: usize, cause: Cause) {
     let waiting = &mut state_mut(referee).events.waiting;
-    if waiting.len() < MOST_WAITING { waiting.push((event, cause)) } else { limits::reach(referee, Limit::Events) }
+    if waiting.len() < MOST_WAITING { waiting.push((event, cause)) } else { reach(referee, Reached::EVENTS) }
 }
 
 /// `path` is empty for a model that has just been put on the table.
@@ -205,7 +205,12 @@ pub(super) fn on(blocks: &Blocks, moment: Moment, referee: &mut Referee) {
         Moment::TurnEnd => end_turn(blocks, referee),
         Moment::RoundEnd => happen_now(blocks, referee, |it, _| matches!(it, Trigger::RoundEnd)),
         Moment::Moved { model, path, .. } => note_entries(blocks, referee, model, path),
-        Moment::Arrived(models) => models.iter().for_each(|model| note_entries(blocks, referee, model, &[])),
+        Moment::Arrived(models) => models.iter().for_each(|model| {
+            set_off(blocks, referee, Cause { models: Some(model.into()), site: None }, |it| {
+                matches!(it, Trigger::Arrives)
+            });
+            note_entries(blocks, referee, model, &[]);
+        }),
         Moment::Felled { model, .. } if referee.game.out_of_action.contains(model) => {
             set_off(blocks, referee, Cause { models: Some(model.into()), site: None }, |it| matches!(it, Trigger::Out));
         }
@@ -254,6 +259,12 @@ impl ScenarioEvent {
         self.each.key.is_some() || self.pick.is_some() || self.test.is_some() || self.rolls_for_each
     }
 
+    /// Whether all that it does is to bring on a reserve, of which nobody is left.
+    fn has_nobody_to_call(&self, game: &Game) -> bool {
+        matches!(self.effects[..], [Effect::Arrive(Arrival { who: Who::Reserve(side), .. })] if game.in_reserve.of(side).is_empty())
+            && self.calls().next().is_none()
+    }
+
     fn pick_among(&self, referee: &mut Referee, mut among: ModelSet) -> ModelSet {
         let Some(pick) = &self.pick else { return among };
         let (mut dice, game) = (referee.dice.for_side(referee.game.active, self.dice), &referee.game);
@@ -298,14 +309,14 @@ fn happen(blocks: &Blocks, referee: &mut Referee, number: usize, cause: Cause) {
         Once::PerPiece => cause.site.map_or(record.times > 0, |site| record.sites.contains(site.number)),
         Once::No | Once::PerModel => false,
     };
-    if referee.is_over() || is_spent || !event.condition.is_open(game) {
+    if referee.is_over() || is_spent || event.has_nobody_to_call(game) || !event.condition.is_open(game) {
         return;
     }
     let count = &mut state_mut(referee).events.happened_this_turn;
     *count += 1;
     if *count > MOST_IN_A_TURN {
         return if *count == MOST_IN_A_TURN + 1 {
-            limits::reach(referee, Limit::Events)
+            reach(referee, Reached::EVENTS)
         };
     } else if !event.rolls_for_each && !event.condition.passes_roll(referee, event.name, event.dice, None) {
         return;

@@ -1,6 +1,6 @@
 //! What a player can foresee of the events: how likely each is, whom it harms and where, and what it is worth.
 
-use watchsim_tabletop::{Base, Inches, ModelSet, Side};
+use watchsim_tabletop::{Base, ModelSet, Side};
 
 use super::effects::{Effect, Fate, Movement};
 use super::knobs::{Once, Trial};
@@ -8,12 +8,11 @@ use super::{ScenarioEvent, Trigger};
 use crate::special::blocks::condition::{TurnOf, chance_of};
 use crate::special::blocks::models::{Arrival, Who};
 use crate::special::blocks::{Blocks, objects, state, victory};
-use crate::{Game, GoalKind, Goals, Hazard, Region, Worth};
+use crate::{Game, GoalKind, Goals, Hazard, Region, Sniper, Worth};
 
-/// Rough harms, as shares of being put out of action: for each pip of a hit's Strength, for a shot, for a lost turn, for
+/// Rough harms, as shares of being put out of action: for each pip of a hit's Strength, for a lost turn, for
 /// fleeing, and for rousing a neutral.
 const PER_STRENGTH: f32 = 0.075;
-const SHOT: f32 = 0.03;
 const LOST_TURN: f32 = 0.08;
 const FLEEING: f32 = 0.4;
 const ROUSING: f32 = 0.02;
@@ -177,13 +176,9 @@ pub(in crate::special::blocks) fn goals(blocks: &Blocks, game: &Game, goals: &mu
             if let Effect::Shoot { by, from, count, .. } = effect
                 && let Some(shooter) = game.pairing.extras[*by].first()
             {
-                let (range, harm) =
-                    (game.warrior(shooter).missiles[0].range, SHOT * chance * (count.mean() as f32).sqrt());
-                for zone in from
-                    .sites(game)
-                    .flat_map(|site| [0.25, 0.5].map(|share| site.zone.grown((range * share).max(Inches::ZERO).0)))
-                {
-                    _ = goals.hazards.try_push(Hazard { zone, outside: false, models: about, harm: harm / 2.0 });
+                let shots = chance * count.mean() as f32 / from.sites(game).count().max(1) as f32;
+                for site in from.sites(game).filter(|_| shots > 0.0) {
+                    _ = goals.snipers.try_push(Sniper { shooter, zone: site.zone, shots, targets: about });
                 }
             }
         }

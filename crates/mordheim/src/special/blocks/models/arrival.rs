@@ -21,6 +21,16 @@ pub(in crate::special::blocks) enum Who {
     Reserve(Side),
 }
 
+impl Who {
+    pub(in crate::special::blocks) fn name(self, blocks: &Blocks) -> &'static str {
+        match self {
+            Self::Table(table) => blocks.models[table].name,
+            Self::Reserve(Side::Attacker) => "attacker_reserve",
+            Self::Reserve(Side::Defender) => "defender_reserve",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(in crate::special::blocks) struct Arrival {
     pub who: Who,
@@ -80,7 +90,7 @@ pub(super) fn place_at_the_start(blocks: &Blocks, referee: &mut Referee) {
                     Some((site, room_at(game, model, wish, |it| region.holds(game, it.position.at, it.base))?))
                 });
                 let Some((site, at)) = tries.next() else {
-                    limits::reach(referee, Limit::Room);
+                    limits::reach(referee, Limit::Room.of(models.name));
                     continue;
                 };
                 set_down(referee, model, at, Some(site));
@@ -115,7 +125,7 @@ pub(in crate::special::blocks) fn bring_on(
     {
         let count = arrival.count.or(usual).map_or(party.len(), |count| dice.throw(count).max(0) as usize);
         if count > (party & waiting).len() && usual.is_some() {
-            limits::reach(referee, Limit::Models);
+            limits::reach(referee, Limit::Models.of(arrival.who.name(blocks)));
         }
         let mut place = None;
         for model in (party & waiting).iter().take(count) {
@@ -143,7 +153,7 @@ pub(in crate::special::blocks) fn bring_on(
                 })
             });
             let Some((site, wish, at)) = found else {
-                limits::reach(referee, Limit::Room);
+                limits::reach(referee, Limit::Room.of(arrival.who.name(blocks)));
                 break;
             };
             place = Some((site, wish));

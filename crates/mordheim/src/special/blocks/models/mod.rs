@@ -30,7 +30,7 @@ const NOT_FOR_NEUTRALS: [(Trait, &str); 8] = [
 /// One table of guests or neutrals.
 #[derive(Debug)]
 pub(super) struct Models {
-    name: &'static str,
+    pub name: &'static str,
     joins: BySide<bool>,
     knobs: ModelKnobs,
     /// As many as there can be.

@@ -166,7 +166,7 @@ fn wander(referee: &mut Referee, models: &Models, model: ModelId, dice: &mut Str
     match havens.get(dice.below(havens.len() as u32) as usize) {
         Some(&haven) => go(referee, models, model, haven, (MoveKind::Compelled, distance), "to another haunt"),
         None => {
-            let (end, _) = compulsory_moves::trace(game, model, heading, distance);
+            let end = compulsory_moves::trace_wander(game, model, heading, distance);
             go(referee, models, model, end, (MoveKind::Compelled, distance), "wandering");
         }
     }

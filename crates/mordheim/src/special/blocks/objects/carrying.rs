@@ -81,8 +81,9 @@ fn take(blocks: &Blocks, referee: &mut Referee, item: usize, model: ModelId) {
         }
     }
     let taken = &mut state_mut(referee).objects.items[item];
+    let from = taken.carrier();
     (taken.now, taken.is_known) = (Whereabouts::Carried(model), true);
-    referee.announce(Carrying::PickUp { model, item });
+    referee.announce(Carrying::PickUp { model, item, from });
     modifiers::refresh(blocks, referee);
     set_off(blocks, referee, Some(model), &Trigger::Taken(object));
 }

@@ -94,21 +94,13 @@ fn guard(item: &Item, is_its_guard: bool, side: Side, game: &Game, goals: &mut G
     }
 }
 
-/// If the carriers have enough between them to win, it is a race. Otherwise each takes home what he has.
+/// If the carriers have enough between them to win, it is a race. Whether or not, each can take home what he has.
 fn take_home(blocks: &Blocks, game: &Game, object: usize, side: Side, worth: Worth, goals: &mut Goals) {
     let carriers = super::carriers(game, object).of(side) & game.on_table();
     let load =
         |model: ModelId| items(game).iter().filter(|it| it.object == object && it.carrier() == Some(model)).count();
     let nearest = |models: ModelSet| {
-        let away = |place: &Place| {
-            let away = |model| {
-                place
-                    .nearest(game.layout, game.position(model).at, game.base(model))
-                    .at
-                    .distance(game.position(model).at)
-            };
-            models.iter().map(away).sum::<f32>()
-        };
+        let away = |place: &Place| place.total_distance(game, models);
         homes(blocks, game, object, side).min_by(|one, other| away(one).total_cmp(&away(other)))
     };
     let stake = victory::stake_in(blocks, game, side, |what| matches!(*what, What::Delivered(it) if it == object));
@@ -119,10 +111,10 @@ fn take_home(blocks: &Blocks, game: &Game, object: usize, side: Side, worth: Wor
     if wanted == 0 && needed > 0 {
         let places =
             homes(blocks, game, object, side).filter(|&place| carriers.len() == 1 || Some(place) == nearest(carriers));
-        return places
-            .for_each(|place| goals.add(side, GoalKind::Reach { place, models: carriers, needed }, Worth::Win(1.0)));
+        places.for_each(|place| goals.add(side, GoalKind::Reach { place, models: carriers, needed }, Worth::Win(1.0)));
     }
-    for model in carriers {
+    // One who has enough by himself is in the race alone.
+    for model in carriers.filter(|_| wanted > 0 || carriers.len() > 1) {
         let worth = if let Worth::Win(each) = worth { Worth::Win((each * load(model) as f32).min(0.9)) } else { worth };
         if let Some(place) = nearest(model.into()) {
             goals.add(side, GoalKind::Reach { place, models: model.into(), needed: 1 }, worth);

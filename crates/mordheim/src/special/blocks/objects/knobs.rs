@@ -6,6 +6,7 @@ use watchsim_warriors::Trait;
 
 use super::{MOST_ITEMS, Object};
 use crate::Scenario;
+use crate::scenario::Which;
 use crate::special::blocks::modifiers::{self, Modify};
 use crate::special::blocks::reader::{Reader, dice_of, only_if};
 use crate::special::blocks::selector::{Selector, SelectorKnobs};
@@ -37,20 +38,11 @@ choice! {
         /// The same, for the defender.
         Defender = "defender",
     }
-
-    /// The side whose models keep an object where it is.
-    pub enum Guard { Nobody = "nobody", Attacker = "attacker", Defender = "defender" }
 }
 
 impl Loose {
     pub(super) fn side(self) -> Option<Side> {
-        Side::BOTH.into_iter().find(|side| side.name() == self.name())
-    }
-}
-
-impl Guard {
-    pub(super) fn side(self) -> Option<Side> {
-        Side::BOTH.into_iter().find(|side| side.name() == self.name())
+        Side::named(self.name())
     }
 }
 
@@ -83,7 +75,7 @@ knobs! {
         /// Whether it goes to whoever puts its carrier out of action in close combat.
         to_victor: bool = false => Knob::harness(),
         /// The side whose standing models keep it where it starts, for as long as one touches it.
-        guarded_by: Guard = Guard::Nobody => Knob::harness().only_if("starts", &["lying", "scattered"]),
+        guarded_by: Which = Which::Neither => Knob::harness().only_if("starts", &["lying", "scattered"]),
         /// Whether only one of them is real. That is drawn for as they are picked up, and the others vanish without setting off any event.
         prize: bool = false => Knob::harness(),
     }
@@ -136,7 +128,7 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Obje
         Start::Lying => Some(reader.place(&key("at"), &knobs.at)?),
         Start::Scattered => Some(reader.region(&key("at"), &knobs.at)?),
         Start::Held | Start::Hidden => {
-            knobs.guarded_by = Guard::Nobody;
+            knobs.guarded_by = Which::Neither;
             None
         }
     };

@@ -52,8 +52,7 @@ pub(super) fn lay_out(blocks: &Blocks, referee: &mut Referee) {
             };
             places.extend(place);
             if place.is_none() && object.zone.is_some() {
-                // Nobody can be told yet, as the game has not been described.
-                state_mut(referee).limits_reached[Limit::Room as usize] += 1;
+                limits::count(referee, Limit::Room.of(object.name));
                 continue;
             }
             let (at, is_freed) =
@@ -75,7 +74,7 @@ pub(super) fn hand_out(blocks: &Blocks, referee: &mut Referee) {
             unladen = Some(unladen & able).filter(|it| it.any()).unwrap_or(able);
             let Some(by_lot) = unladen.iter().nth(dice.below(unladen.len() as u32) as usize) else {
                 state_mut(referee).objects.items[item].now = Whereabouts::Gone;
-                limits::reach(referee, Limit::Room);
+                limits::reach(referee, Limit::Room.of(object.name));
                 continue;
             };
             let among = unladen.beside(by_lot);
@@ -89,7 +88,7 @@ pub(super) fn hand_out(blocks: &Blocks, referee: &mut Referee) {
             unladen -= model;
             let now = &mut state_mut(referee).objects.items[item];
             (now.now, now.is_known) = (Whereabouts::Carried(model), !object.knobs.prize);
-            referee.announce(Carrying::PickUp { model, item });
+            referee.announce(Carrying::PickUp { model, item, from: None });
         }
     }
     modifiers::refresh(blocks, referee);
@@ -111,19 +110,23 @@ pub(in crate::special::blocks) fn turn_up(blocks: &Blocks, referee: &mut Referee
 
 /// Puts down so many of those that are hidden, or all: at random in `region`, or else together at `here`.
 pub(in crate::special::blocks) fn place(
+    blocks: &Blocks,
     referee: &mut Referee,
     (object, count): (usize, Option<DiceExpr>),
     region: Option<&Region>,
     here: Option<Position>,
     dice: &mut Stream,
 ) {
+    let name = blocks.objects[object].name;
     let hidden = items(&referee.game).iter().filter(|it| it.object == object && it.now == Whereabouts::Hidden).count();
     for _ in 0..count.map_or(hidden as i32, |count| dice.throw(count)) {
         let game = &referee.game;
-        let Some(item) = super::first_hidden(game, object) else { return limits::reach(referee, Limit::Objects) };
+        let Some(item) = super::first_hidden(game, object) else {
+            return limits::reach(referee, Limit::Objects.of(name));
+        };
         match region.map_or(here, |region| random_place(game, region, -2.0 * RADIUS, &[], dice)) {
             Some(at) => put_down(referee, item, at),
-            None => return limits::reach(referee, Limit::Room),
+            None => return limits::reach(referee, Limit::Room.of(name)),
         }
     }
 }

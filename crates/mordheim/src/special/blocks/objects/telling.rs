@@ -66,9 +66,11 @@ pub(in crate::special::blocks) fn introduce(_: &Blocks, game: &Game, narrator: &
 /// What happens to an object. `item` is its number in the game.
 #[derive(Clone, Copy, Debug)]
 pub enum Carrying {
+    /// `from` is whoever had it, if it was not lying loose.
     PickUp {
         model: ModelId,
         item: usize,
+        from: Option<ModelId>,
     },
     Drop {
         model: ModelId,
@@ -103,7 +105,7 @@ pub enum Carrying {
 impl RuleEvent for Carrying {
     fn fields(&self, game: &Game) -> (&'static str, Value) {
         match *self {
-            Self::PickUp { model, item } => ("pick_up", json!({ "model": id(game, model), "token": item })),
+            Self::PickUp { model, item, .. } => ("pick_up", json!({ "model": id(game, model), "token": item })),
             Self::Drop { model, item, at } => {
                 ("drop", json!({ "model": id(game, model), "token": item, "at": point(&at) }))
             }
@@ -129,7 +131,10 @@ impl RuleEvent for Carrying {
             ));
         };
         match *self {
-            Self::PickUp { model, item } => narrator.act(game, model, format!("picks up {}", named(item))),
+            Self::PickUp { model, item, from: None } => narrator.act(game, model, format!("picks up {}", named(item))),
+            Self::PickUp { model, item, from: Some(from) } => {
+                narrator.act(game, model, format!("takes {} from {}", named(item), crate::replay::name(game, from)))
+            }
             Self::Drop { model, item, at } => {
                 narrator.act(game, model, format!("drops {} at {}", named(item), place(game, at)))
             }

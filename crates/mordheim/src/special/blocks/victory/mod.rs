@@ -106,6 +106,10 @@ impl Victory {
         Self { condition, otherwise, tie, ..self }
     }
 
+    pub(super) fn awaits_a_leaver(&self) -> bool {
+        matches!(self.count.what, What::Escaped) && self.tie.is_none() && self.otherwise == Otherwise::PlayOn
+    }
+
     fn owners(&self) -> impl Iterator<Item = Side> + '_ {
         Side::BOTH.into_iter().filter(|&side| self.sides[side])
     }
@@ -150,7 +154,7 @@ impl Victory {
 
     /// How many turns of either side follow this one before it is looked at for the only time.
     fn turns_to_go(&self, game: &Game) -> Option<u16> {
-        let played = 2 * u16::from(game.turn.0) - u16::from(game.turn.0 > 0 && game.active == game.first);
+        let played = turns_played(game);
         match self.checked {
             Checked::AfterTurns(turns) => Some(turns.saturating_sub(played)),
             Checked::GameEnd => Some((2 * u16::from(game.scenario.sequence.turn_limit)).saturating_sub(played)),
@@ -159,8 +163,7 @@ impl Victory {
     }
 
     fn is_past(&self, game: &Game) -> bool {
-        let played = 2 * u16::from(game.turn.0) - u16::from(game.turn.0 > 0 && game.active == game.first);
-        matches!(self.checked, Checked::AfterTurns(turns) if played > turns)
+        matches!(self.checked, Checked::AfterTurns(turns) if turns_played(game) > turns)
     }
 
     fn is_none_left(&self, blocks: &Blocks, game: &Game) -> bool {
@@ -185,9 +188,21 @@ impl Victory {
             (None, Otherwise::Loss) => self.owners().next().map(|side| !side),
         };
         if self.condition.passes_roll(referee, self.ending.name, self.dice, None) {
+            let is_level = |&side: &Side| {
+                self.value(&referee.game, number, side) < self.needed(blocks, &referee.game, number, side)
+            };
+            if let Some((tie, _)) = self.tie.as_ref().zip(winner.filter(is_level)) {
+                let counts = BySide::from_fn(|side| tie.value(&referee.game, side).min(255) as u8);
+                referee.announce(Tally::tie_break(self.ending.name, counts));
+            }
             referee.end(result, self.ending);
         }
     }
+}
+
+/// Of both sides, the one under way included.
+fn turns_played(game: &Game) -> u16 {
+    2 * u16::from(game.turn.0) - u16::from(game.turn.0 > 0 && game.active == game.first)
 }
 
 pub(super) fn register(blocks: &Blocks, registry: &mut Registry) {

@@ -127,6 +127,12 @@ pub struct Tally {
     only: Option<Side>,
 }
 
+impl Tally {
+    pub(super) fn tie_break(name: &'static str, counts: BySide<u8>) -> Self {
+        Self { name, words: ("tie_break", "The sides are level, and the tie is broken by"), counts, only: None }
+    }
+}
+
 impl RuleEvent for Tally {
     fn fields(&self, _: &Game) -> (&'static str, Value) {
         let mut fields = by_side(self.counts);
