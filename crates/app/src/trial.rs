@@ -1,5 +1,7 @@
 //! A few games of a scenario, and what looks wrong in them.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 use watchsim_lab::{BySide, Contest, Record, Route, Scenario, Side};
@@ -43,6 +45,7 @@ impl Trial {
             .map(|ending| EndingCount { name: ending.name.clone(), games: 0, first_game: 0, cut_off: ending.cut_off })
             .collect();
         let (mut wins, mut illegal_orders) = (BySide::default(), 0);
+        let mut raised = BTreeMap::<&str, u64>::new();
         let play = |game| {
             let mut record = Record::new(result_schema);
             contest.play(seed, game, &mut record);
@@ -55,10 +58,12 @@ impl Trial {
             endings[record.ending].games += 1;
             endings[record.ending].first_game = game;
             illegal_orders += u64::from(record.illegal_orders);
+            record.warnings(result_schema).for_each(|clause| *raised.entry(clause).or_default() += 1);
         }
         endings.retain(|ending| ending.games > 0);
         let mut warnings = [&loaded.notes[..], &result_schema.notes].concat();
         warnings.extend(warnings_of_play(games, wins, &endings, illegal_orders));
+        warnings.extend(raised.iter().map(|(clause, count)| format!("in {count} of {games} games, {clause}")));
         warnings.extend(result_schema.not_simulated.iter().map(|it| format!("not simulated: {it}")));
         Ok(Self {
             first_table: first_table(&*contest, seed),

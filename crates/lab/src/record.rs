@@ -45,6 +45,12 @@ impl Record {
         self.measures[measure.0]
     }
 
+    /// What the game gives cause to warn of, as clauses that follow "in 3 games of 100,".
+    pub fn warnings(&self, result_schema: &ResultSchema) -> impl Iterator<Item = &'static str> {
+        let raised = result_schema.measures.iter().zip(&self.measures).filter(|(_, value)| **value > Some(0));
+        raised.filter_map(|(measure, _)| measure.warning)
+    }
+
     /// `warrior` indexes the warriors of this game's pairing.
     #[inline]
     pub fn set_warrior(&mut self, warrior: usize, kills: u32, survived: bool) {

@@ -166,7 +166,8 @@ pub(crate) fn room_near(game: &Game, model: ModelId, wish: Vec2) -> Option<Posit
     let is_legal = |place| deployment::is_in_zone(game, model, place);
     movement::room_near(game, model, layout.ground(wish), is_legal).or_else(|| {
         let rings = (9..layout.table().size().max_element() as u8).map(f32::from);
-        let mut places = rings.flat_map(|ring| COMPASS.iter().map(move |&way| layout.ground(wish + way * ring)));
+        let ways = movement::inward_first(game, wish);
+        let mut places = rings.flat_map(|ring| ways.map(|way| layout.ground(wish + way * ring)));
         places.find(|&place| is_legal(place) && mover.can_rest(place))
     })
 }

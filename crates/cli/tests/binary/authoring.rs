@@ -134,6 +134,7 @@ fn a_scenario_says_what_it_leaves_out_what_may_be_tuned_and_which_limit_it_reach
     let report = folder.read("out/report.html");
     assert!(report.contains("mounts") && report.contains("models did not arrive"));
     assert_eq!(folder.rows("out/models.csv")[0]["max"], "4");
+    assert!(folder.run("check mine.toml --games 10 --json").contains("models did not arrive"));
     let tuned = folder.run("tune mine.toml --target 0.3 --search-games 300 --games 40 --out tuned");
     assert!(tuned.contains("defender.rout.share") && !tuned.contains("attacker.rout.share"), "{tuned}");
 }

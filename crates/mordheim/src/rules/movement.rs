@@ -1,6 +1,6 @@
 //! The Movement phase, and walking, running and crawling (rulebook, "Movement").
 
-use watchsim_tabletop::{COMPASS, Inches, ModelId, ModelSet, Mover, Path, Position, Side};
+use watchsim_tabletop::{COMPASS, Inches, ModelId, ModelSet, Mover, Path, Position, Side, Vec2};
 use watchsim_warriors::{Stat, State, Trait};
 
 use crate::rules::{charge, climbing, effects, exits, fleeing, hiding, skills, traps, victory};
@@ -82,11 +82,18 @@ pub fn is_allowed(game: &Game, model: ModelId, pace: Option<Pace>, path: &[Posit
     dispatch::check_path(game, model, pace, path).is_ok()
 }
 
+/// The points of the compass, those towards the middle of the table first, so that no edge is favoured.
+pub fn inward_first(game: &Game, at: Vec2) -> [Vec2; 12] {
+    let inward = (game.layout.table().centre() - at).signum();
+    COMPASS.map(|way| way * inward)
+}
+
 /// The nearest place to `wish`, on its level, where `model` can be set down clear of enemies and `accepts` agrees.
 pub fn room_near(game: &Game, model: ModelId, wish: Position, accepts: impl Fn(Position) -> bool) -> Option<Position> {
     const RINGS: [f32; 9] = [0.55, 1.1, 1.65, 2.2, 3.0, 4.0, 5.0, 6.5, 8.0];
     let mover = game.mover(model);
-    let around = RINGS.iter().flat_map(|&ring| COMPASS.iter().map(move |&way| wish.at + way * ring));
+    let ways = inward_first(game, wish.at);
+    let around = RINGS.iter().flat_map(|&ring| ways.map(|way| wish.at + way * ring));
     let places = [wish].into_iter().chain(around.map(|at| game.layout.slid(wish, at)));
     places.into_iter().find(|&place| accepts(place) && mover.can_rest(place))
 }

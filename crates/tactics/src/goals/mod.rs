@@ -105,7 +105,9 @@ pub(crate) fn guarding(game: &Game, goals: &Goals, side: Side) -> f32 {
         return one_if(winner == side);
     }
     match side {
-        // If both sides must come, or neither, it is for the attacker to.
+        // Both are after the same prize.
+        _ if own > 0.0 && own == enemy && Race::over_barrier(game, side).is_none() => 0.0,
+        // If both sides must come in some other way, or neither, it is for the attacker to.
         Side::Attacker if own > 0.0 => 0.0,
         Side::Defender if own > 0.0 && enemy == 0.0 => 0.0,
         Side::Defender if Race::over_barrier(game, side).is_some() => 1.0,

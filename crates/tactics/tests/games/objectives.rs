@@ -108,7 +108,10 @@ fn in_each_club_scenario_it_takes_the_objective_from_an_enemy_who_hides_in_a_cor
         let plan =
             format!("[groups.all]\nmodels = 'rest'\ndeploy = {corner}\nsteps = [{{ do = 'hide', at = {corner} }}]");
         let lineup = with_files(name, &format!("{hider}.tactics=corner"), &[["tactics", "corner", &plan]]).unwrap();
-        assert!(share(&lineup, 50, |it| it.ending.name == ending && it.winner == Some(!hider)) >= 0.8, "{name}");
+        // Fifty games are too few for the one that is nearest to the mark.
+        let games = if name == "finders-keepers" { 200 } else { 50 };
+        let taken = share(&lineup, games, |it| it.ending.name == ending && it.winner == Some(!hider));
+        assert!(taken >= 0.8, "{name}: {taken}");
     }
 }
 
@@ -131,7 +134,7 @@ fn a_player_gets_out_of_the_sight_of_shots_from_a_piece() {
 
 #[test]
 fn one_who_has_a_part_of_the_prize_takes_it_home_while_the_rest_is_out_of_reach() {
-    let stage = Stage::of("burn-the-witches", [man(2.0, 34.0)], [man(30.0, 6.0), post(4.0, 20.0), post(6.0, 20.0)]);
+    let stage = Stage::of("burn-the-witches", [man(2.0, 34.0)], [man(30.0, 9.0), post(10.0, 20.0), post(20.0, 20.0)]);
     let record = stage.turns(8).left_to_player(Defender).play();
     assert!(saw!(record, Carrying::Delivered { model: Some(model), .. } if model == d(0)), "{record}");
 }

@@ -309,11 +309,14 @@ impl Effect {
                 Whereabouts::Hidden => which != Taken::Carried,
                 Whereabouts::Delivered(..) | Whereabouts::Gone => false,
             }),
-            Self::RemoveModels => models.iter().for_each(|model| {
-                referee.game.take_off(model);
-                referee.game.removed |= model;
-                referee.announce(Upshot::Removed { model });
-            }),
+            Self::RemoveModels => {
+                for model in models {
+                    referee.game.take_off(model);
+                    referee.game.removed |= model;
+                    referee.announce(Upshot::Removed { model });
+                }
+                objects::drop_or_deliver(blocks, referee);
+            }
             Self::Place { object, count, ref region } => {
                 let game = &referee.game;
                 let finder = about.first().filter(|_| cause.models.is_some() && region.is_none());

@@ -173,7 +173,7 @@ pub(super) fn take_off_the_table(blocks: &Blocks, referee: &mut Referee, model: 
     }
 }
 
-pub(super) fn drop_or_deliver(blocks: &Blocks, referee: &mut Referee) {
+pub(in crate::special::blocks) fn drop_or_deliver(blocks: &Blocks, referee: &mut Referee) {
     for number in 0..items(&referee.game).len() {
         let (game, item) = (&referee.game, items(&referee.game)[number]);
         let Some(model) = item.carrier().filter(|&it| !game.escaped.contains(it)) else { continue };
