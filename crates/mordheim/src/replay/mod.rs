@@ -24,7 +24,8 @@ use crate::{Event, Game, Observer};
 pub struct ReplayEvent {
     /// `turn`, `side`, `event`, and then the event's own.
     pub fields: Map<String, Value>,
-    /// The lines of the story that begin with this event. A line also tells the events that follow from it.
+    /// The lines of the story that begin with this event. A line also tells the events that follow from it,
+    /// except those whose field `told_with` is the number of another event.
     pub text: Option<String>,
 }
 
@@ -44,9 +45,19 @@ impl Observer for Replay {
 
 impl Replay {
     pub fn finish(mut self) -> Vec<ReplayEvent> {
-        for (event, line) in self.narrator.lines() {
-            let text = &mut self.events[event].text;
-            *text = Some(text.take().map_or(String::new(), |earlier| earlier + "\n") + &line);
+        let mut told_with = vec![None; self.events.len()];
+        for line in self.narrator.lines() {
+            line.told.iter().for_each(|&event| told_with[event] = Some(line.event));
+            let text = &mut self.events[line.event].text;
+            *text = Some(text.take().map_or(String::new(), |earlier| earlier + "\n") + &line.text);
+        }
+        let mut last_with_text = 0;
+        for (number, (event, told_with)) in self.events.iter_mut().zip(told_with).enumerate() {
+            if event.text.is_some() {
+                last_with_text = number;
+            } else if let Some(other) = told_with.filter(|&other| other != last_with_text) {
+                event.fields.insert("told_with".to_owned(), other.into());
+            }
         }
         self.events
     }

@@ -5,7 +5,7 @@ use watchsim_warriors::State;
 
 use super::blows::Attack;
 use super::phrases::{self, either, inches, name, place};
-use super::script::{LineId, Script};
+use super::script::{FinishedLine, LineId, Script};
 use crate::special::for_each_rule;
 use crate::{Event, Game, MoveKind, Reason, Scene, SpecialRule};
 
@@ -24,7 +24,7 @@ pub struct Narrator {
 }
 
 impl Narrator {
-    pub(super) fn lines(&self) -> Vec<(usize, String)> {
+    pub(super) fn lines(&self) -> Vec<FinishedLine> {
         self.script.finish()
     }
 
@@ -187,7 +187,8 @@ impl Narrator {
         for_each_rule!(game.scenario.rules, rule => rule.introduce(game, self));
         for side in Side::BOTH {
             let warband = &game.pairing().warbands[side];
-            self.say(format!("The {side} is {}, with {} models:", warband.name, warband.warriors.len()));
+            let size = warband.warriors.len();
+            self.say(format!("The {side} is {}, with {size} {}:", warband.name, either(size == 1, "model", "models")));
             let models: Vec<ModelId> = game.pairing().roster(side).iter().collect();
             let gear = |model: &ModelId| &game.warrior(*model).labels.gear;
             for alike in models.chunk_by(|one, other| gear(one) == gear(other)) {

@@ -4,10 +4,21 @@
 struct Line {
     /// The event that began it.
     event: usize,
+    /// The later events that added to it.
+    additions: Vec<usize>,
     heading: Option<String>,
     text: String,
     /// Said once of all the items that share it.
     remark: String,
+}
+
+/// A line as it is printed.
+pub(super) struct FinishedLine {
+    /// The event at which it is printed.
+    pub event: usize,
+    /// Every event that it tells.
+    pub told: Vec<usize>,
+    pub text: String,
 }
 
 /// A line's place in the script.
@@ -42,10 +53,12 @@ impl Script {
 
     pub(super) fn add(&mut self, line: LineId, text: impl AsRef<str>) {
         self.lines[line.0].text += text.as_ref();
+        self.lines[line.0].additions.push(self.event);
     }
 
     pub(super) fn remark(&mut self, item: LineId, remark: &str) {
         self.lines[item.0].remark = format!(" ({remark})");
+        self.lines[item.0].additions.push(self.event);
     }
 
     pub(super) fn strike_out(&mut self, line: LineId) {
@@ -57,28 +70,32 @@ impl Script {
     }
 
     fn push(&mut self, heading: Option<String>, text: String) -> LineId {
-        self.lines.push(Line { event: self.event, heading, text, remark: String::new() });
+        self.lines.push(Line { event: self.event, additions: Vec::new(), heading, text, remark: String::new() });
         LineId(self.lines.len() - 1)
     }
 
-    /// Each finished line, with the event that it belongs to.
-    pub(super) fn finish(&self) -> Vec<(usize, String)> {
+    pub(super) fn finish(&self) -> Vec<FinishedLine> {
         let edges: Vec<usize> = [0].into_iter().chain(self.sections.clone()).chain([self.lines.len()]).collect();
         edges.windows(2).flat_map(|edge| finish_section(&self.lines[edge[0]..edge[1]])).collect()
     }
 }
 
-fn finish_section(lines: &[Line]) -> Vec<(usize, String)> {
+fn finish_section(lines: &[Line]) -> Vec<FinishedLine> {
     let lines: Vec<&Line> = lines.iter().filter(|line| !line.text.is_empty()).collect();
     let finished = lines.iter().enumerate().filter_map(|(place, line)| {
         let is_alike = |other: &&&Line| other.heading == line.heading;
-        let text = match &line.heading {
-            None => line.text.clone(),
+        let (parts, text) = match &line.heading {
+            None => (vec![*line], line.text.clone()),
             Some(_) if lines[place + 1..].iter().any(|other| is_alike(&other)) => return None,
-            Some(heading) => format!("  {heading}: {}", gather(lines.iter().filter(is_alike).copied())),
+            Some(heading) => {
+                let items: Vec<&Line> = lines.iter().filter(is_alike).copied().collect();
+                let text = format!("  {heading}: {}", gather(items.iter().copied()));
+                (items, text)
+            }
         };
+        let told = parts.iter().flat_map(|part| part.additions.iter().copied().chain([part.event])).collect();
         let is_finished = text.starts_with('\n') || text.ends_with(['!', ':']);
-        Some((line.event, if is_finished { text } else { text + "." }))
+        Some(FinishedLine { event: line.event, told, text: if is_finished { text } else { text + "." } })
     });
     finished.collect()
 }
