@@ -50,4 +50,4 @@ pub use samples::{GameTrace, HeatMaps, Layer, MapEvent, Samples};
 pub use stats::{Estimate, wilson};
 pub use table::{Datum, Shape, Table};
 pub use watchsim_tabletop::{BySide, Measure, Scale, Sheet, Side};
-pub use words::{percent, points, thousands};
+pub use words::{counted, percent, points, thousands};

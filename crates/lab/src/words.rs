@@ -53,7 +53,7 @@ pub(crate) fn listed_up_to(most: usize, items: impl IntoIterator<Item = impl ToS
 }
 
 /// `1 game`, `2 games`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
 }
 

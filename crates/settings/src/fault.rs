@@ -180,7 +180,8 @@ impl fmt::Display for Faults {
         if self.is_flood() {
             lines.push("and hundreds more faults".to_owned());
         } else if self.0.len() > MOST_SHOWN {
-            lines.push(format!("and {} more faults", self.0.len() - MOST_SHOWN));
+            let more = self.0.len() - MOST_SHOWN;
+            lines.push(format!("and {more} more fault{}", if more == 1 { "" } else { "s" }));
         }
         f.write_str(&lines.join("\n"))
     }

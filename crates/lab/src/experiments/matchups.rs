@@ -202,8 +202,7 @@ impl<'a> Matchups<'a> {
         suited.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         if !suited.is_empty() {
             let told = listed_up_to(MOST_NAMED, suited.iter().map(|(name, edge)| format!("{name} {}", points(*edge))));
-            findings
-                .conclude(format!("The scenario suits some forces better than the control does, in points: {told}."));
+            findings.conclude(format!("Against the control, some forces gain or lose here, in points: {told}."));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! An experiment: its tables, and then what they come to.
 
-use watchsim_lab::{Findings, Shape, Table};
+use watchsim_lab::{Findings, Shape, Table, counted};
 
 use super::cells::{DECIDED, Line, Show, lines, listing};
 use super::layout::{Alignment, aligned, paragraph};
@@ -72,7 +72,7 @@ fn body(table: &Table) -> Option<String> {
     let shown = listing(&all[..all.len().min(MOST_ROWS)], &columns);
     Some(match all.len().saturating_sub(MOST_ROWS) {
         0 => shown,
-        more => format!("{shown}  and {more} more rows in {}.csv\n", table.stem),
+        more => format!("{shown}  and {} in {}.csv\n", counted(more, "more row"), table.stem),
     })
 }
 

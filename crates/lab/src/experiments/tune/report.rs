@@ -12,7 +12,7 @@ use crate::lab::Lab;
 use crate::overlay::overlay;
 use crate::stats::Z;
 use crate::table::{Row, Shape};
-use crate::words::{counted, listed, percent, percent_within, thousands};
+use crate::words::{counted, listed, percent, percent_within};
 
 const DECIDED: [&str; 3] = ["decided_share", "decided_low", "decided_high"];
 
@@ -69,8 +69,8 @@ impl Tune<'_> {
         let fresh_layouts =
             ground.layouts.iter().map(|(key, value)| format!(" --set {key}={value}")).collect::<String>();
         remarks.push(format!(
-            "These figures are from {} fresh games of each option (--seed {}{fresh_layouts}), after a search of {}.",
-            thousands(baseline.games()),
+            "These figures are from {} of each option (--seed {}{fresh_layouts}), after a search of {}.",
+            counted(baseline.games() as usize, "fresh game"),
             ground.seed,
             counted(search.trials().count(), "candidate"),
         ));
@@ -127,7 +127,8 @@ impl Tune<'_> {
             format!("{} from {} to {}", knob.key, knob.current, knob.values[value])
         });
         let (edits, before, after) = (listed(edits), share(baseline), share(best));
-        let target = format!("{} points of {}", (goal.tolerance * 1000.0).round() / 10.0, percent(goal.target));
+        let reach = (goal.tolerance * 1000.0).round() / 10.0;
+        let target = format!("{reach} point{} of {}", if reach == 1.0 { "" } else { "s" }, percent(goal.target));
         match (goal.accepts(best, draw_limit), best.picks.is_empty()) {
             (true, true) => format!("No change is needed: {aimed_at} is {before}, within {target}."),
             (true, false) => format!("Change {edits}. That brings {aimed_at} from {before} to {after}."),
