@@ -4,7 +4,7 @@ use watchsim_lab::{Findings, Shape, Table, percent, points};
 
 use super::chart::{Grid, Mark, Row, Rows, Square, Tone, Unit};
 use super::figure::{Columns, DECIDED, DECIDED_AXIS, Figure, balance, capital, grouped};
-use super::{Answer, Page, Section, sweep, tricks};
+use super::{Answer, Page, Section, sweep, tricks, warbands};
 use crate::terminal::cells::{Line, Show, lines};
 
 /// A table with more rows is drawn only in part, to keep the page small.
@@ -34,7 +34,8 @@ pub(super) fn page(findings: &Findings) -> Page {
     figures.extend(tricks::figures(&findings.plans));
     let kicker = findings.tables.iter().find_map(|table| question(table.shape)).unwrap_or_default().to_owned();
     let sections = vec![Section { remarks, figures, ..Section::default() }];
-    Page { kicker, title: assumptions.scenario.clone(), answers, sections, ..Page::default() }
+    let subtitle = warbands::named(&findings.tables, assumptions);
+    Page { kicker, title: assumptions.scenario.clone(), subtitle, answers, sections, ..Page::default() }
 }
 
 fn question(shape: Shape) -> Option<&'static str> {
@@ -167,7 +168,7 @@ fn forces(lines: &[Line]) -> Vec<Figure> {
     };
     let edges = lines.iter().any(|line| line.number(EDGE[0]).is_some()).then(|| {
         let chart = Rows::fitted("Gain, in percentage points", Unit::Points, lines.iter().map(edge).collect());
-        let figure = Figure::new("Whom the scenario suits", &chart);
+        let figure = Figure::new("Who gains and who loses by the scenario", &chart);
         let figure = figure.note("Each force's share here, less its share in a plain fight.");
         figure.key("plain hollow", "small, or could be chance").key_interval()
     });

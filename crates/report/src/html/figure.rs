@@ -69,6 +69,24 @@ pub(super) fn capital(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// What a tooltip calls a column. The ends of an interval follow the figure that they belong to.
+fn column_in_words(column: &str) -> String {
+    let words = match column {
+        "adjusted_p_holm" => "p-value, allowing for how many were tried",
+        "min" => "least",
+        "max" => "most",
+        "share_above_zero" => "share of games with any",
+        "against_mix" => "score against the other side's mix",
+        "worst_case" => "score at worst",
+        "replanned_share" => "share with new plans",
+        "floor" | "ceiling" => "attacker's score",
+        _ if column.ends_with("_low") => "interval from",
+        _ if column.ends_with("_high") => "interval to",
+        _ => column,
+    };
+    words.replace('_', " ")
+}
+
 /// In order of first appearance.
 pub(super) fn grouped<T: Copy, K: PartialEq>(items: &[T], key: impl Fn(T) -> K) -> Vec<(K, Vec<T>)> {
     let mut groups: Vec<(K, Vec<T>)> = Vec::new();
@@ -99,9 +117,10 @@ impl Line<'_> {
         !self.show(Show::Mark(column)).is_empty()
     }
 
-    /// The named columns, exactly as the CSV has them.
+    /// The named columns, with their figures exactly as the CSV has them.
     pub(super) fn exact(self, heading: &str, columns: &[&str]) -> String {
-        let cells = columns.iter().map(|column| (column.replace('_', " "), self.text(column)));
+        let cell = |column| if column == "verdict" { self.show(Show::Words("verdict")) } else { self.text(column) };
+        let cells = columns.iter().map(|&column| (column_in_words(column), cell(column)));
         let filled = cells.filter(|(_, cell)| !cell.is_empty());
         filled.fold(heading.to_owned(), |tip, (column, cell)| format!("{tip}\n{column}: {cell}"))
     }

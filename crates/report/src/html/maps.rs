@@ -1,7 +1,7 @@
 //! Heat over the scenario's fixed terrain.
 
 use askama::Template;
-use watchsim_lab::{HeatMaps, Layer, MapEvent, thousands};
+use watchsim_lab::{HeatMaps, Layer, MapEvent, counted, thousands};
 
 use super::board::{Board, tidy};
 use super::chart::Tone;
@@ -45,7 +45,7 @@ pub(super) fn figure(heat: &HeatMaps) -> Option<Figure> {
     );
     let figure = Figure::new("Where it happens", &chart).note(note).wide();
     let figure = chart.board.kinds().fold(figure, |figure, kind| figure.key(format!("piece {kind}"), kind));
-    Some(if chart.board.has_zones() { figure.key("zone neither", "set-up or scoring zone") } else { figure })
+    Some(if chart.board.has_zones() { figure.key("zone neither", "set-up, scoring or event zone") } else { figure })
 }
 
 fn map(layer: &Layer, games: u64) -> Map {
@@ -64,7 +64,7 @@ fn map(layer: &Layer, games: u64) -> Map {
         Some(Shade {
             opacity,
             squares: own().map(|([column, row], _)| format!("M{column} {row}h1v1h-1z")).collect(),
-            tip: format!("{noun}\n{counts} in each square of this shade, over {} games", thousands(games)),
+            tip: format!("{noun}\n{counts} in each square of this shade, over {}", counted(games as usize, "game")),
         })
     };
     Map {

@@ -12,6 +12,7 @@ mod plan;
 mod sweep;
 mod tricks;
 mod viewer;
+mod warbands;
 
 pub use self::plan::table_svg;
 use askama::Template;
@@ -26,9 +27,11 @@ pub const MOST_REPLAYS: u64 = 100;
 
 const STYLES: [&str; 3] =
     [include_str!("assets/page.css"), include_str!("assets/charts.css"), include_str!("assets/board.css")];
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 6] = [
     include_str!("assets/tips.js"),
     include_str!("assets/game.js"),
+    include_str!("assets/labels.js"),
+    include_str!("assets/spacing.js"),
     include_str!("assets/drawing.js"),
     include_str!("assets/viewer.js"),
 ];
@@ -39,6 +42,8 @@ struct Page {
     /// Small words above the title.
     kicker: String,
     title: String,
+    /// Words under the title.
+    subtitle: String,
     answers: Vec<Answer>,
     notes: Vec<String>,
     sections: Vec<Section>,

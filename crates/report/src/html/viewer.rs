@@ -2,7 +2,7 @@
 
 use askama::Template;
 use serde_json::{Map, Value, json};
-use watchsim_lab::GameTrace;
+use watchsim_lab::{Event, GameTrace};
 
 use super::board::{Board, tidy};
 use super::figure::{Figure, capital, markup};
@@ -10,10 +10,8 @@ use super::figure::{Figure, capital, markup};
 /// The bytes of games in a report, which keep the whole of a default one under 2 MB.
 const MOST_BYTES: usize = 1_400_000;
 /// The fields of an event that the script reads. Its text tells the rest.
-const DRAWN: [&str; 20] = [
-    "event", "model", "target", "token", "at", "path", "kind", "facing", "width", "depth", "size", "radius", "hit",
-    "state", "fleeing", "test", "passed", "roll", "needed", "winner",
-];
+const DRAWN: &str = "event model target token player at path kind facing width depth size radius hit state fleeing test \
+    passed roll attacker_roll defender_roll needed winner";
 
 #[derive(Template)]
 #[template(path = "viewer.html")]
@@ -50,20 +48,28 @@ impl Reel {
     }
 }
 
-/// A step is `[turn, side, text, events]`: an event with text, and those without that follow from it.
+/// A step is `[turn, side, text, events]`: an event with text, and those without that come next. An event that the
+/// text of another step tells has that `step`.
 fn steps(trace: &GameTrace) -> Vec<(Value, Value, &str, Vec<Value>)> {
     let mut steps: Vec<(Value, Value, &str, Vec<Value>)> = Vec::new();
-    for event in &trace.events {
+    let begins_step = |(number, event): (usize, &Event)| number == 0 || !text(event).is_empty();
+    let starts: Vec<usize> = trace.events.iter().enumerate().filter(|&it| begins_step(it)).map(|it| it.0).collect();
+    for (number, event) in trace.events.iter().enumerate() {
         let field = |key| event.fields.get(key).cloned().unwrap_or_default();
-        let text = event.text.as_deref().unwrap_or_default().trim_matches('\n');
-        if !text.is_empty() || steps.is_empty() {
-            steps.push((field("turn"), field("side"), text, Vec::new()));
+        if begins_step((number, event)) {
+            steps.push((field("turn"), field("side"), text(event), Vec::new()));
         }
-        let known = DRAWN.iter().filter_map(|&key| Some((key.to_owned(), rounded(event.fields.get(key)?))));
-        let drawn: Map<String, Value> = known.filter(|(_, value)| !value.is_null()).collect();
+        let known = DRAWN.split(' ').filter_map(|key| Some((key.to_owned(), rounded(event.fields.get(key)?))));
+        let mut drawn: Map<String, Value> = known.filter(|(_, value)| !value.is_null()).collect();
+        let step = field("told_with").as_u64().and_then(|other| starts.binary_search(&(other as usize)).ok());
+        drawn.extend(step.map(|step| ("step".to_owned(), step.into())));
         steps.last_mut().expect("a step has begun").3.push(drawn.into());
     }
     steps
+}
+
+fn text(event: &Event) -> &str {
+    event.text.as_deref().unwrap_or_default().trim_matches('\n')
 }
 
 fn rounded(value: &Value) -> Value {

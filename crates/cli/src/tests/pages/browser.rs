@@ -16,8 +16,9 @@ const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "goog
 const REQUIRED: &str = "WATCHSIM_REQUIRE_BROWSER";
 /// Only a browser that has hung takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
+/// With no back-forward cache, Back loads the page afresh and restores its controls.
 const FLAGS: &str = "--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run \
-    --disable-background-networking --disable-component-update --disable-sync";
+    --disable-background-networking --disable-component-update --disable-sync --disable-features=BackForwardCache";
 
 pub struct Browser {
     process: Child,
@@ -99,8 +100,19 @@ impl Browser {
     pub fn open(&mut self, file: &Path, width: u32) {
         let screen = json!({ "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.load("Page.navigate", json!({ "url": format!("file://{}", file.display()) }));
+    }
+
+    /// Presses the Back button.
+    pub fn go_back(&mut self) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let entry = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize - 1];
+        self.load("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] }));
+    }
+
+    fn load(&mut self, method: &str, params: Value) {
         self.events.clear();
-        self.call("Page.navigate", json!({ "url": format!("file://{}", file.display()) }));
+        self.call(method, params);
         while !self.events.iter().any(|event| event["method"] == "Page.loadEventFired") {
             self.receive();
         }
@@ -116,8 +128,10 @@ impl Browser {
     }
 
     pub fn press(&mut self, key: &str) {
+        // The browser moves the focus only if it is given the key's code.
+        let code = if key == "Tab" { 9 } else { 0 };
         for stroke in ["keyDown", "keyUp"] {
-            self.call("Input.dispatchKeyEvent", json!({ "type": stroke, "key": key }));
+            self.call("Input.dispatchKeyEvent", json!({ "type": stroke, "key": key, "windowsVirtualKeyCode": code }));
         }
     }
 

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::browser::Browser;
-use super::{Desk, NAME};
+use super::{Desk, NAME, viewer};
 
-const DESK: u32 = 1200;
-const PHONE: u32 = 360;
+pub const DESK: u32 = 1200;
+pub const PHONE: u32 = 360;
 
 /// Draws every tenth step of every game on the page, and the last. Gives how many games there were.
 const SCRUB_THROUGH_ALL: &str = "[...document.querySelectorAll('.choice option')].map((game) => {
@@ -28,18 +28,20 @@ fn pages_work_in_a_real_browser() {
     a_game_is_stepped_through_by_keys_and_mouse(&mut browser, &desk);
     units_are_drawn_as_blocks(&mut browser, &desk);
     unknown_events_zones_and_tokens_are_drawn(&mut browser, &desk);
+    an_experiment_names_its_warbands_and_is_read_by_keys(&mut browser, &desk);
+    viewer::check(&mut browser, &desk);
     a_page_that_misbehaves_is_noticed(&mut browser, &desk);
 }
 
-fn count(browser: &mut Browser, selector: &str) -> u64 {
+pub fn count(browser: &mut Browser, selector: &str) -> u64 {
     browser.ask(&format!("document.querySelectorAll('{selector}').length")).as_u64().unwrap()
 }
 
-fn text(browser: &mut Browser, selector: &str) -> String {
+pub fn text(browser: &mut Browser, selector: &str) -> String {
     browser.ask(&format!("document.querySelector('{selector}').innerText")).as_str().unwrap().to_owned()
 }
 
-fn step(browser: &mut Browser) -> u64 {
+pub fn step(browser: &mut Browser) -> u64 {
     browser.ask("document.querySelector('.scrub').valueAsNumber").as_u64().unwrap()
 }
 
@@ -88,7 +90,7 @@ fn units_are_drawn_as_blocks(browser: &mut Browser, desk: &Desk) {
     assert!(count(browser, ".actors .front") >= 2 && count(browser, ".actors circle.base") == 0);
     let tags = browser.ask("[...document.querySelectorAll('.actors text')].map((tag) => tag.textContent)");
     assert!(["H20", "GC", "CP"].iter().all(|&tag| tags.as_array().unwrap().contains(&json!(tag))), "{tags}");
-    assert!(text(browser, ".forces").contains("dwarfs: 5 of 5"));
+    assert!(text(browser, ".forces").contains("(dwarfs): 5 of 5"));
     let entry = "[...document.querySelectorAll('.log li')].find((line) => line.textContent.includes('occupies'))";
     browser.ask(&format!("{entry}.click() ?? 0"));
     assert_eq!(count(browser, ".actors rect.base"), count(browser, ".actors .front") + 1, "a garrison has no front");
@@ -116,6 +118,20 @@ fn unknown_events_zones_and_tokens_are_drawn(browser: &mut Browser, desk: &Desk)
     // The token is 3" from the south edge, which is 7" from the top.
     let drawn = ["[data-tip=Volcano]", "[data-tip=Shrine]", "[data-tip=shard][transform=\"translate(7,7)\"]"];
     assert_eq!(drawn.map(|selector| count(browser, selector)), [1; 3]);
+    assert_eq!(browser.complaints(), [""; 0]);
+}
+
+fn an_experiment_names_its_warbands_and_is_read_by_keys(browser: &mut Browser, desk: &Desk) {
+    desk.run("compare crossing --attacker weak --variant ford.depth=4 --variant flag.height=4 --games 50 --out ~/two");
+    browser.open(&desk.path("two/report.html"), DESK);
+    assert_eq!(text(browser, ".subtitle"), "Attacker: weak. Defender: even.");
+    for (key, mark) in [("Tab", "ford.depth=4"), ("ArrowDown", "flag.height=4"), ("Tab", "baseline")] {
+        browser.press(key);
+        let tip = text(browser, "#tip:not([hidden])");
+        assert!(tip.starts_with(mark) && tip.contains("interval from: "), "{key}: {tip}");
+    }
+    browser.press("Escape");
+    assert_eq!(count(browser, "#tip[hidden]"), 1);
     assert_eq!(browser.complaints(), [""; 0]);
 }
 

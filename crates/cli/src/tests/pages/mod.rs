@@ -4,6 +4,8 @@
 mod browser;
 #[cfg(unix)]
 mod in_browser;
+#[cfg(unix)]
+mod viewer;
 
 use watchsim_app::GAMES;
 use watchsim_data::Bundled;
@@ -74,7 +76,10 @@ fn the_maps_are_told_of_every_position_in_a_replay() {
     for game in 1..=4 {
         let mut told = Vec::new();
         contest.replay_positions(1, game, &mut |event| told.push(event.fields));
-        let all = GameTrace::of(&*contest, 1, game).events.into_iter().map(|event| event.fields);
+        let all = GameTrace::of(&*contest, 1, game).events.into_iter().map(|mut event| {
+            event.fields.shift_remove("told_with");
+            event.fields
+        });
         assert!(all.filter(|fields| placing.iter().any(|&name| fields["event"] == name)).eq(told), "game {game}");
     }
 }
@@ -84,7 +89,7 @@ fn each_experiment_gets_its_picture() {
     let pictures = [
         "Each variant against the baseline",
         "Balance as ford.depth changes",
-        "Whom the scenario suits",
+        "Who gains and who loses",
         "A step each way on each rule",
         "Before and after",
         "score with each pair of plans",
@@ -95,7 +100,22 @@ fn each_experiment_gets_its_picture() {
         desk.run(&format!("{line} --out ~/out"));
         let page = desk.read("out/report.html");
         assert!(page.contains(picture) && !page.contains("NaN"), "{line}");
+        if !line.starts_with("matchups") {
+            let subtitle = page.split_once("class=\"subtitle\">").unwrap().1.split_once('<').unwrap().0;
+            let attacker = if line.starts_with("tune") { ": strong" } else { "even" };
+            assert!(subtitle.split_once(". Defender").is_some_and(|it| it.0.contains(attacker)), "{line}: {subtitle}");
+        }
+        for slip in ["holm", "ci low", "favours_"] {
+            assert!(!page.contains(slip), "{line}: {slip}");
+        }
     }
+}
+
+#[test]
+fn one_game_is_singular_on_a_map() {
+    let desk = Desk::new();
+    desk.play("run watchtower --games 1 --set terrain.layouts=1 --out ~/out");
+    assert!(desk.read("out/report.html").contains("of this shade, over 1 game<"));
 }
 
 #[test]

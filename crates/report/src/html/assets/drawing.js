@@ -1,5 +1,6 @@
 // Draws a step on the table, in inches. Events measure y from the south edge, and SVG from the top.
 
+const SIDES = ["attacker", "defender", "neutral"];
 const CHARGES = ["charge", "failed_charge", "counter_charge", "intercept", "pursue", "overrun"];
 const SHOTS = ["shot", "volley", "cannonball", "grapeshot", "bombard"];
 const BLOWS = ["strike", "attacks"];
@@ -10,7 +11,13 @@ function shape(parent, name, attributes = {}) {
   return parent.appendChild(element);
 }
 
-const sideOf = (thing) => (["attacker", "defender"].includes(thing?.side) ? thing.side : "plain");
+function write(parent, text, attributes) {
+  shape(parent, "text", attributes).textContent = text;
+}
+
+const radiusOf = (model) => (model.base ?? 1) / 2;
+const isRaised = (model) => !model.facing && model.at?.[2] >= 0.5;
+const sideOf = (thing) => (SIDES.includes(thing?.side) ? thing.side : "plain");
 
 /** Draws step `place` of the game, with the earlier moves of its turn as faint trails. */
 function drawStep(layer, { start, steps }, place, glideMilliseconds) {
@@ -18,18 +25,34 @@ function drawStep(layer, { start, steps }, place, glideMilliseconds) {
   const flip = ([x, y]) => [x, start.table.depth - y];
   layer.replaceChildren();
   drawLights(layer, start, step.scene, flip);
+  drawZones(shape(layer, "g", { class: "zones" }), start, flip);
 
   const trails = shape(layer, "g", { class: "trails" });
   for (let earlier = place - 1; earlier >= 0 && isSameTurn(steps[earlier], step); earlier--) {
     drawDeeds(trails, steps[earlier], flip);
   }
-  const acting = new Set(step.events.map((event) => event.model));
-  const height = (model) => (isInPlay(model) ? model.at[2] ?? 0 : -1);
+  const [stalks, models, tokens] = ["stalks", "models", "tokens"].map((name) => shape(layer, "g", { class: name }));
+  drawDeeds(shape(layer, "g", { class: "deeds" }), step, flip);
+  const captions = shape(layer, "g", { class: "captions" });
+  const places = placesIn(step.scene, start.table);
+  const groupFor = (parent, thing, at, tip) => {
+    const place = places.get(thing) ?? at;
+    if (place[0] !== at[0] || place[1] !== at[1]) {
+      const [[x1, y1], [x2, y2]] = [at, place].map(flip);
+      shape(stalks, "line", { x1, y1, x2, y2 });
+    }
+    return shape(parent, "g", { transform: `translate(${flip(place)})`, "data-tip": tip });
+  };
+
+  const acting = new Set(step.turn > 0 ? step.told.map((event) => event.model) : []);
   const shown = [...step.scene.models.values()].filter((model) => model.at && model.state !== "gone");
-  for (const model of shown.sort((one, other) => height(one) - height(other))) {
-    const group = shape(layer, "g", { transform: `translate(${flip(model.at)})`, "data-tip": describe(model) });
+  for (const model of shown.sort(lowestFirst)) {
+    const group = groupFor(models, model, model.at, describe(model));
     const isHoused = (start.terrain ?? []).some((piece) => piece.x === model.at[0] && piece.y === model.at[1]);
-    drawModel(group, model, acting.has(model.id) && step.turn > 0, isHoused);
+    drawModel(group, model, acting.has(model.id), isHoused);
+    if (isRaised(model) && isInPlay(model)) {
+      drawHeight(shape(captions, "g", { transform: group.getAttribute("transform") }), model);
+    }
     const route = step.events.filter((it) => it.event === "move" && it.model === model.id).flatMap((it) => it.path);
     if (route.length > 1 && glideMilliseconds) {
       const frames = route.map(flip).map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)` }));
@@ -37,13 +60,46 @@ function drawStep(layer, { start, steps }, place, glideMilliseconds) {
     }
   }
   for (const token of step.scene.tokens.values()) {
-    const bearer = step.scene.models.get(token.bearer);
-    const at = bearer ? isInPlay(bearer) && [bearer.at[0] + 0.5, bearer.at[1] + 0.5] : token.at ?? [token.x, token.y];
-    if (!Number.isFinite(at[0])) continue;
-    const name = inWords(token.name ?? token.kind ?? "token");
-    drawToken(shape(layer, "g", { transform: `translate(${flip(at)})`, "data-tip": name }));
+    const [bearer, name] = [step.scene.models.get(token.bearer), tokenName(token)];
+    if (bearer && isInPlay(bearer)) {
+      const [x, y] = places.get(bearer) ?? bearer.at;
+      const shoulder = [x - radiusOf(bearer), y + radiusOf(bearer)];
+      drawToken(groupFor(tokens, token, shoulder, `${name}\nwith ${bearer.name}`), 0.4);
+    } else if (places.has(token)) {
+      const group = groupFor(tokens, token, token.at ?? places.get(token), name);
+      drawToken(group);
+      write(shape(captions, "g", { transform: group.getAttribute("transform") }), name, { y: 1.4 });
+    }
   }
-  drawDeeds(shape(layer, "g", { class: "deeds" }), step, flip);
+}
+
+const heightOf = (model) => (isInPlay(model) ? model.at[2] ?? 0 : -1);
+const lowestFirst = (one, other) => heightOf(one) - heightOf(other);
+
+/** Where to draw each single model in play and each token that lies loose. The lowest keep their own places. */
+function placesIn({ models, tokens }, table) {
+  const singles = [...models.values()].filter((model) => isInPlay(model) && !model.facing).sort(lowestFirst);
+  const loose = [...tokens.values()].filter((token) => !models.has(token.bearer) && (token.at || "x" in token));
+  const things = [...singles, ...loose];
+  const discs = things.map((thing) => ({ at: thing.at ?? [thing.x, thing.y], radius: radiusOf(thing) }));
+  return new Map(spreadOut(discs, table).map((place, index) => [things[index], place]));
+}
+
+function drawHeight(group, model) {
+  const r = radiusOf(model);
+  write(group, `${Math.round(model.at[2] * 2) / 2}"`, { class: "height", x: r * 0.7, y: -r * 0.6 });
+}
+
+/** Names each zone along its longer side, and tints those in which a side scores. */
+function drawZones(layer, start, flip) {
+  for (const { at, width, depth, reach, names, scorers } of namedZones(start)) {
+    const side = sideOf({ side: scorers.size === 1 && [...scorers][0] });
+    const group = shape(layer, "g", { class: side, transform: `translate(${flip(at)})` });
+    if (scorers.size) shape(group, "rect", { x: -width / 2, y: -depth / 2, width, height: depth, rx: reach });
+    const isUpright = depth > 2 * width;
+    const y = Math.min(0.3, 1 - (isUpright ? width : depth) / 2);
+    write(group, [...names].join(", "), { y, transform: `rotate(${isUpright ? -90 : 0})` });
+  }
 }
 
 /** Shows the whole table, or the part around whoever acted last. A close view stays put while he is well inside it. */
@@ -63,8 +119,8 @@ function frameBoard(board, { start, steps }, place, isClose) {
 
 const isSameTurn = (one, other) => one.turn === other.turn && (one.side === other.side || one.turn === 0);
 
-function drawToken(group) {
-  shape(group, "path", { class: "token", d: "M0 -.5L.5 0L0 .5L-.5 0z" });
+function drawToken(group, r = 0.55) {
+  shape(group, "path", { class: "token", d: `M0 ${-r}L${r} 0L0 ${r}L${-r} 0z` });
 }
 
 function drawLights(layer, start, scene, flip) {
@@ -82,14 +138,8 @@ function drawLights(layer, start, scene, flip) {
     if (piece.beacon && scene.beacon) [0.5, 1.5, 3].forEach((it) => glow([piece.x, piece.y], piece.width, piece.depth, it));
   }
   for (const model of scene.models.values()) {
-    if (start.night && model.light && isInPlay(model)) glow(model.at, 0, 0, reach + (model.base ?? 1) / 2);
+    if (start.night && model.light && isInPlay(model)) glow(model.at, 0, 0, reach + radiusOf(model));
   }
-}
-
-/** Up to two initials, and the models left if it has ever had several: "GC", "H20". */
-function tag({ name = "", size, mustered }) {
-  const initials = (String(name).match(/\p{Lu}/gu) ?? [String(name).slice(0, 1)]).slice(0, 2).join("");
-  return mustered > 1 ? `${initials}${size}` : initials;
 }
 
 /** Draws a model, or a block of them, around the origin. A block in a building has no front, and leaves it in view. */
@@ -103,15 +153,19 @@ function drawModel(group, model, isActing, isHoused) {
     const turned = shape(group, "g", { transform: `rotate(${(Math.atan2(...model.facing) * 180) / Math.PI})` });
     shape(turned, "rect", { class: "base", x: -x, y: -y, width: 2 * x, height: 2 * y });
     if (!isHoused) shape(turned, "path", { class: "front", d: `M${-x} ${-y}H-.45L0 ${-y - 0.6}L.45 ${-y}H${x}` });
-    shape(group, "text", { y: 0.45 }).textContent = tag(model);
+    shape(group, "text", { y: 0.45 }).textContent = blockLabel(model);
     return;
   }
-  const r = (model.base ?? 1) / 2;
+  const r = radiusOf(model);
   if (isActing) shape(group, "circle", { class: "halo", r: r + 0.45 });
+  if (isRaised(model)) shape(group, "circle", { class: "shadow", r, cx: 0.2, cy: 0.24 });
   shape(group, "circle", { class: "base", r });
-  if (state === "knocked_down") shape(group, "path", { d: `M${-r} 0H${r}` });
-  else if (state === "stunned") shape(group, "path", { d: `M${-r} 0H${r}M0 ${-r}V${r}` });
-  else if (model.hero) shape(group, "circle", { class: "pip", r: 0.17 });
+  // The bars reach past the base, where the label does not cover them.
+  const bar = r + 0.25;
+  if (state === "knocked_down") shape(group, "path", { d: `M${-bar} 0H${bar}` });
+  else if (state === "stunned") shape(group, "path", { d: `M${-bar} 0H${bar}M0 ${-bar}V${bar}` });
+  if (model.hero) shape(group, "circle", { class: "ring", r });
+  if (model.label) write(group, model.label, { class: "label", y: 0.23 });
 }
 
 /** Moves along their paths, and a line from each model to its target. */
@@ -157,10 +211,18 @@ function drawSymbols(list, { start, steps }) {
   const block = { facing: [0, 1], width: 2, depth: 0.6 };
   const hasBlocks = models.some((it) => it.facing);
   const light = (group) => shape(group, "circle", { class: "glow", r: 0.7 });
+  const raised = (group) => {
+    drawModel(group, { at: [0, 0, 3] });
+    drawHeight(group, { at: [0, 0, 3] });
+  };
+  const tokens = start.tokens ?? [];
+  const kinds = tokens.length === 1 ? tokens.map(tokenName) : new Set(tokens.map((it) => inWords(it.kind ?? "token")));
   const symbols = [
+    ["neutral", models.some((it) => it.side === "neutral"), model({ side: "neutral" })],
     ["hero", models.some((it) => it.hero && !it.width), model({ hero: true })],
     ["unit, pointing to its front, with its initials and models left", hasBlocks, model(block)],
     ...["knocked_down", "stunned", "out_of_action"].map(state),
+    ["inches above the table", models.some((it) => it.at && isRaised(it)), raised],
     ["hidden", models.some((it) => it.hidden), model({ hidden: true })],
     ["fleeing", models.some((it) => it.fleeing), model({ fleeing: true, ...(hasBlocks && block) })],
     ["move", events.some((it) => it.event === "move"), line("march")],
@@ -168,7 +230,7 @@ function drawSymbols(list, { start, steps }) {
     ["shot", events.some((it) => SHOTS.includes(it.event)), line("shot")],
     ["blow", events.some((it) => BLOWS.includes(it.event)), line("blow")],
     [start.night ? "light" : "lit beacon", start.night || steps.at(-1).scene.beacon, light],
-    ["token", start.tokens?.length, drawToken],
+    [[...kinds].join(", "), tokens.length, drawToken],
   ];
   list.replaceChildren();
   for (const [name, , draw] of symbols.filter(([, isUsed]) => isUsed)) {

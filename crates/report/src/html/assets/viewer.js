@@ -31,9 +31,9 @@ class Viewer {
     this.load();
   }
 
-  /** Keys that a focused control has its own use for are left to it. */
+  /** Space is left to a focused control. A menu also keeps the up and down arrows, which are not among the keys. */
   press(key) {
-    const isTaken = key.target.matches("select") || (key.key === " " && key.target.matches("button, .close"));
+    const isTaken = key.key === " " && key.target.matches("button, select, .close");
     if (isTaken || key.altKey || key.ctrlKey || key.metaKey || !Object.hasOwn(KEYS, key.key)) return;
     key.preventDefault();
     this[KEYS[key.key]]();
@@ -92,6 +92,7 @@ class Viewer {
   show(place) {
     const glides = place === this.place + 1 && !matchMedia("(prefers-reduced-motion)").matches;
     this.slider.value = this.place = place;
+    hideTip();
     const layer = this.reel.querySelector(".actors");
     if (layer) {
       drawStep(layer, this.game, place, glides ? Math.min(this.pace * 0.8, 500) : 0);
@@ -100,25 +101,24 @@ class Viewer {
     this.tell(this.game.steps[place]);
   }
 
-  tell({ turn, side, events, scene }) {
+  tell(step) {
+    const { turn, side, scene } = step;
     const when = this.isOver ? "The end" : turn ? `Turn ${turn}, ${side}` : "Set-up";
     const count = element("small", "", `step ${this.place + 1} of ${this.game.steps.length}`);
     this.part(".clock").replaceChildren(when, count);
 
     const force = (side) => {
-      const own = [...scene.models.values()].filter((model) => model.side === side);
-      const text = `${this.game.start[side] ?? side}: ${own.filter(isInPlay).length} of ${own.length} on the table`;
-      return own.length ? [element("span", sideOf({ side }), text)] : [];
+      const [count, warband] = [headCount(scene, side), this.game.start[side]];
+      return count ? [element("li", side, `${warband ? `${side} (${warband})` : side}: ${count}`)] : [];
     };
-    this.part(".forces").replaceChildren(...["attacker", "defender", "neutral"].flatMap(force));
+    this.part(".forces").replaceChildren(...SIDES.flatMap(force));
 
-    const die = ({ event, test, roll, needed }) => {
-      const need = Number.isFinite(needed) ? `, needs ${needed}` : "";
-      const item = element("li", "", inWords(test ?? event).replace(/ roll$/, "") + need);
+    const die = ([roll, words]) => {
+      const item = element("li", "", words);
       item.prepend(element("b", "", roll));
       return item;
     };
-    this.part(".dice").replaceChildren(...events.filter((event) => Number.isFinite(event.roll)).map(die));
+    this.part(".dice").replaceChildren(...diceOf(step).map(die));
 
     const log = this.part(".log");
     log.querySelector(".now")?.classList.remove("now");
