@@ -245,7 +245,8 @@ impl<'a> Roster<'a> {
             }
         }
         if let Some((line, stated)) = self.stated_size.filter(|&(_, stated)| stated != models) {
-            self.note(line, format!("the file gives its size as {stated}, but {models} models are in play"));
+            let noun = if models == 1 { "model is" } else { "models are" };
+            self.note(line, format!("the file gives its size as {stated}, but {models} {noun} in play"));
         }
     }
 

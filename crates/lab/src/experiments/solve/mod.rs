@@ -19,7 +19,7 @@ use crate::lab::{Experiment, Lab};
 use crate::stats::{Estimate, Z, solve_zero_sum, z_for};
 use crate::summary::{Band, Verdict};
 use crate::table::{Row, Shape};
-use crate::words::{listed, percent, percent_within, thousands};
+use crate::words::{counted, listed, percent, percent_within};
 
 /// For both sides together. With a number of games for each cell, it is no more than so many times that.
 const SEARCH_GAMES: u64 = 120_000;
@@ -167,12 +167,13 @@ impl<'a> Solve<'a> {
         ));
         findings.conclude(match bracket {
             Some(Bracket { floor, ceiling, .. }) => format!(
-                "{}. A search can miss a plan: this one was allowed {} games, and more --search-games would look further.",
+                "{}. A search can miss a plan: this one was allowed {}, and more --search-games would look further.",
                 match [floor, ceiling].map(|end| percent(end.value)) {
                     [floor, ceiling] if floor == ceiling => "No reply that was found moves it".to_owned(),
-                    [floor, ceiling] => format!("The best replies that were found bracket it between {floor} and {ceiling}"),
+                    [floor, ceiling] =>
+                        format!("The best replies that were found bracket it between {floor} and {ceiling}"),
                 },
-                thousands(self.search_games),
+                counted(self.search_games as usize, "game"),
             ),
             None => "These plans are a fixed list. No other was searched for, and one could do better.".to_owned(),
         });
