@@ -64,6 +64,10 @@ fn a_game_is_stepped_through_by_keys_and_mouse(browser: &mut Browser, desk: &Des
     assert!(text(browser, ".log").contains(NAME));
     assert_eq!(count(browser, ".actors .model"), told("deploy"));
     let set_up = step(browser);
+    browser.press("ArrowLeft");
+    let sides = [".actors .model.attacker", ".actors .model.defender"].map(|side| count(browser, side));
+    assert!(sides.contains(&0) && sides != [0, 0], "a side appears with its own line: {sides:?}");
+    browser.press("ArrowRight");
     browser.press("ArrowRight");
     assert!(text(browser, ".clock").starts_with("Turn 1, attacker"));
     browser.click("[data-act=forward]");

@@ -17,12 +17,16 @@ const STATES = {
 function readGame({ start, steps }) {
   const byId = (things) => new Map((things ?? []).map((thing, place) => [thing.id ?? place, thing]));
   let scene = { models: byId(labelled(start.models ?? [])), tokens: byId(start.tokens), beacon: false, delivered: [] };
-  const read = ([turn, side, text, events]) => {
+  const read = (turn, side, text, events) => {
     scene = { ...scene, models: new Map(scene.models), tokens: new Map(scene.tokens) };
     for (const event of events) apply(scene, event);
     return { turn, side, text, events, told: [], scene };
   };
-  const game = { start, steps: steps.map(read) };
+  // The sides may take turns to set up, but each side's models appear with the line that lists them.
+  const all = steps.flatMap(([, , , events], place) => events.map((event) => [event, place]));
+  const happenings = steps.map(() => []);
+  for (const [event, place] of all) happenings[event.event === "deploy" ? event.step ?? place : place].push(event);
+  const game = { start, steps: steps.map(([turn, side, text], place) => read(turn, side, text, happenings[place])) };
   for (const step of game.steps) for (const event of step.events) (game.steps[event.step] ?? step).told.push(event);
   return game;
 }

@@ -42,7 +42,6 @@ function reachByKeys(figure) {
   const marks = [...figure.querySelectorAll("[data-tip]:not(.piece, .zone)")];
   const row = figure.querySelector(".grid > svg")?.childElementCount ?? 1;
   const strides = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -row, ArrowDown: row };
-  // An SVG element with a focus listener becomes a tab stop, so the listeners are on the figure.
   const stopAt = (chosen) => marks.forEach((mark) => (mark.tabIndex = mark === chosen ? 0 : -1));
   for (const mark of marks) mark.setAttribute("role", "img");
   stopAt(marks[0]);
