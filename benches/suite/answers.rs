@@ -16,8 +16,8 @@ pub fn answers(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("answer");
     group.sampling_mode(SamplingMode::Flat).sample_size(10);
     for (name, scenario, question, budget) in [
-        ("watchtower-to-a-point", "watchtower", Question::Run, Budget::Margin(0.01)),
-        ("river-watch-to-a-point", "river-watch", Question::Run, Budget::Margin(0.01)),
+        ("watchtower-to-a-point", "watchtower", Question::Run { ask: Vec::new() }, Budget::Margin(0.01)),
+        ("river-watch-to-a-point", "river-watch", Question::Run { ask: Vec::new() }, Budget::Margin(0.01)),
         ("compare", "watchtower", compare, Budget::Auto),
         ("matchups-of-three", "watchtower", matchups, Budget::Auto),
         ("100-cells-of-one-game", "watchtower", cells, Budget::Games(1)),

@@ -1,8 +1,8 @@
 //! A question about scenarios, and the experiment that answers it.
 
 use watchsim_lab::{
-    Batch, Budget, Compare, Error, Experiment, Exploit, Findings, Lab, Matchups, Progress, Scenario, Sensitivity, Side,
-    Solve, SolveRequest, Sweep, Tune, TuneRequest,
+    Batch, Budget, Compare, Error, Experiment, Explain, Exploit, Findings, Lab, Matchups, Progress, Scenario,
+    Sensitivity, Side, Solve, SolveRequest, Sweep, Tune, TuneRequest,
 };
 use watchsim_settings::{Fault, Faults, Place};
 
@@ -21,7 +21,8 @@ pub struct Request {
 /// Lists and ranges are text, as the commands of the same names take them.
 #[derive(Clone, Debug)]
 pub enum Question {
-    Run,
+    Run { ask: Vec<String> },
+    Explain,
     Compare { variants: Vec<String>, readings: bool },
     Sweep { vary: Vec<String>, target: f64 },
     Matchups { forces: String, with_control: bool },
@@ -50,7 +51,7 @@ impl App {
 
     pub fn prepare(&self, request: Request) -> Result<Prepared, Faults> {
         let count = request.scenarios.len();
-        if count == 0 || count > 1 && !matches!(request.question, Question::Run) {
+        if count == 0 || count > 1 && !matches!(request.question, Question::Run { .. }) {
             return Err(Fault::new(Place::Nowhere, format!("{count} scenarios are named"), "name one").into());
         }
         let loaded = request.setup.load(self, &request.scenarios)?;
@@ -67,7 +68,8 @@ impl Prepared {
     pub fn experiment(&self, lab: &Lab) -> Result<Box<dyn Experiment + '_>, Error> {
         let (scenario, budget) = (&self.loaded.scenarios[0], self.request.budget);
         Ok(match &self.request.question {
-            Question::Run => Box::new(Batch::new(lab, &self.loaded.scenarios, budget)?),
+            Question::Run { ask } => Box::new(Batch::new(lab, &self.loaded.scenarios, budget)?.asking(lab, ask)?),
+            Question::Explain => Box::new(Explain::new(lab, scenario, budget)?),
             Question::Compare { variants, readings } => {
                 Box::new(Compare::new(lab, scenario, variants, *readings, budget)?)
             }

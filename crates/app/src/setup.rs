@@ -4,9 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use watchsim_lab::{Change, Scenario, Side, schema_of};
-use watchsim_settings::{
-    Fault, Faults, Place, Schema, Settings, peek_game, same_name, split_assignment, split_list, suggest,
-};
+use watchsim_settings::{Fault, Faults, Place, Schema, Settings, peek_game, same_name, split_assignment, suggest};
 
 use crate::App;
 
@@ -88,16 +86,21 @@ impl Setup {
     fn with_forces(&self, scenario: &Scenario) -> Result<Settings, Faults> {
         let (game, mut settings) = (scenario.game, scenario.settings.clone());
         let mut forces = [("--attacker", self.attacker.as_deref()), ("--defender", self.defender.as_deref())];
+        let named = self.warbands.as_ref().map(|list| settings.library().expand(list)).unwrap_or_default();
         if let Some(pair) = &self.warbands {
             let refuse = |cause: String, remedy| Fault::new(Place::flag(&format!("--warbands {pair}")), cause, remedy);
-            let [first, second] = split_list(pair)[..] else {
-                return Err(refuse("this takes two warbands".to_owned(), "write A,B").into());
+            let [first, second] = &named[..] else {
+                return Err(refuse(
+                    "this takes two warbands".to_owned(),
+                    "write A,B, or play a whole club with `matchups`",
+                )
+                .into());
             };
             if game.fixed_roles_key().is_none() {
                 let cause = format!("`{}` has no rule that assigns the roles", scenario.name);
                 return Err(refuse(cause, "use --attacker and --defender").into());
             }
-            forces = [("--warbands", Some(first)), ("--warbands", Some(second))];
+            forces = [("--warbands", Some(&**first)), ("--warbands", Some(&**second))];
         }
         for (side, (flag, force)) in Side::BOTH.into_iter().zip(forces) {
             let Some(force) = force else { continue };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde_json::{Map, Value};
-use watchsim_lab::{BySide, Contest, Record, Route, Scenario, Side};
+use watchsim_lab::{BySide, Contest, Record, Route, Scenario, Side, counted};
 use watchsim_settings::Faults;
 
 use crate::{App, Setup};
@@ -63,7 +63,9 @@ impl Trial {
         endings.retain(|ending| ending.games > 0);
         let mut warnings = [&loaded.notes[..], &result_schema.notes].concat();
         warnings.extend(warnings_of_play(games, wins, &endings, illegal_orders));
-        warnings.extend(raised.iter().map(|(clause, count)| format!("in {count} of {games} games, {clause}")));
+        warnings.extend(
+            raised.iter().map(|(clause, count)| format!("in {count} of {}, {clause}", counted(games as usize, "game"))),
+        );
         warnings.extend(result_schema.not_simulated.iter().map(|it| format!("not simulated: {it}")));
         Ok(Self {
             first_table: first_table(&*contest, seed),
@@ -77,13 +79,15 @@ impl Trial {
 }
 
 fn warnings_of_play(games: u64, wins: BySide<u64>, endings: &[EndingCount], illegal_orders: u64) -> Vec<String> {
-    let hopeless = Side::BOTH.into_iter().filter(|&side| wins[side] == 0).map(|side| {
-        format!("the {side} won none of {games} games; see why with `replay`, or look for a cure with `tune`")
-    });
+    let all = counted(games as usize, "game");
+    let hopeless = Side::BOTH
+        .into_iter()
+        .filter(|&side| wins[side] == 0)
+        .map(|side| format!("the {side} won none of {all}; see why with `replay`, or look for a cure with `tune`"));
     let endless = endings.iter().filter(|ending| ending.cut_off && ending.games * 100 > games * CUT_OFF_PER_HUNDRED);
     let endless = endless.map(|EndingCount { games: count, first_game, .. }| {
         format!(
-            "{count} of {games} games did not end, and were stopped; see why with `replay --game {first_game}`, or \
+            "{count} of {all} did not end, and were stopped; see why with `replay --game {first_game}`, or \
              raise `turn_limit`"
         )
     });

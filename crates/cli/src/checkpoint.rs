@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use watchsim_lab::{Checkpointer, Journal, Shard, WARNING, thousands};
+use watchsim_lab::{Checkpointer, Journal, Shard, WARNING, counted};
 use watchsim_settings::{Fault, Place};
 
 use crate::failure::Failure;
@@ -104,7 +104,7 @@ impl<'a> Checkpoint<'a> {
         };
         let found = if lock.is_some() { self.take_up(&folder, invocation)? } else { None };
         match &found {
-            Some(state) => self.tell(&format!("Resuming after {} games.", thousands(state.journal.games()))),
+            Some(state) => self.tell(&format!("Resuming after {}.", counted(state.journal.games() as usize, "game"))),
             None if self.play.resume && lock.is_none() => {
                 self.tell("note: there is no checkpoint, so play starts from the first game.");
             }
@@ -140,14 +140,14 @@ impl<'a> Checkpoint<'a> {
     fn take_up(&self, folder: &Path, invocation: &Invocation) -> Result<Option<State<'static>>, Failure> {
         let afresh = format!("delete `{}` to start again", folder.display());
         let (stored, state): (_, State) = read_stored(&folder.join(STATE), "checkpoint", &afresh)?;
-        let games = thousands(state.journal.games());
+        let games = counted(state.journal.games() as usize, "game");
         let discard = || fs::remove_file(folder.join(STATE)).map(|()| None).map_err(Failure::writing(folder));
         if !self.play.resume {
             if state.seconds >= SECONDS_WORTH_KEEPING {
-                let cause = format!("this holds {games} games of an unfinished `{}`", stored.command_line());
+                let cause = format!("this holds {games} of an unfinished `{}`", stored.command_line());
                 return Err(fault(folder, cause, &format!("run that with --resume, or {afresh}")).into());
             }
-            self.tell(&format!("note: without --resume, the checkpoint of {games} games here is discarded."));
+            self.tell(&format!("note: without --resume, the checkpoint of {games} here is discarded."));
             return discard();
         }
         let part = |shard: Option<Shard>| shard.map_or("the whole run".to_owned(), |shard| format!("shard {shard}"));
@@ -157,7 +157,7 @@ impl<'a> Checkpoint<'a> {
             let remedy = format!("resume it as it was, or {afresh}");
             return Err(fault(folder, format!("this checkpoint was {difference}"), &remedy).into());
         }
-        let again = format!("Its {games} games are played again, so that the two are not mixed.");
+        let again = format!("Its {games} are played again, so that the two are not mixed.");
         if let Some(warning) = stored.engine_warning(self.host, "the checkpoint", &again) {
             self.host.tell(&format!("note: {warning}"));
             return discard();

@@ -18,7 +18,9 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const FORMAT: u32 = watchsim_report::FORMAT;
 
 /// Options that change nothing in the findings, and whether each takes a value.
-const INCIDENTAL: [(&str, bool); 8] = [
+const INCIDENTAL: [(&str, bool); 10] = [
+    ("--verbose", false),
+    ("-v", false),
     ("--out", true),
     ("--threads", true),
     ("--shard", true),

@@ -142,4 +142,24 @@ impl Library for Shelves {
     fn names(&self, shelf: &str) -> Vec<String> {
         self.bundled.names(shelf)
     }
+
+    /// Without the club's own file, and the hidden files and locks that other programs leave. A stored command's files
+    /// stand in for a folder that is gone.
+    fn folder(&self, path: &str) -> Option<Vec<String>> {
+        if self.bundled.open("warbands", path, None).is_ok() {
+            return None;
+        }
+        let read = self.read.lock().expect("no thread has panicked");
+        let stored = || read.keys().filter(|it| it.parent() == Some(Path::new(path))).cloned().collect::<Vec<_>>();
+        let mut files = match Path::new(path).read_dir() {
+            Ok(entries) => entries.flatten().map(|entry| entry.path()).filter(|it| it.is_file()).collect(),
+            Err(_) => Some(stored()).filter(|files| !files.is_empty() && !path.is_empty())?,
+        };
+        files.retain(|file| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            !(name.starts_with(['.', '~']) || [CLUB_FILE, "Thumbs.db", "desktop.ini"].contains(&&*name))
+        });
+        files.sort();
+        Some(files.iter().map(|file| file.display().to_string()).collect())
+    }
 }

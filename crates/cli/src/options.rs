@@ -73,6 +73,9 @@ pub struct Play {
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Print all of a run's tables and the readings that it rests on
+    #[arg(long, short)]
+    pub verbose: bool,
     /// Show no progress or notes
     #[arg(long, short)]
     pub quiet: bool,
@@ -94,8 +97,12 @@ impl Play {
     }
 
     pub fn budget(&self) -> Budget {
+        self.budget_or(Budget::Games(DEFAULT_GAMES))
+    }
+
+    pub fn budget_or(&self, default: Budget) -> Budget {
         let width = self.margin.map(Budget::Margin).or(self.precision.map(Budget::Precision));
-        width.or(self.games).unwrap_or(Budget::Games(DEFAULT_GAMES))
+        width.or(self.games).unwrap_or(default)
     }
 }
 

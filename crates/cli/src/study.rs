@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::json;
 use watchsim_app::{Prepared, Request};
-use watchsim_lab::{Budget, Datum, Error, Experiment, Findings, Journal, Lab, RowSink, Shard, WARNING, thousands};
+use watchsim_lab::{Budget, Datum, Error, Experiment, Findings, Journal, Lab, RowSink, Shard, WARNING, counted};
 
 use crate::checkpoint::{Checkpoint, Start};
 use crate::failure::Failure;
@@ -62,7 +62,8 @@ impl Study<'_> {
             return Err(Failure::of_flag("--shard", cause, "give --games a number, or play the run whole"));
         }
         let (threads, per_game) = (self.play.threads.pool()?, self.per_game);
-        let could_stop_early = is_fixed && self.shard.is_none() && !["tune", "solve", "merge"].contains(&self.command);
+        let could_stop_early =
+            is_fixed && self.shard.is_none() && !["explain", "tune", "solve", "merge"].contains(&self.command);
         let meter = Meter::new(self.host, self.play.quiet, could_stop_early);
         let checkpoint = Checkpoint::new(self.host, self.play, self.shard);
         let played = threads.install(|| {
@@ -129,7 +130,7 @@ impl Study<'_> {
 
     fn end(&self, played: Played, checkpoint: &Checkpoint) -> Result<(), Failure> {
         let Played { outcome, folder, invocation, journal, seconds, threads } = played;
-        let (path, games) = (folder.path().to_owned(), thousands(journal.games()));
+        let (path, games) = (folder.path().to_owned(), counted(journal.games() as usize, "game"));
         let is_partial = outcome.as_ref().map_or_else(|error| matches!(error, Error::Interrupted), |it| it.partial);
         // Before the reports, as it matters more if there is room for only one.
         let saved = if is_partial { checkpoint.save(&journal) } else { Ok(()) };
@@ -147,13 +148,13 @@ impl Study<'_> {
                 (written, printed, "shard is")
             }
             (Err(Error::Interrupted), _) => {
-                self.host.tell(&format!("Interrupted after {games} games, with nothing to report yet."));
+                self.host.tell(&format!("Interrupted after {games}, with nothing to report yet."));
                 return saved.and(Err(Failure::Interrupted));
             }
             (Err(error), _) => return Err(error.into()),
         };
         written?;
-        let summary = format!("{games} games in {seconds:.1} s. The {what} in {}", path.display());
+        let summary = format!("{games} in {seconds:.1} s. The {what} in {}", path.display());
         if is_partial {
             self.host.tell(&format!("Interrupted after {summary}"));
             return saved.and(Err(Failure::Interrupted));
@@ -189,15 +190,20 @@ impl Study<'_> {
         manifest.insert("build".to_owned(), json!(invocation.build));
         manifest.insert("arguments".to_owned(), json!(invocation.arguments));
         manifest.insert("inputs".to_owned(), json!(self.host.library.files()));
+        let report = folder.path().join(watchsim_report::REPORT);
         let written = watchsim_report::files(&findings)
             .iter()
             .try_for_each(|(name, bytes)| folder.write(name, bytes))
             .and_then(|()| folder.commit(manifest));
+        self.tell_notes(&late_notes);
+        let text = || watchsim_report::terminal(&findings, self.play.verbose);
         let printed = self.host.print(&match self.play.json {
             true => format!("{}\n", watchsim_report::json(&findings)),
-            false => watchsim_report::terminal(&findings),
+            false if written.is_ok() && findings.find("summary").is_some() => {
+                format!("{}Charts, maps and games to watch: {}\n", text(), report.display())
+            }
+            false => text(),
         });
-        self.tell_notes(&late_notes);
         (written, printed)
     }
 

@@ -1,5 +1,7 @@
 //! What a scenario's figures rest on, and what a reader should be warned of.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use watchsim_settings::{Kind, Value};
 use watchsim_tabletop::{Measure, Side};
@@ -8,7 +10,7 @@ use crate::cell::Cell;
 use crate::findings::{Assumptions, Setting};
 use crate::result_schema::ResultSchema;
 use crate::tally::Tally;
-use crate::words::{counted, percent};
+use crate::words::{counted, listed_up_to, percent};
 
 /// Marks a note that must be shown even to a user who asked for none.
 pub const WARNING: &str = "WARNING:";
@@ -42,10 +44,16 @@ pub(crate) fn assumptions(cells: &[(&Cell, &Tally)], result_schema: &ResultSchem
     }
 }
 
-pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
+/// One that is not true of the scenario itself begins with the changes that make it so.
+pub(crate) fn notes(cells: &[(&Cell, &Tally)], result_schema: &ResultSchema) -> Vec<String> {
     let first = cells[0].0;
-    let mut notes = distinct(cells.iter().flat_map(|(cell, _)| &cell.result_schema.notes));
-    let most = first.result_schema.notes.len() + LATER_NOTES;
+    let own = &result_schema.notes;
+    let later = cells.iter().flat_map(|(cell, _)| cell.result_schema.notes.iter().map(move |note| (cell, note)));
+    let mut seen: HashSet<&String> = own.iter().collect();
+    let later = later.filter(|&(_, note)| seen.insert(note));
+    let mut notes = distinct(own.iter());
+    notes.extend(later.map(|(cell, note)| format!("{}{note}", cell.qualifier())));
+    let most = own.len() + LATER_NOTES;
     if notes.len() > most + 1 {
         let more = notes.drain(most..).count();
         notes.push(format!(
@@ -57,11 +65,11 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
         let games: u64 = tally.pairings.iter().map(|pairing| pairing.cut_off(&cell.result_schema).games()).sum();
         games as f64 / tally.score().games() as f64
     };
-    let worst = cells.iter().map(cut_off).fold(0.0, f64::max);
-    if worst > CUT_OFF_WORTH_A_NOTE {
-        let up_to = if cells.len() > 1 { "Up to " } else { "" };
+    let worst = cells.iter().map(|it| (it.0, cut_off(it))).reduce(|worst, it| if it.1 > worst.1 { it } else { worst });
+    if let Some((cell, worst)) = worst.filter(|&(_, worst)| worst > CUT_OFF_WORTH_A_NOTE) {
+        let with = cell.qualifier();
         notes.push(format!(
-            "{up_to}{} of games were stopped by the turn limit, not by the scenario; `replay` shows why they stall.",
+            "{with}{} of games were stopped by the turn limit, not by the scenario; `replay` shows why they stall.",
             percent(worst)
         ));
     }
@@ -78,19 +86,31 @@ pub(crate) fn notes(cells: &[(&Cell, &Tally)]) -> Vec<String> {
     notes.into_iter().map(|note| format!("{}: {note}", first.scenario.name)).collect()
 }
 
+impl Cell<'_> {
+    /// `With KEY=VALUE: `, or nothing if it is the scenario unchanged.
+    fn qualifier(&self) -> String {
+        const MOST_NAMED: usize = 4;
+        let knobs = self.settings.knobs();
+        let changed = knobs.iter().filter(|it| it.in_force && self.scenario.settings.value(&it.key) != Some(it.value));
+        let changes = listed_up_to(MOST_NAMED, changed.map(|knob| format!("{}={}", knob.key, knob.value)));
+        if changes.is_empty() { changes } else { format!("With {changes}: ") }
+    }
+}
+
 /// What the measures that should always be zero say of the games in which they were not.
 fn warnings(cell: &Cell, tally: &Tally) -> Vec<String> {
     let warning = |(number, measure): (usize, &Measure)| {
         let histograms = tally.pairings.iter().filter_map(|pairing| pairing.measures.get(number));
         let games: u64 = histograms.map(|it| it.games_where(|value| value > 0)).sum();
         let clause = measure.warning.filter(|_| games > 0)?;
-        Some(format!("{WARNING} in {} of {}, {clause}.", counted(games as usize, "game"), tally.score().games()))
+        let (with, games) = (cell.qualifier(), counted(games as usize, "game"));
+        Some(format!("{WARNING} {with}in {games} of {}, {clause}.", tally.score().games()))
     };
     cell.result_schema.measures.iter().enumerate().filter_map(warning).collect()
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     texts.filter(|&text| seen.insert(text)).cloned().collect()
 }
 

@@ -13,6 +13,8 @@ use crate::table::{Shape, Table};
 pub struct Findings {
     /// The answer in plain sentences, most important first.
     pub conclusions: Vec<Conclusion>,
+    /// Why the answer may not mean what it seems to. Reports put them above it.
+    pub warnings: Vec<Warning>,
     pub tables: Vec<Table>,
     /// Files that are not tables, such as `tuned.toml`, by name.
     pub attachments: Vec<(&'static str, String)>,
@@ -24,7 +26,7 @@ pub struct Findings {
     pub assumptions: Vec<Assumptions>,
     /// Says that figures have had the luck taken out, if any has.
     pub adjustment: Option<&'static str>,
-    /// Warnings, as whole sentences.
+    /// Remarks on the inputs and the play, as whole sentences.
     pub notes: Vec<String>,
     /// Play was interrupted, and these are the findings of the games finished.
     pub partial: bool,
@@ -52,6 +54,18 @@ pub struct Conclusion {
     /// The rows that it speaks of; `None` if it speaks of the whole experiment.
     #[serde(flatten)]
     pub subject: Option<Subject>,
+    pub text: String,
+    /// Whether a short report leaves it out.
+    #[serde(skip)]
+    pub is_detail: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Warning {
+    #[serde(flatten)]
+    pub subject: Subject,
+    pub code: &'static str,
+    /// With the remedy.
     pub text: String,
 }
 
@@ -117,6 +131,6 @@ impl Findings {
     }
 
     pub(crate) fn conclude(&mut self, text: impl Into<String>) {
-        self.conclusions.push(Conclusion { subject: None, text: text.into() });
+        self.conclusions.push(Conclusion { subject: None, text: text.into(), is_detail: false });
     }
 }

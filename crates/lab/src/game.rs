@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 use watchsim_settings::{Faults, Schema, Settings};
 use watchsim_tabletop::{Side, Stream};
 
+use crate::part::Part;
 use crate::record::Record;
 use crate::result_schema::ResultSchema;
 
@@ -46,6 +47,12 @@ pub trait Game: Sync {
     /// A bundled scenario that favours neither side, against which `matchups` measures the forces' own strength.
     fn control_scenario(&self) -> Option<&'static str> {
         None
+    }
+
+    /// What may favour a side in this scenario, besides the forces and their players. With all of them left out, the
+    /// sides must be alike. A part that needs another comes after it.
+    fn parts(&self, settings: &Settings) -> Vec<Part> {
+        Part::of_switches(settings)
     }
 
     /// The knobs, or tables of them, that the scenario lets `tune` change. With none it may change any rule.

@@ -17,6 +17,7 @@ use crate::findings::{Findings, Performance};
 use crate::game::{Change, Contest};
 use crate::journal::{Checkpointer, Journal, Shard};
 use crate::tally::Tally;
+use crate::warnings;
 
 /// Is told how play is going, from any thread. `()` listens to nothing.
 pub trait Progress: Sync {
@@ -203,7 +204,10 @@ impl<'a> Lab<'a> {
             let own = is_varied.then(|| first.scenario.game.prepare(&first.scenario.settings).ok());
             let contest = own.flatten().map_or_else(|| self.contest(first), |own| Ok(own.into()))?;
             findings.assumptions.push(assumptions(scenario, contest.result_schema()));
-            findings.notes.extend(notes(scenario));
+            findings.notes.extend(notes(scenario, contest.result_schema()));
+            if !is_varied {
+                warnings::add(&mut findings, first, scenario[0].1);
+            }
         }
         Ok(Findings { version: env!("CARGO_PKG_VERSION"), seed: self.seed, ..findings })
     }

@@ -3,6 +3,8 @@
 use serde_json::{Map, Value};
 use watchsim_tabletop::{BySide, Measure, Side};
 
+use crate::question::Question;
+
 /// Everything the lab needs to know to tally and report a contest's games.
 ///
 /// Declare a measure only when the scenario has the rule that it measures.
@@ -25,6 +27,8 @@ pub struct ResultSchema {
     pub luck: Vec<&'static str>,
     /// Filled by [`Self::declare`].
     pub measures: Vec<Measure>,
+    /// Filled by the lab.
+    pub questions: Vec<Question>,
 }
 
 /// One assignment of roles.
@@ -49,17 +53,30 @@ pub struct Ending {
     pub name: String,
     /// The simulator stopped a game that the scenario's own rules would have let go on.
     pub cut_off: bool,
+    /// It is a way to win that the scenario adds to the game's own.
+    pub is_objective: bool,
+    /// Clauses that say how it ends a game. The first may name the `LOSER`.
+    pub won: String,
+    pub drawn: String,
 }
 
 impl Ending {
     /// An ending that the scenario provides for, a planned last round included.
     pub fn by_rule(name: &str) -> Self {
-        Self { name: name.to_owned(), cut_off: false }
+        let words = name.replace('_', " ");
+        Self { name: name.to_owned(), cut_off: false, is_objective: false, won: words.clone(), drawn: words }
     }
 
     /// The turn limit that keeps a game from running for ever.
     pub fn cut_off(name: &str) -> Self {
-        Self { name: name.to_owned(), cut_off: true }
+        Self { cut_off: true, ..Self::by_rule(name) }
+    }
+
+    pub(crate) fn wording(&self, winner: Option<Side>) -> String {
+        match winner {
+            Some(winner) => format!("The {winner} wins: {}", self.won.replace("LOSER", (!winner).name())),
+            None => format!("A draw: {}", self.drawn),
+        }
     }
 }
 

@@ -89,6 +89,8 @@ impl Serialize for Datum {
 pub enum Shape {
     Summary,
     Endings,
+    Questions,
+    Warnings,
     Lengths,
     Turns,
     TurnsBySide,
@@ -97,6 +99,7 @@ pub enum Shape {
     Warriors,
     Layouts,
     LayoutSpread,
+    Explain,
     Compare,
     Sweep,
     Crossings,

@@ -80,6 +80,18 @@ impl std::ops::AddAssign for Score {
     }
 }
 
+impl std::ops::Sub for Score {
+    type Output = Self;
+
+    fn sub(self, part: Self) -> Self {
+        Self {
+            attacker_wins: self.attacker_wins - part.attacker_wins,
+            defender_wins: self.defender_wins - part.defender_wins,
+            draws: self.draws - part.draws,
+        }
+    }
+}
+
 impl std::iter::Sum for Score {
     fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
         let mut total = Self::default();
@@ -103,6 +115,19 @@ impl Histogram {
 
     pub(crate) fn games_where(&self, test: impl Fn(i32) -> bool) -> u64 {
         self.0.iter().filter(|&(&value, _)| test(value)).map(|(_, score)| score.games()).sum()
+    }
+
+    pub(crate) fn score_up_to(&self, most: i32) -> Score {
+        self.0.range(..=most).map(|(_, &score)| score).sum()
+    }
+
+    pub(crate) fn median(&self) -> Option<i32> {
+        let games = self.total().games();
+        self.0.keys().copied().find(|&value| 2 * self.score_up_to(value).games() >= games)
+    }
+
+    pub(crate) fn sum(&self) -> i64 {
+        self.0.iter().map(|(&value, score)| i64::from(value) * score.games() as i64).sum()
     }
 
     pub(crate) fn mean(&self) -> Option<Estimate> {
@@ -131,6 +156,14 @@ pub(crate) struct EndingTally {
     pub examples: [Option<u64>; 3],
 }
 
+/// The games in which a question's condition held.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub score: Score,
+    /// The first of them.
+    pub example: Option<u64>,
+}
+
 pub(crate) const WINNERS: [Option<Side>; 3] = [Some(Side::Attacker), Some(Side::Defender), None];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,6 +185,8 @@ pub(crate) struct PairingTally {
     pub warriors: Vec<WarriorTally>,
     #[serde(default)]
     pub luck: LuckTally,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
 }
 
 impl PairingTally {
@@ -180,6 +215,10 @@ impl PairingTally {
         self.turns.merge(&other.turns);
         for (&turns, &game) in &other.turn_examples {
             self.turn_examples.entry(turns).and_modify(|first| *first = game.min(*first)).or_insert(game);
+        }
+        for (ours, theirs) in self.answers.iter_mut().zip(&other.answers) {
+            ours.score += theirs.score;
+            ours.example = ours.example.into_iter().chain(theirs.example).min();
         }
         self.layouts.merge(&other.layouts);
         self.luck.merge(&other.luck);
@@ -210,6 +249,7 @@ impl Tally {
             endings: vec![EndingTally::default(); result_schema.endings.len()],
             measures: vec![Histogram::default(); measures],
             warriors: vec![WarriorTally::default(); if detail == Detail::Full { pairing.warriors.len() } else { 0 }],
+            answers: vec![Answer::default(); result_schema.questions.len()],
             luck: LuckTally::new(result_schema.luck.len(), detail == Detail::Paired),
             ..PairingTally::default()
         });
@@ -230,6 +270,10 @@ impl Tally {
             if let Some(value) = *value {
                 histogram.count(value, winner);
             }
+        }
+        for (answer, _) in pairing.answers.iter_mut().zip(&result_schema.questions).filter(|it| it.1.holds(record)) {
+            answer.score.count(winner);
+            answer.example.get_or_insert(game);
         }
         for (tally, &(kills, survived)) in pairing.warriors.iter_mut().zip(&record.warriors) {
             tally.kills += u64::from(kills);
@@ -273,7 +317,9 @@ impl Tally {
 
     /// Whether the two have a place for the same things.
     pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
-        let shape = |it: &PairingTally| (it.endings.len(), it.measures.len(), it.warriors.len(), it.luck.shape());
+        let shape = |it: &PairingTally| {
+            ([it.endings.len(), it.measures.len(), it.warriors.len(), it.answers.len()], it.luck.shape())
+        };
         self.detail == other.detail && self.pairings.iter().map(shape).eq(other.pairings.iter().map(shape))
     }
 

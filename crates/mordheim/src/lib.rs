@@ -9,6 +9,7 @@
 #![warn(unreachable_pub)]
 
 mod assignments;
+mod casualties;
 mod dice;
 mod event;
 mod game;

@@ -2,6 +2,7 @@
 
 use watchsim_tabletop::{Measure, Sheet, Side};
 
+use crate::casualties::Casualties;
 use crate::special::for_each_rule;
 use crate::{Ending, Outcome, Scenario, SpecialRule, Turn, released};
 
@@ -29,9 +30,11 @@ impl Measures {
             measures.count(CASUALTIES, side, "fled", move |game| game.fled.of(side).len() as u32);
             measures.count(CASUALTIES, side, "dead", move |game| game.dead.of(side).len() as u32);
         }
+        Casualties::measures(&mut measures);
         for_each_rule!(scenario.rules, rule => rule.measures(scenario, &mut measures));
         let order = released::column_order();
         measures.0.sort_by_key(|(measure, _)| order(&measure.name));
+        measures.0.iter_mut().for_each(|(measure, _)| measure.goes_last = order(&measure.name) == usize::MAX);
         measures
     }
 
@@ -47,11 +50,6 @@ impl Measures {
     /// Adds any measure.
     pub fn add(&mut self, measure: Measure, read: impl Fn(&Outcome) -> Option<u32> + Send + Sync + 'static) {
         self.0.push((measure, Box::new(move |game| read(game).map(|value| value.try_into().unwrap_or(i32::MAX)))));
-    }
-
-    /// Adds the turn of an event, with a table of its own.
-    pub fn turn(&mut self, name: &str, stem: &'static str, title: &'static str, read: fn(&Outcome) -> Option<Turn>) {
-        self.add(Measure::turn(name, stem, title), move |game| Some(read(game)?.0.into()));
     }
 
     /// Adds the turn of an event that can befall either side.

@@ -4,6 +4,7 @@ use serde::Serialize;
 use watchsim_tabletop::{ByModel, Luck, ModelSet, Side};
 
 use crate::SpecialRule;
+use crate::casualties::Casualties;
 use crate::special::States;
 
 /// Each side's third turn is turn 3. Set-up is turn 0.
@@ -16,8 +17,8 @@ pub struct Ending {
     /// As reports and events give it.
     pub name: &'static str,
     /// How a replay words a win, with `LOSER` for the other side.
-    won: &'static str,
-    drawn: &'static str,
+    pub won: &'static str,
+    pub drawn: &'static str,
 }
 
 impl Ending {
@@ -64,6 +65,7 @@ pub struct Outcome {
     /// Orders that the referee refused. A bundled player gives none.
     pub illegal_orders: u32,
     pub luck: Luck,
+    pub(crate) casualties: Casualties,
     pub(crate) states: States,
 }
 

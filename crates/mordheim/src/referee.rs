@@ -2,6 +2,7 @@
 
 use watchsim_tabletop::{BySide, Luck, ModelId, Side};
 
+use crate::casualties::Casualties;
 use crate::race::Race;
 use crate::special_rule::dispatch;
 use crate::{DiceStreams, Effect, Ending, Event, Game, Illegal, Moment, Observer, Player, RuleEvent, Signal};
@@ -14,6 +15,7 @@ pub struct Referee<'s, 'a> {
     pub(crate) model_turns: u32,
     pub(crate) illegal_orders: u32,
     pub(crate) luck: Luck,
+    pub(crate) casualties: Casualties,
     /// `None` when it must be judged again.
     pub(crate) race: Option<Race>,
 }
@@ -25,7 +27,8 @@ impl<'s, 'a> Referee<'s, 'a> {
         players: BySide<&'a mut dyn Player>,
         observer: Option<&'a mut dyn Observer>,
     ) -> Self {
-        Self { game, dice, players, observer, model_turns: 0, illegal_orders: 0, luck: Luck::default(), race: None }
+        let (luck, casualties) = Default::default();
+        Self { game, dice, players, observer, model_turns: 0, illegal_orders: 0, luck, casualties, race: None }
     }
 
     /// With no observer, an event costs one branch that is never taken.

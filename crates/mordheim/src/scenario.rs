@@ -187,4 +187,12 @@ impl Scenario {
             all
         })
     }
+
+    /// The ending of that name if it can come about, and whether it is one of the scenario's own ways to win.
+    pub fn ending(&self, name: &str) -> Option<(Ending, bool)> {
+        let mut victories = self.rules.blocks.iter().flat_map(|blocks| blocks.ways_to_win());
+        let core = [Ending::ROUT, Ending::VOLUNTARY_ROUT, Ending::WIPED_OUT, Ending::TURN_LIMIT];
+        let ending = core.iter().chain(&self.registry.endings).find(|ending| ending.name == name)?;
+        Some((*ending, victories.any(|it| it.name == name)))
+    }
 }

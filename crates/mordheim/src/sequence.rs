@@ -159,7 +159,11 @@ fn play_phase(referee: &mut Referee, phase: Phase) {
     match phase {
         Phase::Recovery => recovery::play_phase(referee),
         Phase::Movement => movement::play_phase(referee),
-        Phase::Shooting => shooting::play_phase(referee),
+        Phase::Shooting => {
+            let before = referee.game.out_of_action;
+            shooting::play_phase(referee);
+            referee.casualties.shot |= referee.game.out_of_action - before;
+        }
         Phase::Combat => combat::play_phase(referee),
     }
     referee.notify(Moment::PhaseEnd(phase));
@@ -190,6 +194,7 @@ fn aftermath(referee: &mut Referee, winner: Option<Side>, ending: Ending) -> Out
         model_turns: referee.model_turns,
         illegal_orders: referee.illegal_orders,
         luck: referee.luck,
+        casualties: referee.casualties.clone(),
         states: game.states.clone(),
     }
 }

@@ -11,6 +11,8 @@ pub fn json(findings: &Findings) -> Value {
     let mut object = opening(findings);
     object.insert("conclusions".to_owned(), json!(findings.conclusions));
     object.insert("scenarios".to_owned(), by_scenario(findings, |assumptions| json!(assumptions)));
+    // This key is there even when its table is not.
+    object.insert("warnings".to_owned(), json!(findings.warnings));
     object.extend(findings.tables.iter().map(|table| (table.stem.to_owned(), rows(table))));
     object.into()
 }

@@ -72,7 +72,9 @@ impl Fault {
         Self::new(Place::Nowhere, cause, remedy)
     }
 
-    pub(crate) fn only_here(self) -> Self {
+    /// Marks it as one that another scenario might not have.
+    #[must_use]
+    pub fn only_here(self) -> Self {
         Self { inapplicable: true, ..self }
     }
 }

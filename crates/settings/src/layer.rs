@@ -35,6 +35,7 @@ pub struct Origin {
     pub place: Place,
 }
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub key: String,
     pub value: Value,
@@ -72,6 +73,19 @@ impl Layer {
 
     pub(crate) fn creates(&self, table: &str) -> bool {
         self.created.contains(&fold_name(table))
+    }
+
+    /// A copy without the keys and tables that `is_dropped` picks.
+    pub(crate) fn without(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
+        let entries: Vec<Entry> = self.entries.iter().filter(|entry| !is_dropped(&entry.key)).cloned().collect();
+        Self {
+            by_key: entries.iter().enumerate().map(|(index, entry)| (fold_name(&entry.key), index)).collect(),
+            entries,
+            tables: self.tables.iter().filter(|(table, _)| !is_dropped(table)).cloned().collect(),
+            table_keys: self.table_keys.iter().filter(|table| !is_dropped(table)).cloned().collect(),
+            created: self.created.iter().filter(|table| !is_dropped(table)).cloned().collect(),
+            ..Self::new(self.rank, self.source.clone())
+        }
     }
 
     fn name_tables(&mut self, named: Vec<String>, place: &Place) -> Result<(), Fault> {

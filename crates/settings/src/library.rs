@@ -46,6 +46,17 @@ pub trait Library: Send + Sync {
 
     /// The names on a shelf, sorted.
     fn names(&self, shelf: &str) -> Vec<String>;
+
+    /// The paths of the files in a folder, sorted. `None` if there is no such folder.
+    fn folder(&self, _path: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The names in a list such as `a,b,c`, with each folder's files in its place.
+    fn expand(&self, list: &str) -> Vec<String> {
+        let each = |name: &str| self.folder(name).unwrap_or_else(|| vec![name.to_owned()]);
+        crate::split_list(list).into_iter().flat_map(each).collect()
+    }
 }
 
 macro_rules! library_behind {
@@ -57,6 +68,10 @@ macro_rules! library_behind {
 
             fn names(&self, shelf: &str) -> Vec<String> {
                 (**self).names(shelf)
+            }
+
+            fn folder(&self, path: &str) -> Option<Vec<String>> {
+                (**self).folder(path)
             }
         }
     )*};

@@ -149,6 +149,17 @@ impl Settings {
         own
     }
 
+    /// These settings as if no file or option had set these keys, or any in these tables.
+    pub fn without(&self, keys: &[impl AsRef<str>]) -> Result<Self, Faults> {
+        let is_dropped = |key: &str| keys.iter().any(|table| crate::is_under(key, table.as_ref()));
+        let (mut own, mut faults) = (self.clone(), Faults::new());
+        for layer in own.layers.iter_mut().filter(|layer| layer.rank > Rank::Prelude) {
+            *layer = Arc::new(layer.without(is_dropped));
+        }
+        own.load_bases(is_dropped, &mut faults);
+        faults.or(own)
+    }
+
     /// The keys that were set by an option such as `--set` or `--vary`.
     pub fn option_keys(&self) -> impl Iterator<Item = &str> {
         let entries = self.layers.iter().filter(|layer| layer.rank == Rank::Set).flat_map(|layer| &layer.entries);

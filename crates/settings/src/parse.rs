@@ -6,6 +6,8 @@ use crate::{DiceExpr, Fault, Item, Knob, Type, Unit, Value, fold_name, same_name
 /// No knob needs more, and products of such numbers stay finite in an `f32`.
 const LARGEST_NUMBER: f64 = 1e12;
 
+const CENTIMETRES_TO_THE_INCH: f64 = 2.54;
+
 /// The marks and words that may follow a number. A longer one stands before any that it ends with.
 const UNIT_MARKS: &[(Unit, &[&str])] = &[
     (Unit::Inches, &["\"", "\u{201d}", "\u{201c}", "\u{2033}", "''", "inches", "inch", "in"]),
@@ -87,6 +89,15 @@ fn scalar(text: &str, ty: &Type, knob: &Knob) -> Result<Value, Fault> {
             Value::Text(name.to_owned())
         }
         Type::Dice => Value::Dice(without_unit(text, knob.unit).map_err(|why| refuse(&why))?.0.parse::<DiceExpr>()?),
+        _ if knob.unit == Unit::Inches && centimetres(text).is_some() => {
+            let digits = centimetres(text).unwrap_or_default();
+            let inches = (number(&digits, false).map_err(refuse)? / CENTIMETRES_TO_THE_INCH * 100.0).round() / 100.0;
+            match ty {
+                Type::Number => Value::Number(inches),
+                _ if (inches - inches.round()).abs() < 0.05 => Value::Integer(inches.round() as i64),
+                _ => return Err(refuse(&format!("is {inches} inches, and this takes whole inches"))),
+            }
+        }
         _ => {
             let (digits, marked) = without_unit(text, knob.unit).map_err(|why| refuse(&why))?;
             let number = number(&digits, marked && knob.unit == Unit::Share).map_err(refuse)?;
@@ -127,6 +138,12 @@ fn truth(text: &str) -> Option<bool> {
         "false" | "no" | "off" => Some(false),
         _ => None,
     }
+}
+
+/// The number in a distance that is written in centimetres.
+fn centimetres(text: &str) -> Option<String> {
+    let text = text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-");
+    Some(["centimetres", "centimeters", "cm"].iter().find_map(|mark| text.strip_suffix(mark))?.trim_end().to_owned())
 }
 
 /// The text less its unit, and whether it had one.

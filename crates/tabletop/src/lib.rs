@@ -37,7 +37,7 @@ pub use inches::Inches;
 pub use layout::{Layout, MAX_PIECES, Water};
 pub use loaded::{EveryRoll, Loaded, exact_chance, exact_mean};
 pub use luck::{Lead, Luck, surprise};
-pub use measure::{Measure, Scale, Sheet};
+pub use measure::{Measure, Scale, Sheet, Symptom};
 pub use model::{ByModel, MAX_MODELS, Members, ModelId, ModelSet};
 pub use piece::{DIFFICULT, Door, Kind, Piece, PieceId};
 pub use places::{Between, FOURS, FourPlaces, Places};

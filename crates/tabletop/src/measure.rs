@@ -13,6 +13,20 @@ pub struct Measure {
     pub scale: Scale,
     /// What a report warns of if it is above zero in any game: a clause that follows "in 3 games of 100,".
     pub warning: Option<&'static str>,
+    /// For an event that may tell wins from losses early, a clause that says it: "the beacon is lit". The measure is
+    /// its turn, or else a category whose name takes the place of `VALUE`.
+    pub clause: Option<String>,
+    /// How it shows that a rule does nothing, and a sentence that says so, with the remedy.
+    pub dead_rule: Option<(Symptom, String)>,
+    /// Whether its column goes after all those of released versions, whichever scenarios share the file.
+    pub goes_last: bool,
+}
+
+/// What the turn of a rule's event looks like when the rule does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    Never,
+    InTheFirstTurn,
 }
 
 /// The table that reports a measure. Measures of one scale may share it.
@@ -24,6 +38,14 @@ pub struct Sheet {
     pub title: &'static str,
     /// The columns that tell the sheet's measures apart.
     pub label_columns: &'static [&'static str],
+}
+
+impl Sheet {
+    /// The story of a batch is told from these two, if the game has them. Their last label is what it says.
+    pub const CASUALTY_CAUSES: Self =
+        Self { stem: "casualty_causes", title: "Put out of action by", label_columns: &["side", "cause"] };
+    pub const CASUALTY_PLACES: Self =
+        Self { stem: "casualty_places", title: "Where models are put out of action", label_columns: &["place"] };
 }
 
 /// What a measure's integer means.
@@ -70,6 +92,19 @@ impl Measure {
             labels: labels.iter().map(|&label| label.to_owned()).collect(),
             scale,
             warning: None,
+            clause: None,
+            dead_rule: None,
+            goes_last: false,
         }
+    }
+
+    #[must_use]
+    pub fn told_as(self, clause: impl Into<String>) -> Self {
+        Self { clause: Some(clause.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn dead_if(self, symptom: Symptom, sentence: impl Into<String>) -> Self {
+        Self { dead_rule: Some((symptom, sentence.into())), ..self }
     }
 }

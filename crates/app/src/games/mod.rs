@@ -1,6 +1,7 @@
 //! The games, each joined to the lab by an adapter in this folder. A scenario's `game` key chooses one by name.
 
 mod mordheim;
+mod mordheim_parts;
 mod old_world;
 
 use watchsim_lab::Game;

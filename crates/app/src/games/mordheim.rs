@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use watchsim_lab::{
-    BySide, Change, Contest, Ending, Event, Game, Inventor, MeasureId, Mixed, Pairing, Plan, Record, ResultSchema,
-    Route, Side, Warrior,
+    BySide, Change, Contest, Ending, Event, Game, Inventor, MeasureId, Mixed, Pairing, Part, Plan, Record,
+    ResultSchema, Route, Side, Warrior,
 };
 use watchsim_mordheim::{self as mordheim, Measures, Positions, Replay, RuleType, Scenario};
 use watchsim_settings::{Faults, Schema, Settings, same_name};
@@ -56,6 +56,10 @@ impl Game for Mordheim {
 
     fn control_scenario(&self) -> Option<&'static str> {
         Some("skirmish")
+    }
+
+    fn parts(&self, settings: &Settings) -> Vec<Part> {
+        super::mordheim_parts::parts(settings)
     }
 
     fn tunable(&self, settings: &Settings) -> Vec<String> {
@@ -120,7 +124,16 @@ impl Inventor for Plans {
 
 impl Mordheim {
     fn result_schema(&self, settings: &Settings, scenario: &Scenario) -> ResultSchema {
-        let ending = |name| Ending { cut_off: name == mordheim::Ending::TURN_LIMIT.name, ..Ending::by_rule(name) };
+        let ending = |name| match scenario.ending(name) {
+            Some((own, is_objective)) => Ending {
+                cut_off: own == mordheim::Ending::TURN_LIMIT,
+                is_objective,
+                won: own.won.to_owned(),
+                drawn: own.drawn.to_owned(),
+                ..Ending::by_rule(name)
+            },
+            None => Ending::by_rule(name),
+        };
         let tactics = |side| {
             let file: String = settings.field(&self.tactics_table(side), "base");
             Path::new(&file).file_stem().unwrap_or_default().to_string_lossy().into_owned()

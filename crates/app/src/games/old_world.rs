@@ -1,7 +1,8 @@
 //! Joins Warhammer: The Old World to the lab.
 
 use watchsim_lab::{
-    BySide, Contest, Ending, Event, Game, Measure, MeasureId, Pairing, Plan, Record, ResultSchema, Sheet, Side, Warrior,
+    BySide, Contest, Ending, Event, Game, Measure, MeasureId, Pairing, Part, Plan, Record, ResultSchema, Sheet, Side,
+    Warrior,
 };
 use watchsim_old_world as old_world;
 use watchsim_old_world::{Clause, NOT_SIMULATED, Outcome, Scenario, TACTICS_SHELF, Vacancy};
@@ -43,6 +44,12 @@ impl Game for OldWorld {
 
     fn force_key(&self, side: Side) -> String {
         format!("{side}.army")
+    }
+
+    fn parts(&self, settings: &Settings) -> Vec<Part> {
+        let is_fixed = settings.knob("first_turn").is_ok_and(|knob| *knob.value != knob.declaration.default);
+        let first_turn = is_fixed.then(|| Part::dropping("first_turn", "the first turn", ["first_turn"]));
+        first_turn.into_iter().chain(Part::of_switches(settings)).collect()
     }
 
     fn core_tables(&self) -> &'static [&'static str] {

@@ -66,7 +66,8 @@ impl SpecialRule for Storm {
     }
 
     fn measures(&self, _: &Scenario, measures: &mut Measures) {
-        measures.turn("storm_turn", "storm_turns", "Turn the storm broke", |game| *game.state::<Self>());
+        let turn = watchsim_lab::Measure::turn("storm_turn", "storm_turns", "Turn the storm broke");
+        measures.add(turn, |game| game.state::<Self>().map(|turn| turn.0.into()));
     }
 }
 
@@ -92,8 +93,10 @@ fn stormy() -> App {
 
 /// The rows of `games.csv`, the header first.
 fn per_game(sets: &[&str], games: u64) -> Vec<Vec<String>> {
-    let (prepared, lab) =
-        (stormy().prepare(request("skirmish", sets, Question::Run, games)).unwrap(), Lab::new(1, &()));
+    let (prepared, lab) = (
+        stormy().prepare(request("skirmish", sets, Question::Run { ask: Vec::new() }, games)).unwrap(),
+        Lab::new(1, &()),
+    );
     let mut rows = Vec::new();
     let mut sink = |row: &[Datum]| {
         rows.push(row.iter().map(Datum::to_string).collect());
@@ -109,7 +112,7 @@ fn column<'a>(rows: &'a [Vec<String>], name: &str) -> Vec<&'a str> {
 }
 
 fn replay(sets: &[&str], game: u64) -> Vec<Event> {
-    let prepared = stormy().prepare(request("skirmish", sets, Question::Run, 1)).unwrap();
+    let prepared = stormy().prepare(request("skirmish", sets, Question::Run { ask: Vec::new() }, 1)).unwrap();
     let mut events = Vec::new();
     prepared.loaded.scenarios[0].contest().unwrap().replay(1, game, &mut |event| events.push(event));
     events
@@ -129,7 +132,9 @@ fn its_measure_is_the_last_column_and_follows_its_dice() {
 
 #[test]
 fn its_measure_gets_a_file_of_its_own() {
-    let findings = stormy().answer(request("skirmish", &["storm.enabled=true"], Question::Run, 10), &()).unwrap();
+    let findings = stormy()
+        .answer(request("skirmish", &["storm.enabled=true"], Question::Run { ask: Vec::new() }, 10), &())
+        .unwrap();
     assert!(watchsim_report::files(&findings).iter().any(|(name, _)| name == "storm_turns.csv"));
 }
 
@@ -162,7 +167,7 @@ fn its_event_is_in_the_replay_as_fields_and_as_words() {
 #[test]
 fn it_changes_nothing_in_a_scenario_that_does_not_pick_it() {
     let summary = |app: App| {
-        let findings = app.answer(request("skirmish", &[], Question::Run, 20), &()).unwrap();
+        let findings = app.answer(request("skirmish", &[], Question::Run { ask: Vec::new() }, 20), &()).unwrap();
         watchsim_report::files(&findings).into_iter().filter(|(name, _)| name.ends_with(".csv")).collect::<Vec<_>>()
     };
     assert_eq!(summary(stormy()), summary(app()));

@@ -17,7 +17,7 @@ const HOUSE_RULES: &str = "attacker.warband=dwarfs defender.warband=possessed ru
 /// Asserts that each sum's mean is within four standard errors of zero, and gives the sums and whether each varied.
 fn assert_fair(scenario: &str, sets: &str) -> Vec<(&'static str, bool)> {
     let sets: Vec<&str> = sets.split_whitespace().collect();
-    let prepared = app().prepare(request(scenario, &sets, Question::Run, GAMES)).unwrap();
+    let prepared = app().prepare(request(scenario, &sets, Question::Run { ask: Vec::new() }, GAMES)).unwrap();
     let contest = prepared.loaded.scenarios[0].contest().unwrap();
     let play = |game| {
         let mut record = Record::new(contest.result_schema());
@@ -67,7 +67,9 @@ fn each_of_the_old_worlds_sums_has_a_mean_of_zero() {
 
 #[test]
 fn most_of_the_variance_of_a_real_pairing_is_taken_out() {
-    let findings = app().answer(request("river-watch", &["terrain.layouts=8"], Question::Run, 1000), &()).unwrap();
+    let findings = app()
+        .answer(request("river-watch", &["terrain.layouts=8"], Question::Run { ask: Vec::new() }, 1000), &())
+        .unwrap();
     let summary = findings.find("summary").unwrap();
     let figure = |column| summary.get(&summary.rows[0], column).number().unwrap();
     let ratio = (figure("estimate_high") - figure("estimate_low")) / (figure("decided_high") - figure("decided_low"));

@@ -5,7 +5,7 @@ use super::*;
 #[test]
 fn each_game_answers_a_request_with_findings() {
     for scenario in ["watchtower", "old-world-tower"] {
-        let findings = app().answer(request(scenario, &[], Question::Run, 20), &()).unwrap();
+        let findings = app().answer(request(scenario, &[], Question::Run { ask: Vec::new() }, 20), &()).unwrap();
         assert_eq!((findings.performance.games, findings.engine_revision), (20, ENGINE_REVISION));
         assert!(findings.find("summary").is_some());
     }
@@ -20,7 +20,8 @@ fn a_sweep_plays_each_value() {
 
 #[test]
 fn a_mistake_comes_back_as_a_fault() {
-    let refusal = app().answer(request("watchtower", &["turn_limt=3"], Question::Run, 10), &()).unwrap_err();
+    let refusal =
+        app().answer(request("watchtower", &["turn_limt=3"], Question::Run { ask: Vec::new() }, 10), &()).unwrap_err();
     assert!(refusal.to_string().contains("did you mean `turn_limit`?"), "{refusal}");
 }
 

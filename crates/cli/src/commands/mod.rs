@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod completions;
 mod duel;
+mod explain;
 mod import;
 pub mod list;
 mod matchups;
@@ -38,6 +39,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Explain(explain::Explain),
     Replay(replay::Replay),
     Compare(compare::Compare),
     Sweep(sweep::Sweep),
@@ -101,6 +103,7 @@ impl Command {
     fn execute(self, host: &Host) -> Result<(), Failure> {
         match self {
             Self::Run(command) => command.execute(host),
+            Self::Explain(command) => command.execute(host),
             Self::Replay(command) => command.execute(host),
             Self::Compare(command) => command.execute(host),
             Self::Sweep(command) => command.execute(host),

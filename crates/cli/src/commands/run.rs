@@ -21,12 +21,16 @@ pub struct Run {
     /// Bundled names or files
     #[arg(value_name = "SCENARIO", default_values = ["watchtower", "river-watch"])]
     scenarios: Vec<String>,
+    /// How often is this so, and who wins then? A condition on the columns of games.csv, such as
+    /// 'beacon_turn<=2 and turns>8' (repeats)
+    #[arg(long, value_name = "CONDITION")]
+    ask: Vec<String>,
     /// Also write games.csv, with a row for every game
     #[arg(long)]
     per_game: bool,
     /// Repeat the run that this manifest.json records, with its settings and files as they were then
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "games", "margin", "precision", "seed"])]
-    #[arg(conflicts_with_all = ["attacker", "defender", "warbands", "with", "set"])]
+    #[arg(conflicts_with_all = ["attacker", "defender", "warbands", "with", "set", "ask"])]
     manifest: Option<PathBuf>,
     #[command(flatten)]
     setup: SetupOptions,
@@ -62,7 +66,11 @@ impl Run {
     }
 
     fn prepare(&self, host: &Host) -> Result<Prepared, Failure> {
-        Ok(host.app.prepare(self.play.request(&self.scenarios, self.setup.setup(), Question::Run))?)
+        Ok(host.app.prepare(self.play.request(
+            &self.scenarios,
+            self.setup.setup(),
+            Question::Run { ask: self.ask.clone() },
+        ))?)
     }
 
     fn conduct(&self, host: &Host, prepared: &Prepared) -> Result<(), Failure> {

@@ -63,8 +63,9 @@ pub fn check(
         trial.endings.iter().map(|it| vec![it.name.replace('_', " "), it.games.to_string(), it.first_game.to_string()]);
     let table = aligned([["Ending", "Games", "Example"].map(str::to_owned).to_vec()].into_iter().chain(rows), &[]);
     let drawn = drawn.map_or(String::new(), |path| format!("The first game's table is drawn in {path}\n"));
+    let all = watchsim_lab::counted(games as usize, "game");
     let text = format!(
-        "{title} can be played. Of {games} games the attacker won {attacker_wins}, the defender {defender_wins}, and \
+        "{title} can be played. Of {all} the attacker won {attacker_wins}, the defender {defender_wins}, and \
          {draws} were drawn.\n\n{table}\n{drawn}"
     );
     Ok(Verdict { facts, text, warnings: trial.warnings })

@@ -14,7 +14,7 @@ fn a_batch_reads_well_and_its_tables_have_their_promised_columns() {
             "games,attacker_wins,defender_wins,draws,attacker_win_rate,ci_low,ci_high,decided_share,decided_low,\
              decided_high,mean_turns,verdict,estimate,estimate_low,estimate_high",
         ),
-        ("endings", "winner,ending,games,share,ci_low,ci_high,example_game"),
+        ("endings", "winner,ending,games,share,ci_low,ci_high,example_game,wording"),
         ("signal_turns", "turn,games,share,cumulative_share,attacker_win_rate,win_rate_low,win_rate_high"),
         ("rout_turns", "side,turn,games,share,cumulative_share"),
         ("layouts", "layout,games,attacker_win_rate,ci_low,ci_high"),

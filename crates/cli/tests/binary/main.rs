@@ -1,5 +1,6 @@
 //! The built program on the bundled scenarios, run as a designer runs it: from a folder that starts empty.
 
+mod answers;
 mod authoring;
 mod batches;
 mod gear;

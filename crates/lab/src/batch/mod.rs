@@ -1,9 +1,12 @@
 //! A batch: many games of one or more scenarios, reported in full.
 
 mod per_game;
+mod story;
 mod tables;
 
 use std::io;
+
+use watchsim_settings::Faults;
 
 use self::per_game::PerGame;
 use self::tables::Tabulator;
@@ -13,10 +16,12 @@ use crate::cell::{Cell, Scenario};
 use crate::error::Error;
 use crate::findings::{Conclusion, Findings};
 use crate::lab::{Experiment, Lab};
+use crate::question::Question;
 use crate::record::Record;
 use crate::table::{Datum, Row, Shape};
 use crate::tally::{Detail, PairingTally, Tally};
-use crate::words::{percent, points};
+use crate::warnings;
+use crate::words::{listed, percent, points};
 
 /// Is handed the header of `games.csv`, and then each of its rows as it is played.
 pub type RowSink<'a> = dyn FnMut(&[Datum]) -> io::Result<()> + Send + 'a;
@@ -31,13 +36,34 @@ impl<'a> Batch<'a> {
     pub fn new(lab: &Lab, scenarios: &'a [Scenario], budget: Budget) -> Result<Self, Error> {
         Ok(Self { cells: lab.cells(scenarios.iter().map(Scenario::unchanged).collect())?, budget })
     }
+
+    /// Adds the questions of `--ask`, each for those scenarios that have its measures.
+    pub fn asking(mut self, lab: &Lab, questions: &[String]) -> Result<Self, Error> {
+        let mut faults = Faults::new();
+        for text in questions {
+            let (mut asked, mut refusals) = (Vec::new(), Faults::new());
+            for cell in &mut self.cells {
+                if let Some(question) = refusals.keep(Question::parse(text, &cell.result_schema)) {
+                    cell.result_schema.questions.push(question);
+                    asked.push(&cell.scenario.name);
+                }
+            }
+            if asked.is_empty() || !refusals.is_empty() && !refusals.all_inapplicable() {
+                faults.extend(refusals.into_iter().take(1));
+            } else if !refusals.is_empty() {
+                lab.note(format!("--ask {text} applies only to {}.", listed(asked)));
+            }
+        }
+        Ok(faults.or(self)?)
+    }
 }
 
 impl Experiment for Batch<'_> {
     fn files(&self) -> Vec<String> {
         let measures =
             self.cells.iter().flat_map(|cell| &cell.result_schema.measures).map(|measure| measure.sheet.stem);
-        let stems = ["summary", "endings", "game_lengths", "warriors", "layouts", "layout_spread"];
+        let stems =
+            ["summary", "warnings", "questions", "endings", "game_lengths", "warriors", "layouts", "layout_spread"];
         stems.into_iter().chain(measures).map(|stem| format!("{stem}.csv")).collect()
     }
 
@@ -91,6 +117,7 @@ fn report_pairing(findings: &mut Findings, cell: &Cell, pairing: usize, tally: &
     findings.table("summary", "Who wins", Shape::Summary).push(cell.summarise(Row::default(), pairing, tally));
     let mut tabulator = Tabulator { findings, start: subject.begin(Row::default()), tally };
     tabulator.endings(&cell.result_schema);
+    tabulator.questions(&cell.result_schema);
     for (measure, histogram) in cell.result_schema.measures.iter().zip(&tally.measures) {
         tabulator.measure(measure, histogram);
     }
@@ -99,12 +126,15 @@ fn report_pairing(findings: &mut Findings, cell: &Cell, pairing: usize, tally: &
     let pool_error = tabulator.layouts(cell.result_schema.layouts);
 
     let score = tally.score();
-    let mut conclude = |text| findings.conclusions.push(Conclusion { subject: Some(subject.clone()), text });
-    conclude(cell.band.explain(tally.estimate()));
-    if score.draws * 10 > score.games() && score.decided() > 0 {
+    let mut sentences = vec![cell.band.explain(tally.estimate())];
+    if score.draws * 10 > score.games() && !warnings::is_mostly_drawn(score) {
         let draws = percent(score.draws as f64 / score.games() as f64);
-        conclude(format!("{draws} of games are drawn, and the verdict leaves them out."));
+        sentences.push(format!("{draws} of games are drawn, and the verdict leaves them out."));
     }
+    sentences.extend(story::sentences(&cell.result_schema, tally));
+    let about = |is_detail, text| Conclusion { subject: Some(subject.clone()), text, is_detail };
+    findings.conclusions.extend(sentences.into_iter().map(|text| about(false, text)));
+    let mut conclude = |text| findings.conclusions.push(about(true, text));
     if pool_error.as_ref().is_some_and(|error| error.spread == 0.0) {
         conclude(format!(
             "What the {} layouts differ by is too small to tell from the dice in this many games.",

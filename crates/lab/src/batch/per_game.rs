@@ -1,5 +1,7 @@
 //! The rows of `games.csv`.
 
+use std::collections::HashSet;
+
 use watchsim_tabletop::Side;
 
 use crate::Scale;
@@ -18,14 +20,11 @@ pub(super) struct PerGame<'a> {
 
 impl<'a> PerGame<'a> {
     pub(super) fn new(cells: &[&'a Cell]) -> Self {
-        let mut measures: Vec<&str> = Vec::new();
-        let mut column = |name| {
-            let place = measures.iter().position(|&known| known == name).unwrap_or_else(|| {
-                measures.push(name);
-                measures.len() - 1
-            });
-            FIRST_COLUMNS.len() + place
-        };
+        let mut all: Vec<_> = cells.iter().flat_map(|cell| &cell.result_schema.measures).collect();
+        all.sort_by_key(|measure| measure.goes_last);
+        let mut seen = HashSet::new();
+        let measures: Vec<&str> = all.iter().map(|it| it.name.as_str()).filter(|&name| seen.insert(name)).collect();
+        let column = |name: &str| FIRST_COLUMNS.len() + measures.iter().take_while(|&&known| known != name).count();
         let places = cells.iter().map(|cell| {
             (
                 cell.scenario.name.as_str(),

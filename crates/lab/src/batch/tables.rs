@@ -30,8 +30,22 @@ impl Tabulator<'_> {
                 let games = tally.score.won_by(winner);
                 let row = self.start.clone().label("winner", winner_name(winner)).label("ending", &*ending.name);
                 let row = row.with("games", games).estimate(SHARE, wilson(games, self.games()));
-                self.findings.table("endings", "Endings", Shape::Endings).push(row.with("example_game", example));
+                let row = row.with("example_game", example).with("wording", ending.wording(winner));
+                self.findings.table("endings", "Endings", Shape::Endings).push(row);
             }
+        }
+    }
+
+    pub(super) fn questions(&mut self, result_schema: &ResultSchema) {
+        for (question, answer) in result_schema.questions.iter().zip(&self.tally.answers) {
+            let (games, otherwise) = (answer.score.games(), self.tally.score() - answer.score);
+            let row = self.start.clone().label("question", &*question.text).with("games", games);
+            let row = row.with("share", games as f64 / self.games() as f64);
+            let row = row.estimate(WIN_RATE_BY_TURN, answer.score.win_rate());
+            let row = row.with("otherwise_win_rate", otherwise.win_rate().map(|rate| rate.value));
+            self.findings
+                .table("questions", "Questions", Shape::Questions)
+                .push(row.with("example_game", answer.example));
         }
     }
 
@@ -78,12 +92,7 @@ impl Tabulator<'_> {
     }
 
     fn turns_or_never(&self, start: &Row, histogram: &Histogram) -> Vec<Row> {
-        let (all, some) = (self.tally.score(), histogram.total());
-        let never = Score {
-            attacker_wins: all.attacker_wins - some.attacker_wins,
-            defender_wins: all.defender_wins - some.defender_wins,
-            draws: all.draws - some.draws,
-        };
+        let never = self.tally.score() - histogram.total();
         let last = (never, self.turn_row(start, "never".into(), never, self.games()));
         let turns = self.by_turn(start, histogram).into_iter().map(|(_, score, row)| (score, row));
         turns.chain([last]).map(|(score, row)| row.estimate(WIN_RATE_BY_TURN, score.win_rate())).collect()

@@ -1,6 +1,6 @@
 //! Sets of forces that meet each other in both roles.
 
-use watchsim_settings::{Fault, same_name, split_list};
+use watchsim_settings::{Fault, same_name};
 use watchsim_tabletop::Side;
 
 use super::check_size;
@@ -8,16 +8,16 @@ use crate::cell::Scenario;
 use crate::error::refusal;
 use crate::game::Change;
 
-/// The forces in a list such as `a,b,c`; for `all`, the bundled ones.
+/// The forces in a list such as `a,b,c`, or in a folder; for `all`, the bundled ones.
 pub(super) fn forces(scenario: &Scenario, flag: &str, list: &str) -> Result<Vec<String>, Fault> {
     let forces: Vec<String> = if same_name(list, "all") {
         let (_, declared) = scenario.settings.find(&scenario.game.force_key(Side::Attacker))?;
         scenario.settings.library().names(declared.knob.shelf.expect("a force's key names a file"))
     } else {
-        split_list(list).into_iter().map(str::to_owned).collect()
+        scenario.settings.library().expand(list)
     };
     if forces.len() < 2 {
-        return Err(refusal(flag, "this needs two names or more", "write A,B,C or `all`"));
+        return Err(refusal(flag, "this needs two names or more", "write A,B,C, a folder of rosters, or `all`"));
     }
     check_size(flag, [forces.len(), forces.len(), 2])?;
     match forces.iter().enumerate().find(|&(place, force)| forces[..place].iter().any(|it| same_name(it, force))) {

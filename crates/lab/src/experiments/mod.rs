@@ -2,6 +2,7 @@
 
 mod best_play;
 mod compare;
+mod explain;
 mod exploit;
 mod forces;
 mod matchups;
@@ -16,6 +17,7 @@ mod tune;
 use watchsim_settings::Fault;
 
 pub use self::compare::Compare;
+pub use self::explain::Explain;
 pub use self::exploit::Exploit;
 pub use self::matchups::Matchups;
 pub use self::sensitivity::Sensitivity;
@@ -37,7 +39,7 @@ fn check_size(flag: &str, counts: impl IntoIterator<Item = usize>) -> Result<(),
 }
 
 fn names(files: &[&str]) -> Vec<String> {
-    files.iter().map(|&name| name.to_owned()).collect()
+    files.iter().chain(&["warnings.csv"]).map(|&name| name.to_owned()).collect()
 }
 
 impl Lab<'_> {

@@ -141,19 +141,26 @@ fn list<'a>(start: &'a Map<String, Value>, key: &str) -> &'a [Value] {
 }
 
 impl HeatMaps {
-    pub(super) fn of(traces: &[&Footprint]) -> Option<Self> {
-        let first = traces.first().filter(|trace| !trace.start.is_empty())?;
-        let mut start = first.start.clone();
+    /// `None` if the game has no table.
+    pub(super) fn begin(first: &Footprint) -> Option<Self> {
+        (!first.start.is_empty()).then(|| Self { games: 0, start: first.start.clone(), layers: Vec::new() })
+    }
+
+    pub(super) fn add(&mut self, game: &Footprint) {
+        self.games += 1;
         for key in ["terrain", "zones", "tokens"] {
-            let is_fixed = |thing: &&Value| traces.iter().all(|trace| list(&trace.start, key).contains(thing));
-            start.insert(key.to_owned(), list(&first.start, key).iter().filter(is_fixed).cloned().collect());
+            let fixed = list(&self.start, key).iter().filter(|thing| list(&game.start, key).contains(thing));
+            self.start.insert(key.to_owned(), fixed.cloned().collect());
         }
-        let mut layers: BTreeMap<(MapEvent, Side), BTreeMap<[u16; 2], u32>> = BTreeMap::new();
-        for &(event, side, square) in traces.iter().flat_map(|trace| &trace.marks) {
-            *layers.entry((event, side)).or_default().entry(square).or_default() += 1;
+        for &(event, side, square) in &game.marks {
+            let place =
+                self.layers.binary_search_by_key(&(event, side), |it| (it.event, it.side)).unwrap_or_else(|place| {
+                    self.layers
+                        .insert(place, Layer { event, side, square: game.square(event), counts: BTreeMap::new() });
+                    place
+                });
+            *self.layers[place].counts.entry(square).or_default() += 1;
         }
-        let layer = |((event, side), counts)| Layer { event, side, square: first.square(event), counts };
-        Some(Self { games: traces.len() as u64, start, layers: layers.into_iter().map(layer).collect() })
     }
 }
 
@@ -180,9 +187,15 @@ mod tests {
         trace
     }
 
+    fn maps(woods: [f64; 2]) -> HeatMaps {
+        let mut maps = HeatMaps::begin(&trace(woods[0])).unwrap();
+        woods.into_iter().for_each(|wood| maps.add(&trace(wood)));
+        maps
+    }
+
     #[test]
     fn a_model_marks_each_square_that_it_enters_and_where_it_crosses_and_falls() {
-        let heat = HeatMaps::of(&[&trace(1.0), &trace(1.0)]).unwrap();
+        let heat = maps([1.0, 1.0]);
         let layers: Vec<_> =
             heat.layers.iter().map(|it| (it.event, it.square, Vec::from_iter(it.counts.clone()))).collect();
         let walk = vec![([4, 3], 2), ([4, 4], 2), ([4, 5], 2)];
@@ -193,7 +206,7 @@ mod tests {
 
     #[test]
     fn terrain_that_moves_between_games_is_left_off() {
-        let heat = HeatMaps::of(&[&trace(1.0), &trace(9.0)]).unwrap();
+        let heat = maps([1.0, 9.0]);
         assert_eq!(heat.start["terrain"], json!([{ "kind": "river", "y": 4.0 }]));
     }
 }

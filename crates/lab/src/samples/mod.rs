@@ -15,10 +15,14 @@ use crate::lab::Lab;
 use crate::record::Record;
 use crate::tally::Tally;
 
-/// A replay costs as much as many games, so one game in this many is replayed, within the bounds below.
-const GAMES_PER_REPLAY: u64 = 250;
-const FEWEST_REPLAYS: u64 = 24;
-const MOST_REPLAYS: u64 = 2000;
+/// Mapping a game means playing it again, so one game in this many is mapped, within these bounds for each pairing.
+const GAMES_PER_MAPPED: u64 = 10;
+const FEWEST_MAPPED: u64 = 24;
+const MOST_MAPPED: u64 = 1000;
+/// Games to watch are picked from so many.
+const MOST_CANDIDATES: u64 = 40;
+/// How many games' footprints are held at once.
+const CHUNK: u64 = 50;
 
 /// The maps and sample games of one scenario and pairing.
 #[derive(Clone, Debug)]
@@ -33,19 +37,31 @@ impl Lab<'_> {
     /// The samples of each pairing played. The sample is the batch's first games, so it does not depend on the threads.
     pub(crate) fn samples(&self, cell: &Cell, tally: &Tally) -> Result<Vec<Samples>, Error> {
         let (contest, seed, games) = (self.contest(cell)?, self.seed(), tally.score().games());
-        let sampled = (games / GAMES_PER_REPLAY).clamp(FEWEST_REPLAYS, MOST_REPLAYS).min(games);
-        let sample = |game| {
+        let pairings = cell.result_schema.pairings.len();
+        let mapped = ((games / GAMES_PER_MAPPED).clamp(FEWEST_MAPPED, MOST_MAPPED) * pairings as u64).min(games);
+        let sample = |game: u64| {
             let mut record = Record::new(&cell.result_schema);
-            contest.play(seed, game, &mut record);
+            if game <= MOST_CANDIDATES || pairings > 1 {
+                contest.play(seed, game, &mut record);
+            }
             (game, record, Footprint::of(&*contest, seed, game))
         };
-        let sample: Vec<(u64, Record, Footprint)> = (1..=sampled).into_par_iter().map(sample).collect();
-        let samples = |(pairing, tally)| {
-            let own = || sample.iter().filter(|(_, record, _)| record.pairing == pairing);
-            let picks = traces::pick(tally, &own().map(|(game, record, _)| (*game, record)).collect::<Vec<_>>());
+        let (mut maps, mut candidates) = (vec![None; pairings], Vec::new());
+        for first in (1..=mapped).step_by(CHUNK as usize) {
+            let chunk: Vec<_> = (first..=mapped.min(first + CHUNK - 1)).into_par_iter().map(sample).collect();
+            for (game, record, footprint) in chunk {
+                let own: &mut Option<HeatMaps> = &mut maps[record.pairing];
+                *own = own.take().or_else(|| HeatMaps::begin(&footprint));
+                own.iter_mut().for_each(|maps| maps.add(&footprint));
+                candidates.extend((game <= MOST_CANDIDATES).then_some((game, record)));
+            }
+        }
+        let samples = |(pairing, tally): (usize, _)| {
+            let own = candidates.iter().filter(|(_, record)| record.pairing == pairing);
+            let picks = traces::pick(tally, &own.map(|(game, record)| (*game, record)).collect::<Vec<_>>());
             Samples {
                 subject: cell.subject(pairing),
-                heat: HeatMaps::of(&own().map(|(_, _, trace)| trace).collect::<Vec<_>>()),
+                heat: maps[pairing].take(),
                 traces: picks
                     .into_par_iter()
                     .map(|(game, why)| GameTrace { why, ..GameTrace::of(&*contest, seed, game) })

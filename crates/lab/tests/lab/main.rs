@@ -2,10 +2,12 @@
 
 mod batch;
 mod compare;
+mod explain;
 mod fouls;
 mod luck;
 mod matchups;
 mod properties;
+mod questions;
 mod solve;
 mod sweep;
 mod tune;

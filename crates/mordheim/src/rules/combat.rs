@@ -24,7 +24,12 @@ pub(crate) fn play_phase(referee: &mut Referee) {
             referee.game.models[model].body.set(Mark::Indoors, is_indoors);
         }
     }
+    let (before, turn) = (referee.game.out_of_action, referee.game.turn);
+    if referee.game.engaged.any() {
+        referee.casualties.first_melee.get_or_insert(turn);
+    }
     fight_phase(referee, fighting);
+    referee.casualties.struck |= referee.game.out_of_action - before;
     leadership::test_the_outnumbered(referee);
     for model in referee.game.on_table() {
         referee.game.models[model].body.end_turn();
@@ -93,6 +98,7 @@ impl<'s> Arena<'s> for Referee<'s, '_> {
         self.notify(Moment::Incapacitated(model));
         let level = self.game.position(model).level;
         if state == State::OutOfAction {
+            self.casualties.add(&self.game, model);
             self.game.take_off(model);
             self.game.out_of_action |= model;
             if let Some(by) = by.filter(|by| by.owner() != model.owner()) {

@@ -82,9 +82,9 @@ pub fn is_allowed(game: &Game, model: ModelId, pace: Option<Pace>, path: &[Posit
     dispatch::check_path(game, model, pace, path).is_ok()
 }
 
-/// The points of the compass, those towards the middle of the table first, so that no edge is favoured.
+/// The points of the compass, those towards the middle of the table's width first, so that neither flank is favoured.
 pub fn inward_first(game: &Game, at: Vec2) -> [Vec2; 12] {
-    let inward = (game.layout.table().centre() - at).signum();
+    let inward = Vec2::new((game.layout.table().centre().x - at.x).signum(), 1.0);
     COMPASS.map(|way| way * inward)
 }
 

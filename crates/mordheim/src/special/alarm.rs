@@ -1,8 +1,8 @@
 //! Spotting: until the alarm is raised, the defenders of a scenario with a sneak or with sentries may not attack.
 
 use serde_json::{Value, json};
-use watchsim_settings::{Faults, Schema, Settings, choice};
-use watchsim_tabletop::{Inches, Measure, ModelId, ModelSet, Position, Side, Sight, Stand, TerrainPlan};
+use watchsim_settings::{Faults, Knob, Schema, Settings, Unit, choice};
+use watchsim_tabletop::{Inches, Measure, ModelId, ModelSet, Position, Side, Sight, Stand, Symptom, TerrainPlan};
 
 use crate::replay::{id, name};
 use crate::rules::hiding;
@@ -37,12 +37,20 @@ choice! {
         Spell = "spell",
         /// A defender was hit.
         Hit = "hit",
+        /// The turn that `spotted_on_turn` names has come.
+        Forced = "forced",
     }
 }
 
-/// It has no knobs, and comes with the rules that leave the defenders unaware.
+/// It comes with the rules that leave the defenders unaware, and its knobs are in their tables.
 #[derive(Debug)]
-pub struct Alarm;
+pub struct Alarm {
+    forced: Option<Turn>,
+}
+
+pub(super) fn forced_turn() -> Knob {
+    Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(1.0, 8.0).step(1.0)
+}
 
 impl SpecialRule for Alarm {
     /// When and why the attackers were spotted.
@@ -51,7 +59,13 @@ impl SpecialRule for Alarm {
     fn declare(_: &mut Schema) {}
 
     fn read(settings: &Settings, _: &TerrainPlan) -> Result<Option<Self>, Faults> {
-        Ok(["sneak", "sentry"].into_iter().any(|rule| settings.field(rule, "enabled")).then_some(Self))
+        let rules = || ["sneak", "sentry"].into_iter().filter(|rule| settings.field(rule, "enabled"));
+        let turns: Vec<u8> = rules().filter_map(|rule| settings.field::<Option<u8>>(rule, "spotted_on_turn")).collect();
+        if turns.first() != turns.last() {
+            let cause = "`sneak.spotted_on_turn` names another turn";
+            return Err(settings.fault("sentry.spotted_on_turn", cause, "set only one of the two").into());
+        }
+        Ok(rules().next().map(|_| Self { forced: turns.first().copied().map(Turn) }))
     }
 
     fn register(&self, registry: &mut Registry) {
@@ -63,6 +77,12 @@ impl SpecialRule for Alarm {
         let is_attacker = |model: ModelId| model.owner() == Some(Side::Attacker);
         match moment {
             _ if referee.game.state::<Self>().is_some() => {}
+            Moment::BeforeRecovery
+                if self.forced == Some(referee.game.turn) && referee.game.active == Side::Defender =>
+            {
+                spot(referee, Cause::Forced, None);
+            }
+            _ if self.forced.is_some() => {}
             // Attackers may be set up where they are spotted at once.
             Moment::BeforeRecovery if referee.game.turn.0 == 1 && referee.game.active == referee.game.first => {
                 watch(referee, referee.game.on_table().of(Side::Attacker));
@@ -85,7 +105,11 @@ impl SpecialRule for Alarm {
     fn affects(&self, game: &Game, status: Status, among: ModelSet) -> ModelSet {
         let applies =
             matches!(status, Status::Unaware | Status::MayNotCharge | Status::MayNotShoot | Status::MayNotFight);
-        if applies && game.state::<Self>().is_none() { among.of(Side::Defender) } else { ModelSet::EMPTY }
+        match applies && game.state::<Self>().is_none() {
+            true if self.forced.is_some() && status != Status::Unaware => among & ModelSet::SIDES,
+            true => among.of(Side::Defender),
+            false => ModelSet::EMPTY,
+        }
     }
 
     fn goals(&self, game: &Game, goals: &mut Goals) {
@@ -96,13 +120,21 @@ impl SpecialRule for Alarm {
 
     #[inline]
     fn gives_away(&self, game: &Game, model: ModelId, path: &[Position]) -> bool {
-        is_unaware(game) && would_be_spotted(game, model, path).is_some()
+        may_be_raised(game) && would_be_spotted(game, model, path).is_some()
     }
 
     fn measures(&self, _: &Scenario, measures: &mut Measures) {
-        let title = "Turn the attackers were spotted";
-        measures.turn("spotted_turn", "spotted_turns", title, |game| game.state::<Self>().map(|(turn, _)| turn));
-        let causes: Vec<&str> = Cause::ALL.iter().map(|cause| cause.name()).collect();
+        let mut turn = Measure::turn("spotted_turn", "spotted_turns", "Turn the attackers were spotted")
+            .told_as("the attackers are spotted");
+        if self.forced.is_none() {
+            let words = "The attackers are nearly always spotted in turn 1, so sneaking up on the defenders does \
+                         nothing. Start the sides further apart, or on a larger table.";
+            turn = turn.dead_if(Symptom::InTheFirstTurn, words);
+        }
+        measures.add(turn, |game| game.state::<Self>().map(|(turn, _)| turn.0.into()));
+        // Stored tallies name their categories, so the last is there only when it can come about.
+        let causes = Cause::ALL.iter().filter(|&&cause| cause != Cause::Forced || self.forced.is_some());
+        let causes: Vec<&str> = causes.map(|cause| cause.name()).collect();
         let cause = Measure::category("spotted_cause", "spotted_causes", "What gave the attackers away", &causes);
         measures.add(cause, |game| game.state::<Self>().map(|(_, cause)| cause as u32));
     }
@@ -114,13 +146,23 @@ pub fn is_unaware(game: &Game) -> bool {
     game.rule::<Alarm>().is_some() && game.state::<Alarm>().is_none()
 }
 
+/// Whether play can still give the attackers away.
+#[inline]
+pub(super) fn may_be_raised(game: &Game) -> bool {
+    is_unaware(game) && game.rule::<Alarm>().is_some_and(|alarm| alarm.forced.is_none())
+}
+
 /// `model` is the attacker who gave the game away, if one did.
 pub(crate) fn raise(referee: &mut Referee, cause: Cause, model: Option<ModelId>) {
-    if is_unaware(&referee.game) {
-        *referee.game.state_mut::<Alarm>() = Some((referee.game.turn, cause));
-        referee.announce(Spotted { cause, model });
-        referee.signal(SIGNAL);
+    if may_be_raised(&referee.game) {
+        spot(referee, cause, model);
     }
+}
+
+fn spot(referee: &mut Referee, cause: Cause, model: Option<ModelId>) {
+    *referee.game.state_mut::<Alarm>() = Some((referee.game.turn, cause));
+    referee.announce(Spotted { cause, model });
+    referee.signal(SIGNAL);
 }
 
 /// Checks a move that has just been made, all along its path.
@@ -220,6 +262,7 @@ impl RuleEvent for Spotted {
             Cause::Shot => format!("{who} shoots"),
             Cause::Spell => format!("{who} casts a spell"),
             Cause::Hit => "a defender is hit".to_owned(),
+            Cause::Forced => "the turn has come that `spotted_on_turn` names".to_owned(),
         };
         narrator.say(format!("The attackers are spotted: {why}!"));
     }

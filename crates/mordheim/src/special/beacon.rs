@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit, choice, knobs};
 use watchsim_tabletop::{
-    ByModel, BySide, D6, Inches, Kind, Level, Measure, ModelId, ModelSet, PieceId, Roll, Sheet, Side, Target,
+    ByModel, BySide, D6, Inches, Kind, Level, Measure, ModelId, ModelSet, PieceId, Roll, Sheet, Side, Symptom, Target,
     TerrainPlan, surprise,
 };
 use watchsim_warriors::{Harm, Mark, Trait};
@@ -39,19 +39,21 @@ knobs! {
         /// The piece that it is on. A lighter must be on its floor or, if it has none, in or touching it.
         piece: String = "tower".to_owned() => Knob::harness(),
         /// What the first try needs.
-        first_roll: u8 = 6 => Knob::rule().unit(Unit::Roll).range(1.0, 12.0).explore(2.0, 8.0).step(1.0),
+        first_roll: u8 = 6 => Knob::rule().only_if("lit_on_turn", &["none"]).unit(Unit::Roll).range(1.0, 12.0).explore(2.0, 8.0).step(1.0),
         /// How much easier each further unbroken try is.
-        step: u8 = 1 => Knob::rule().unit(Unit::Pips).range(0.0, 6.0).explore(0.0, 2.0).step(1.0),
+        step: u8 = 1 => Knob::rule().only_if("lit_on_turn", &["none"]).unit(Unit::Pips).range(0.0, 6.0).explore(0.0, 2.0).step(1.0),
         /// How many models may try each turn. Each keeps its own count.
-        lighters: u8 = 1 => Knob::reading().unit(Unit::Models).range(1.0, 64.0).explore(1.0, 4.0).step(1.0),
+        lighters: u8 = 1 => Knob::reading().only_if("lit_on_turn", &["none"]).unit(Unit::Models).range(1.0, 64.0).explore(1.0, 4.0).step(1.0),
         /// What makes a lighter start again.
-        interrupted_by: Interruption = Interruption::Hit => Knob::reading(),
+        interrupted_by: Interruption = Interruption::Hit => Knob::reading().only_if("lit_on_turn", &["none"]),
         /// Whether a model may shoot in a turn that it tries.
-        may_shoot: bool = true => Knob::reading(),
+        may_shoot: bool = true => Knob::reading().only_if("lit_on_turn", &["none"]),
         /// Whether a model may hide while it is trying.
-        may_hide: bool = false => Knob::reading(),
+        may_hide: bool = false => Knob::reading().only_if("lit_on_turn", &["none"]),
         /// Whether a lighter may be shot at even when another enemy is closer.
-        always_a_target: bool = false => Knob::reading(),
+        always_a_target: bool = false => Knob::reading().only_if("lit_on_turn", &["none"]),
+        /// To learn its effect: it is lit as the defender begins this turn, and nobody tries to light it.
+        lit_on_turn: Option<u8> = None => Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(1.0, 8.0).step(1.0),
     }
 
     struct Awards {
@@ -69,8 +71,8 @@ pub struct Beacon {
 
 #[derive(Clone, Debug, Default)]
 pub struct BeaconState {
-    /// When, and by whom.
-    pub lit: Option<(Turn, ModelId)>,
+    /// When, and by whom if by anybody.
+    pub lit: Option<(Turn, Option<ModelId>)>,
     /// How often a lighter had to start again.
     pub interruptions: u32,
     /// Those whose run of tries is unbroken, and how long each run is.
@@ -102,14 +104,14 @@ impl SpecialRule for Beacon {
         registry.signals.push(SIGNAL);
         let measured = BySide::from_fn(|side| side == Side::Defender);
         registry.awards.push(Award::new("lights_beacon", self.awards.lights_beacon, measured, |game, group| {
-            (group.is_hero && game.state::<Self>().lit.is_some_and(|(_, by)| by == group.first)).into()
+            (group.is_hero && game.state::<Self>().lit.is_some_and(|(_, by)| by == Some(group.first))).into()
         }));
     }
 
     fn notes(&self, scenario: &Scenario, notes: &mut Vec<String>) {
         if !scenario.registry.awaited.contains(&SIGNAL) {
             notes.push("The beacon calls nobody: no reserve waits for it.".to_owned());
-        } else if self.knobs.first_roll > 6 && self.knobs.step == 0 {
+        } else if self.is_out_of_reach() && self.knobs.lit_on_turn.is_none() {
             notes.push(format!("The beacon can never be lit: every try needs {} on a D6.", self.knobs.first_roll));
         }
     }
@@ -141,7 +143,7 @@ impl SpecialRule for Beacon {
     }
 
     fn goals(&self, game: &Game, goals: &mut Goals) {
-        if is_lit(game) || self.knobs.first_roll > 6 && self.knobs.step == 0 {
+        if is_lit(game) || self.is_out_of_reach() || self.knobs.lit_on_turn.is_some() {
             return;
         }
         let (piece, working) = (game.layout.piece(self.piece), lighters(game));
@@ -158,8 +160,13 @@ impl SpecialRule for Beacon {
     }
 
     fn measures(&self, _: &Scenario, measures: &mut Measures) {
-        measures
-            .turn("beacon_turn", "beacon_turns", "Turn the beacon was lit", |game| Some(game.state::<Self>().lit?.0));
+        let mut turn =
+            Measure::turn("beacon_turn", "beacon_turns", "Turn the beacon was lit").told_as("the beacon is lit");
+        if self.knobs.lit_on_turn.is_none() {
+            let words = "The beacon is never lit. Lower `beacon.first_roll`, or give the garrison more time.";
+            turn = turn.dead_if(Symptom::Never, words);
+        }
+        measures.add(turn, |game| Some(game.state::<Self>().lit?.0.0.into()));
         let sheet = Sheet { stem: "beacon_interruptions", title: "Beacon interruptions", label_columns: &[] };
         measures
             .add(Measure::amount("beacon_interruptions", sheet, &[]), |game| Some(game.state::<Self>().interruptions));
@@ -176,9 +183,19 @@ impl Beacon {
         Target::new(self.knobs.first_roll.into()).eased_by(failed_tries.saturating_mul(self.knobs.step))
     }
 
+    fn is_out_of_reach(&self) -> bool {
+        self.knobs.first_roll > 6 && self.knobs.step == 0
+    }
+
     /// At the start of the defender's turn, once the attackers are spotted. A turn without a try breaks a run.
     fn try_to_light(&self, referee: &mut Referee) {
         let (game, side) = (&referee.game, Side::Defender);
+        if let Some(turn) = self.knobs.lit_on_turn {
+            if game.active == side && game.turn == Turn(turn) {
+                self.light(referee, None);
+            }
+            return;
+        }
         if game.active != side || game.with_status(Status::Unaware, game.pairing.roster(side)).any() || is_lit(game) {
             return;
         }
@@ -203,12 +220,12 @@ impl Beacon {
             }
             referee.announce(BeaconEvent::Roll { model, needed, roll });
             if needed.is_met_by(roll) {
-                return self.light(referee, model);
+                return self.light(referee, Some(model));
             }
         }
     }
 
-    fn light(&self, referee: &mut Referee, model: ModelId) {
+    fn light(&self, referee: &mut Referee, model: Option<ModelId>) {
         let (turn, game) = (referee.game.turn, &mut referee.game);
         if !self.knobs.may_shoot {
             game.actions.may_not_shoot |= lighters(game);
@@ -262,7 +279,7 @@ pub fn at_the_beacon(game: &Game) -> ModelSet {
 pub enum BeaconEvent {
     Roll { model: ModelId, needed: Target, roll: D6 },
     Interrupted { model: ModelId },
-    Lit { model: ModelId },
+    Lit { model: Option<ModelId> },
 }
 
 impl RuleEvent for BeaconEvent {
@@ -272,7 +289,7 @@ impl RuleEvent for BeaconEvent {
                 ("beacon_roll", json!({ "model": id(game, model), "needed": needed, "roll": roll }))
             }
             Self::Interrupted { model } => ("beacon_interrupted", json!({ "model": id(game, model) })),
-            Self::Lit { model } => ("beacon_lit", json!({ "model": id(game, model) })),
+            Self::Lit { model } => ("beacon_lit", json!({ "model": model.map(|model| id(game, model)) })),
         }
     }
 

@@ -49,6 +49,9 @@ knobs! {
         bonus_inches: Inches = Inches::ZERO => Knob::rule().range(-5.0, 24.0).explore(-2.0, 4.0).step(1.0),
         /// How sentries notice attackers in the dark.
         lookout: Lookout = Lookout::CloseOnly => Knob::reading().only_if("/night.enabled", &["true"]),
+        /// To learn its effect: the attackers are spotted as the defender begins this turn. Until then nothing gives
+        /// them away, and they may not attack.
+        spotted_on_turn: Option<u8> = None => alarm::forced_turn(),
     }
 }
 

@@ -34,11 +34,14 @@ knobs! {
         /// Whether a model whose whole move is concealed may move its normal distance instead.
         concealed_moves: bool = true => Knob::rule(),
         /// How many dice the defender rolls each turn. Any that matches the sneak roll spots the attackers.
-        spot_dice: u8 = 1 => Knob::rule().unit(Unit::Dice).range(0.0, 100.0).explore(0.0, 4.0).step(1.0),
+        spot_dice: u8 = 1 => Knob::rule().unit(Unit::Dice).range(0.0, 100.0).explore(0.0, 4.0).step(1.0).only_if("spotted_on_turn", &["none"]),
         /// An attacker this near to the piece is spotted.
-        tower_range: Inches = Inches(8.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 16.0).step(2.0),
+        tower_range: Inches = Inches(8.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 16.0).step(2.0).only_if("spotted_on_turn", &["none"]),
         /// Until then the defenders keep this near to the piece.
         leash: Inches = Inches(6.0) => Knob::reading().range(0.0, 120.0).explore(0.0, 12.0).step(2.0),
+        /// To learn its effect: the attackers are spotted as the defender begins this turn. Until then nothing gives
+        /// them away, and they may not attack.
+        spotted_on_turn: Option<u8> = None => alarm::forced_turn(),
     }
 }
 
@@ -119,7 +122,7 @@ impl Sneak {
 
     /// One D6 for the warband, rolled even if nobody moves.
     fn roll_to_sneak(&self, referee: &mut Referee) {
-        if !referee.players[Side::Attacker].stays_unseen(&referee.game) {
+        if alarm::may_be_raised(&referee.game) && !referee.players[Side::Attacker].stays_unseen(&referee.game) {
             return alarm::raise(referee, Cause::BrokeCover, None);
         }
         let roll = referee.dice.for_side(Side::Attacker, DICE).d6();
@@ -130,7 +133,8 @@ impl Sneak {
 
     fn roll_to_spot(&self, referee: &mut Referee) {
         let game = &referee.game;
-        let Some(against) = game.state::<Self>().filter(|_| game.active == Side::Defender && alarm::is_unaware(game))
+        let Some(against) =
+            game.state::<Self>().filter(|_| game.active == Side::Defender && alarm::may_be_raised(game))
         else {
             return;
         };

@@ -1,6 +1,6 @@
 //! A batch: one section for each scenario and pairing.
 
-use watchsim_lab::{Findings, Shape, Subject, Table, percent, thousands};
+use watchsim_lab::{Findings, Shape, Subject, Table, counted, percent};
 
 use super::chart::{Axis, Mark, Plot, Point, Row, Rows, Tone, Unit};
 use super::figure::{Columns, Figure, SHARE, WIN_RATE, capital, grouped};
@@ -16,7 +16,7 @@ const SURVIVAL: Columns = ["survival_rate", "survival_low", "survival_high"];
 const FEWEST_GAMES: f64 = 10.0;
 /// The order of a section's figures.
 const ORDER: [&[Shape]; 5] = [
-    &[Shape::Endings],
+    &[Shape::Endings, Shape::Questions],
     &[Shape::Turns],
     &[Shape::TurnsBySide, Shape::Lengths],
     &[Shape::Categories, Shape::Amounts],
@@ -45,7 +45,7 @@ pub(super) fn page(findings: &Findings, summary: &Table) -> Page {
         }
         page.sections.push(Section {
             heading: scenario.clone(),
-            detail: format!("{attacker} attacks {defender}, {} games", line.show(Show::Count("games"))),
+            detail: format!("{attacker} attacks {defender}, {}", line.games()),
             remarks: remarks.collect(),
             figures,
         });
@@ -76,6 +76,7 @@ fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
                 Shape::Lengths if is_always_the_same => {}
                 Shape::Turns if is_always_the_same => figures.push(turns(table.title, &own, "Turn")),
                 Shape::Endings => figures.push(endings(&own)),
+                Shape::Questions => figures.push(questions(&own)),
                 Shape::Turns => figures.extend([turns(table.title, &own, "Turn"), rate_by_turn(table.title, &own)]),
                 Shape::TurnsBySide => figures.push(turns_by_side(table.title, &own)),
                 Shape::Lengths => {
@@ -107,12 +108,29 @@ fn who_wins(summary: Line, band: [f64; 2]) -> Figure {
 
 fn endings(lines: &[Line]) -> Figure {
     let row = |line: &Line| {
-        let (winner, ending) = (line.text("winner"), capital(&line.show(Show::Words("ending"))));
-        let row = line.charted(&ending, line.bar(Tone::named(&winner), SHARE), SHARE, percent);
-        let detail = if winner == "none" { "a draw".to_owned() } else { format!("{winner} wins") };
+        let wording = line.text("wording");
+        let (result, how) = wording.split_once(": ").unwrap_or_default();
+        let row = line.charted(result, line.bar(Tone::named(&line.text("winner")), SHARE), SHARE, percent);
+        let detail = how.to_owned();
         Row { detail, tip: line.exact(&row.tip, &["example_game"]), ..row }
     };
     Figure::new("How games end", &Rows::fitted("Share of games", Unit::Share, lines.iter().map(row).collect()))
+}
+
+fn questions(lines: &[Line]) -> Figure {
+    let row = |line: &Line| {
+        let row = line.charted(&line.text("question"), line.dot(Tone::ATTACKER, RATE_BY_TURN), RATE_BY_TURN, percent);
+        let otherwise = line.number("otherwise_win_rate").map(|it| Mark::dot(Tone::PLAIN, it, None).hollow(true));
+        Row {
+            detail: format!("in {} of games", line.show(Show::Percent("share"))),
+            marks: otherwise.into_iter().chain(row.marks).collect(),
+            tip: line.exact(&row.tip, &["otherwise_win_rate", "example_game"]),
+            ..row
+        }
+    };
+    let chart = Rows::shares("Attacker's win rate in those games", None, lines.iter().map(row).collect());
+    let note = "The ring is the win rate in the other games. A link, not proof of a cause.";
+    Figure::new("Your questions", &chart).note(note).key_interval()
 }
 
 /// An axis for the lines' turns, and the place on it of each line, "never" included.
@@ -222,7 +240,7 @@ fn amounts(lines: &[Line], played: f64) -> Figure {
     let row = |&line: &Line| {
         let row = line.charted(&capital(&named(line)), mean_bar(line, MEAN), MEAN, decimal);
         let games = line.number("games").filter(|&games| games < played);
-        let detail = games.map(|games| format!("in {} games", thousands(games as u64))).unwrap_or_default();
+        let detail = games.map(|games| format!("in {}", counted(games as usize, "game"))).unwrap_or_default();
         Row { detail, tip: line.exact(&row.tip, &["min", "max", "share_above_zero"]), ..row }
     };
     let is_nothing = |line: &Line| ["min", "max"].iter().all(|end| line.number(end).is_none_or(|it| it == 0.0));

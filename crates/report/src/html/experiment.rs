@@ -40,6 +40,7 @@ pub(super) fn page(findings: &Findings) -> Page {
 
 fn question(shape: Shape) -> Option<&'static str> {
     Some(match shape {
+        Shape::Explain => "Why does it come out as it does?",
         Shape::Compare => "Did my change help?",
         Shape::Sweep => "How does balance move with it?",
         Shape::Matchups => "Is it fair for every pair of forces?",
@@ -57,6 +58,7 @@ fn pictures(shape: Shape, lines: &[Line], band: [f64; 2]) -> Vec<Figure> {
             let rows = lines.iter().map(|line| line.judged(&line.text("variant"))).collect();
             vec![forest(&lines[1..]), balance("Balance with each variant", band, rows).wide()]
         }
+        Shape::Explain => vec![super::waterfall::figure(lines, band)],
         Shape::Sweep => sweep::figures(lines, band),
         Shape::Matchups => {
             let chart = grid(lines, ["Attacker", "Defender"], DECIDED, band, |line, axis| line.labels().remove(axis));

@@ -13,10 +13,11 @@ mod sweep;
 mod tricks;
 mod viewer;
 mod warbands;
+mod waterfall;
 
 pub use self::plan::table_svg;
 use askama::Template;
-use watchsim_lab::{Findings, GameTrace, ResultSchema, Shape};
+use watchsim_lab::{Findings, GameTrace, ResultSchema, Shape, Subject, Warning};
 
 use self::chart::Tone;
 use self::figure::{Figure, markup};
@@ -44,6 +45,7 @@ struct Page {
     title: String,
     /// Words under the title.
     subtitle: String,
+    warnings: Vec<String>,
     answers: Vec<Answer>,
     notes: Vec<String>,
     sections: Vec<Section>,
@@ -85,7 +87,11 @@ pub(crate) fn report_page(findings: &Findings) -> String {
         None => experiment::page(findings),
     };
     let footer = markup(&Grounds { findings });
-    markup(&Page { notes: findings.notes.clone(), footer, ..page })
+    let warning = |Warning { subject: Subject { scenario, attacker, defender }, text, .. }: &Warning| {
+        format!("{scenario}, {attacker} against {defender}: {text}")
+    };
+    let warnings = findings.warnings.iter().map(warning).collect();
+    markup(&Page { warnings, notes: findings.notes.clone(), footer, ..page })
 }
 
 /// A viewer for games of one scenario, which `command` tells again.

@@ -1,6 +1,6 @@
 //! A row's cells as a reader wants them.
 
-use watchsim_lab::{Datum, Table, percent, points, thousands};
+use watchsim_lab::{Datum, Table, counted, percent, points, thousands};
 
 use super::layout::{Alignment, aligned};
 
@@ -40,6 +40,11 @@ impl Line<'_> {
 
     pub(crate) fn number(self, column: &str) -> Option<f64> {
         self.table.get(self.row, column).number()
+    }
+
+    /// `1 game`, `2 games`.
+    pub(crate) fn games(self) -> String {
+        counted(self.number("games").unwrap_or(0.0) as usize, "game")
     }
 
     pub(crate) fn labels(self) -> Vec<String> {

@@ -17,7 +17,7 @@ const DIFFERENCE: (&str, Show) =
 const CLEAR: (&str, Show) = ("clear", Show::Mark("adjusted_significant"));
 
 pub(super) fn section(findings: &Findings) -> String {
-    let mut out = String::new();
+    let mut out: String = findings.warnings.iter().map(|it| super::warning(it, 0) + "\n").collect();
     for table in &findings.tables {
         if let Some(body) = body(table) {
             let scenario = lines(table).next().map(|line| line.text("scenario")).unwrap_or_default();
@@ -32,6 +32,7 @@ fn body(table: &Table) -> Option<String> {
     let roles_vary = all.windows(2).any(|pair| pair[0].labels() == pair[1].labels());
     let roles = [("attacker", Show::Text("attacker")), ("defender", Show::Text("defender"))];
     let columns: Vec<(&str, Show)> = match table.shape {
+        Shape::Explain => vec![("points for the attacker", Show::Points(["effect", "effect_low", "effect_high"]))],
         Shape::Compare => vec![GAMES, DECIDED_SHARE, DIFFERENCE, CLEAR, VERDICT],
         Shape::Sweep => {
             roles.into_iter().filter(|_| roles_vary).chain([GAMES, DRAWS, DECIDED_SHARE, VERDICT]).collect()

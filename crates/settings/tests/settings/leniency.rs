@@ -19,6 +19,8 @@ const SPELLINGS: &[(&str, &str, &str)] = &[
     ("beacon.spot_range", "8\"", "8"),
     ("beacon.spot_range", "2,5\u{201d}", "2.5"),
     ("beacon.spot_range", "12 Inches", "12"),
+    ("beacon.spot_range", "25,4 CM", "10"),
+    ("beacon.spot_range", "20cm", "7.87"),
     ("beacon.enabled", "Yes", "true"),
     ("beacon.enabled", "NO", "false"),
     ("beacon.enabled", "TRUE", "true"),
@@ -74,7 +76,8 @@ fn a_unit_that_does_not_fit_is_refused() {
     refused(raid(&["side.reserve.share=1\""]), &["written as inches, but this is a share"]);
     refused(raid(&["beacon.spot_range=6+"]), &["written as a roll, but this is inches"]);
     refused(raid(&["weight=3 turns"]), &["this has no unit"]);
-    refused(raid(&["beacon.spot_range=20cm"]), &["not a number"]);
+    refused(raid(&["beacon.spot_range=20mm"]), &["not a number"]);
+    refused(raid(&["beacon.first_roll=5cm"]), &["not a number"]);
 }
 
 #[test]

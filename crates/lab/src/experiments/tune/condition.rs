@@ -3,7 +3,7 @@
 use watchsim_settings::{Fault, same_name, suggest};
 
 use crate::error::refusal;
-use crate::record::winner_name;
+use crate::question::{bounds, scale_of};
 use crate::stats::{self, Estimate};
 use crate::tally::{Histogram, PairingTally, WINNERS};
 use crate::{ResultSchema, Scale};
@@ -139,33 +139,4 @@ impl Condition {
             [self.low, self.high].iter().filter(|end| end.is_finite()).fold(1.0, |most, end| end.abs().max(most));
         ((self.low - figure).max(figure - self.high) + slack) / scale
     }
-}
-
-fn scale_of(measure: &str, result_schema: &ResultSchema) -> Option<Scale> {
-    match measure {
-        "turns" => Some(Scale::Turn),
-        "winner" => Some(Scale::Category(WINNERS.map(|winner| winner_name(winner).to_owned()).to_vec())),
-        "ending" => Some(Scale::Category(result_schema.endings.iter().map(|ending| ending.name.clone()).collect())),
-        _ => result_schema.measures.iter().find(|it| it.name == measure).map(|it| it.scale.clone()),
-    }
-}
-
-/// The range that `>=X`, `<=X`, `>X`, `<X`, `=X` or `=X..Y` allows, both ends included.
-fn bounds(text: &str) -> Option<(f64, f64)> {
-    let (sign, rest) = text.split_at(text.find(|c| !"<>=".contains(c))?);
-    let number = |text: &str| {
-        let number = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{percent}e-2").parse());
-        number.ok().filter(|number: &f64| number.is_finite())
-    };
-    let (low, high) = match sign {
-        ">=" => (number(rest)?, f64::INFINITY),
-        ">" => (number(rest)?.next_up(), f64::INFINITY),
-        "<=" => (f64::NEG_INFINITY, number(rest)?),
-        "<" => (f64::NEG_INFINITY, number(rest)?.next_down()),
-        "=" => {
-            rest.split_once("..").or(Some((rest, rest))).and_then(|(low, high)| Some((number(low)?, number(high)?)))?
-        }
-        _ => return None,
-    };
-    (low <= high).then_some((low, high))
 }

@@ -250,6 +250,12 @@ impl SpecialRule for Blocks {
     }
 }
 
+impl Blocks {
+    pub(crate) fn ways_to_win(&self) -> impl Iterator<Item = crate::Ending> {
+        self.victories.iter().map(|victory| victory.ending)
+    }
+}
+
 /// These are kept out of line, so that the core rules stay small for a scenario that has no use for them.
 impl Blocks {
     #[inline(never)]

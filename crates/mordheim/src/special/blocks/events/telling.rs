@@ -1,7 +1,7 @@
 //! How events show in replays, on the map and in the reports.
 
 use serde_json::{Value, json};
-use watchsim_tabletop::{Measure, ModelId, ModelSet, Sheet};
+use watchsim_tabletop::{Measure, ModelId, ModelSet, Sheet, Symptom};
 
 use super::Trigger;
 use super::effects::Effect;
@@ -20,7 +20,10 @@ pub(in crate::special::blocks) fn measures(blocks: &Blocks, measures: &mut Measu
         let measure =
             |column, kind| Measure::amount(&format!("event_{column}_{}", event.name), sheet, &[event.name, kind]);
         measures.add(measure("times", "times"), move |game| Some(game.state::<Blocks>().events.records[number].times));
-        measures.add(measure("turn", "first turn"), move |game| {
+        let name = event.name;
+        let dead = format!("The event `{name}` never happens. Ease its `when` and `if`, or leave it out.");
+        let turn = measure("turn", "first turn").told_as(format!("the event `{name}` happens"));
+        measures.add(turn.dead_if(Symptom::Never, dead), move |game| {
             game.state::<Blocks>().events.records[number].first_turn.map(|turn| turn.0.into())
         });
     }

@@ -9,8 +9,8 @@ mod walking;
 
 use watchsim_tabletop::{BySide, ModelId, ModelSet, Position, Side};
 
-pub(super) use self::carrying::{drop_or_deliver, pick_up_at_hand};
 pub(super) use self::carrying::{able_to_charge, add_exits, burdens, check_run, is_in_control, speed};
+pub(super) use self::carrying::{drop_or_deliver, pick_up_at_hand};
 pub(super) use self::goals::{goals, worth_of_finding};
 use self::knobs::{ObjectKnobs, Start, Walking};
 pub(super) use self::knobs::{check, declare, read};

@@ -1,0 +1,106 @@
+//! What a designer is told besides the verdict: why, how often, and whether to believe it.
+
+use super::*;
+
+const QUICK: &str = "--set terrain.layouts=4 --out out";
+
+fn json(folder: &Folder, line: &str) -> Value {
+    folder.run(&format!("{line} {QUICK} --json")).parse().unwrap()
+}
+
+fn number(row: &Row, column: &str) -> u32 {
+    row[column].parse().unwrap()
+}
+
+#[test]
+fn a_scenario_that_is_not_working_is_warned_of_above_its_verdict() {
+    let folder = Folder::empty();
+    let codes = |line: &str| {
+        let warnings = json(&folder, line)["warnings"].as_array().unwrap().clone();
+        warnings.iter().map(|it| it["code"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(codes("run watchtower --games 200"), [""; 0]);
+    assert_eq!(codes("run watchtower --games 60 --set table.width=120cm --set table.depth=75cm"), ["dead_rule"]);
+    assert_eq!(codes("run river-watch --games 200 --set attacker.escape.share=1"), ["objective_ignored"]);
+    assert_eq!(codes("run watchtower --games 40 --set turn_limit=6"), ["mostly_draws"]);
+    let text = folder.run(&format!("run watchtower --games 40 --set turn_limit=6 {QUICK}"));
+    assert!(text.lines().nth(2).unwrap().contains("WARNING"), "{text}");
+    assert!(
+        folder.read("out/report.html").contains("of games are drawn") && folder.rows("out/warnings.csv").len() == 1
+    );
+}
+
+#[test]
+fn a_run_is_told_in_short_and_its_new_measures_agree_with_the_old() {
+    let folder = Folder::empty();
+    let text = folder.run(&format!("run watchtower --games 100 --per-game --ask beacon_turn<=3 {QUICK}"));
+    assert!(text.lines().count() <= 30 && text.trim_end().ends_with("report.html"), "{text}");
+    assert!(text.contains("The attacker wins: the defender routs") && text.contains("to blows"), "{text}");
+    let games = folder.rows("out/games.csv");
+    let early = games.iter().filter(|row| row["beacon_turn"].parse().is_ok_and(|turn: u8| turn <= 3)).count();
+    assert_eq!(folder.rows("out/questions.csv")[0]["games"], early.to_string());
+    for row in &games {
+        let lost = ["attacker", "defender"].map(|side| {
+            let by = ["shooting", "blows", "other_causes"].map(|cause| number(row, &format!("{side}_out_by_{cause}")));
+            assert_eq!(by.iter().sum::<u32>(), number(row, &format!("{side}_out_of_action")));
+            by.iter().sum::<u32>()
+        });
+        let places = ["out_at_attackers_zone", "out_at_defenders_zone", "out_elsewhere"].map(|it| number(row, it));
+        assert_eq!(places.iter().sum::<u32>(), lost[0] + lost[1]);
+    }
+    for row in &games[..4] {
+        let events = folder.events(&format!("watchtower --game {} --set terrain.layouts=4", row["game"]));
+        let first = |name: &str| events.iter().find(|it| it["event"] == name).map(|it| it["turn"].to_string());
+        assert_eq!(first("out_of_action").unwrap_or_default(), row["first_blood_turn"]);
+    }
+}
+
+#[test]
+fn a_forced_event_comes_in_its_turn_and_no_other() {
+    let folder = Folder::empty();
+    for (scenario, key, column) in [
+        ("watchtower", "beacon.lit_on_turn", "beacon_turn"),
+        ("watchtower", "sneak.spotted_on_turn", "spotted_turn"),
+        ("river-watch", "sentry.spotted_on_turn", "spotted_turn"),
+    ] {
+        let told = json(&folder, &format!("run {scenario} --games 40 --per-game --set {key}=4"));
+        assert!(!told["notes"].to_string().contains("illegal"), "{key}");
+        let games = folder.rows("out/games.csv");
+        assert!(
+            games.iter().all(|row| row[column] == "4" || row[column].is_empty() && number(row, "turns") <= 4),
+            "{key}"
+        );
+    }
+}
+
+#[test]
+fn explain_has_a_row_for_each_part_and_they_add_up() {
+    let folder = Folder::empty();
+    folder.write(
+        "mine.toml",
+        "extends = 'skirmish'\nattacker.extra_models = -6\ndefender.extra_models = -6\ndefender.rout.share = 0.5\n\
+         [events.plague]\nwhen = 'game-start'\neach = { side = 'defender' }\nmodify = { add = { t = -2 }, lasts = 'game' }",
+    );
+    let told = json(&folder, "explain mine.toml --games 200");
+    let rows = folder.rows("out/explain.csv");
+    assert_eq!(rows.iter().map(|row| &*row["part"]).collect::<Vec<_>>(), ["table", "rout", "events.plague"]);
+    let effects: Vec<f64> = rows.iter().map(|row| row["effect"].parse().unwrap()).collect();
+    assert!(effects[1] < 0.0 && effects[2] > 0.1, "{told}");
+    assert!(folder.read("out/report.html").contains("An even fight"));
+    let share = json(&folder, "run mine.toml --games 200")["summary"][0]["estimate"].as_f64().unwrap();
+    assert!((0.5 + effects.iter().sum::<f64>() - share).abs() < 0.005);
+}
+
+#[test]
+fn a_folder_of_rosters_is_a_list_of_warbands() {
+    let folder = Folder::empty();
+    fs::create_dir(folder.0.path().join("club")).unwrap();
+    folder.run("new warband club/anna.toml --from undead");
+    folder.run("new warband club/bert.toml --from skaven");
+    folder.write("club/.DS_Store", "");
+    assert_eq!(
+        json(&folder, "matchups skirmish --warbands club --games 2 --no-control")["matchups"].as_array().unwrap().len(),
+        4
+    );
+    assert_eq!(json(&folder, "run skirmish --warbands club --games 20")["summary"].as_array().unwrap().len(), 2);
+}
