@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use watchsim_tabletop::Side;
 
 use crate::game::Route;
+use crate::handout::Handout;
 use crate::samples::{GameTrace, Samples};
 use crate::table::{Shape, Table};
 
@@ -22,6 +23,8 @@ pub struct Findings {
     pub samples: Vec<Samples>,
     /// The plans of the sides' best mixes.
     pub plans: Vec<ShownPlan>,
+    /// The scenario as `tune` would have it printed.
+    pub handout: Option<Handout>,
     /// One for each scenario played.
     pub assumptions: Vec<Assumptions>,
     /// Says that figures have had the luck taken out, if any has.

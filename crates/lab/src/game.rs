@@ -60,6 +60,11 @@ pub trait Game: Sync {
         Vec::new()
     }
 
+    /// What it takes, at the club, to change a knob.
+    fn effort(&self, _settings: &Settings, _key: &str) -> Effort {
+        Effort::Words
+    }
+
     /// The top-level tables that are the game's rules rather than a scenario's, such as `rules` and `gear`.
     /// `sensitivity` and `tune` leave their knobs alone unless they are named.
     fn core_tables(&self) -> &'static [&'static str] {
@@ -86,6 +91,15 @@ pub trait Game: Sync {
     fn inventor(&self, _settings: &Settings, _side: Side) -> Option<Box<dyn Inventor>> {
         None
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Words,
+    /// `tune` counts such a change as larger.
+    Scenery,
+    /// Another knob must change with it, so `tune` leaves it alone unless it is named.
+    Tied,
 }
 
 /// Makes plans for one side of one scenario, for a search to try. It is handed the settings that play a plan.
@@ -129,6 +143,11 @@ pub trait Contest: Send + Sync {
 
     /// Why a knob that is in force can do nothing with these forces, as in "nobody carries `sling`".
     fn has_no_use_for(&self, _key: &str) -> Option<String> {
+        None
+    }
+
+    /// What the share that `key` names comes to, as in "4 of its 11 warriors".
+    fn share_in_models(&self, _key: &str) -> Option<String> {
         None
     }
 

@@ -17,6 +17,7 @@ mod experiments;
 mod figure;
 mod findings;
 mod game;
+mod handout;
 mod journal;
 mod lab;
 mod luck;
@@ -46,7 +47,8 @@ pub use experiments::{
     Aim, Compare, Explain, Exploit, Matchups, Sensitivity, Solve, SolveRequest, Sweep, Tune, TuneRequest,
 };
 pub use findings::{Assumptions, Conclusion, Findings, Performance, Setting, ShownPlan, Subject, Warning};
-pub use game::{Change, Contest, Event, Game, Inventor, Mixed, Plan, Route};
+pub use game::{Change, Contest, Effort, Event, Game, Inventor, Mixed, Plan, Route};
+pub use handout::{Handout, Sentence};
 pub use journal::{Checkpointer, Journal, Shard};
 pub use lab::{Experiment, Lab, Progress};
 pub use part::Part;

@@ -77,7 +77,10 @@ impl SweptKnob {
             knob.in_force && marked.iter().any(|key| same_name(&knob.key, key) || is_rule && is_under(&knob.key, key))
         };
         let knobs: Vec<Self> = match marked.is_empty() {
-            true => Self::of_rules(scenario).into_iter().filter(|it| !is_switch(&it.key)).collect(),
+            true => {
+                let is_free = |key: &str| scenario.game.effort(&scenario.settings, key) != crate::Effort::Tied;
+                Self::of_rules(scenario).into_iter().filter(|it| !is_switch(&it.key) && is_free(&it.key)).collect()
+            }
             false => scenario.settings.knobs().iter().filter(is_marked).map(Self::declared).collect(),
         };
         knobs.into_iter().filter(Self::is_explorable).collect()

@@ -184,6 +184,12 @@ impl Row {
         Self { last: Self::default().estimate(["estimate", "estimate_low", "estimate_high"], estimate).cells, ..self }
     }
 
+    /// Adds a column after those of [`Self::ending_in`].
+    pub(crate) fn at_the_end(mut self, column: &str, datum: impl Into<Datum>) -> Self {
+        self.last.push((column.to_owned(), datum.into()));
+        self
+    }
+
     /// Fills the columns for a value and the two ends of its interval.
     pub(crate) fn estimate(self, [value, low, high]: [&str; 3], estimate: impl Into<Option<Estimate>>) -> Self {
         let estimate = estimate.into();

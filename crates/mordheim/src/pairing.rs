@@ -85,7 +85,8 @@ impl Roles {
             let fault = settings.fault("roles.rule", cause, "name the warbands with --warbands, or remove it");
             return Err(Fault { inapplicable: true, ..fault }.into());
         }
-        let of_sides = Side::BOTH.map(|side| ["warband", "extra_models", "bonus"].map(|key| format!("{side}.{key}")));
+        let of_sides = Side::BOTH
+            .map(|side| ["warband", "extra_models", "extra_gold", "bonus"].map(|key| format!("{side}.{key}")));
         let inputs: Vec<&str> =
             of_sides.iter().flatten().map(String::as_str).chain(["roles", "rules", "gear", "models"]).collect();
         let stock = registry

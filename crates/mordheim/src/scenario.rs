@@ -48,7 +48,8 @@ knobs! {
         /// Who sets up first.
         deploys_first: Precedence = Precedence::Defender => Knob::rule(),
         /// No model may be set up this near to an enemy.
-        deployment_gap: Inches = Inches::ZERO => Knob::rule().range(0.0, 120.0).explore(0.0, 24.0).step(2.0),
+        deployment_gap: Inches = Inches::ZERO => Knob::rule().range(0.0, 120.0).explore(0.0, 24.0).step(2.0)
+            .worded("No model may be set up within {} of an enemy."),
         /// Who has the first turn.
         first_turn: Precedence = Precedence::Attacker => Knob::reading(),
         /// A game is stopped when both sides have had this many turns.

@@ -40,11 +40,14 @@ knobs! {
 
     pub struct Victory {
         /// The lead in Victory Points that a win needs. Less is a draw.
-        margin: u16 = 100 => points(Knob::rule(), 200),
+        margin: u16 = 100 => points(Knob::rule(), 200)
+            .worded("A win needs a lead of {} Victory Points."),
         /// Victory Points for an enemy General who is slain, gone or fleeing.
-        general: u16 = 100 => points(Knob::rule(), 200),
+        general: u16 = 100 => points(Knob::rule(), 200)
+            .worded("An enemy General who is slain, gone or fleeing is worth {} Victory Points."),
         /// Victory Points for each enemy standard taken.
-        standard: u16 = 50 => points(Knob::rule(), 100),
+        standard: u16 = 50 => points(Knob::rule(), 100)
+            .worded("Each enemy standard taken is worth {} Victory Points."),
     }
 
     pub struct TowerRules {
@@ -53,7 +56,8 @@ knobs! {
         /// The length of each wall. The text gives no size.
         width: Inches = Inches(4.0) => Knob::reading().range(2.0, 12.0).explore(2.0, 8.0).step(1.0),
         /// Controlling a Tower: the greatest Unit Strength that may occupy it. A lone character always fits.
-        capacity: u8 = 10 => whole(Knob::rule(), Unit::Count, (0, 128), (5, 25)),
+        capacity: u8 = 10 => whole(Knob::rule(), Unit::Count, (0, 128), (5, 25))
+            .worded("A unit with a Unit Strength of up to {} may occupy the Tower."),
         /// Controlling a Tower: only infantry may occupy it. When false, so may cavalry and flyers.
         infantry_only: bool = true => Knob::rule(),
         /// Eyrie: only infantry and flyers may charge the garrison.
@@ -61,7 +65,8 @@ knobs! {
         /// Eyrie: both units fight in Skirmish formation, without ranks, Close Order or Press of Battle.
         skirmish: bool = true => Knob::rule(),
         /// Eyrie: how many models of either unit may join the fighting rank.
-        fighters: u8 = 5 => whole(Knob::rule(), Unit::Models, (1, 64), (2, 10)),
+        fighters: u8 = 5 => whole(Knob::rule(), Unit::Models, (1, 64), (2, 10))
+            .worded("Up to {} models of either unit may fight in a combat at the Tower."),
         /// Panoramic Views: the garrison sees over other units.
         sees_over: bool = true => Knob::rule(),
         /// Panoramic Views: the garrison is seen over other units.
@@ -77,17 +82,20 @@ knobs! {
         /// Huddled Together: a template that touches the Tower may hit every occupant. When false it hits none.
         huddled_together: bool = true => Knob::rule(),
         /// Huddled Together: the roll on which a template hits each occupant.
-        template_hit: u8 = 5 => whole(Knob::rule(), Unit::Roll, (1, 6), (3, 6)).only_if("huddled_together", &["true"]),
+        template_hit: u8 = 5 => whole(Knob::rule(), Unit::Roll, (1, 6), (3, 6)).only_if("huddled_together", &["true"])
+            .worded("A template that touches the Tower hits each occupant on a roll of {}."),
         /// "Incoming!": a cannonball that strikes the Tower hurts the garrison. When false it only stops.
         incoming: bool = true => Knob::rule(),
         /// "Incoming!": how many hits the garrison suffers.
         cannon_hits: DiceExpr = DiceExpr::new(1, 3, 0) => Knob::rule().only_if("incoming", &["true"]),
         /// "Incoming!": the Strength of those hits.
-        cannon_strength: u8 = 4 => whole(Knob::rule(), Unit::Pips, (1, 10), (3, 6)).only_if("incoming", &["true"]),
+        cannon_strength: u8 = 4 => whole(Knob::rule(), Unit::Pips, (1, 10), (3, 6)).only_if("incoming", &["true"])
+            .worded("A cannonball's hits on the garrison have Strength {}."),
         /// "Incoming!": their Armour Piercing.
         cannon_ap: i8 = -1 => whole(Knob::rule(), Unit::Pips, (-6, 0), (-3, 0)).only_if("incoming", &["true"]),
         /// Victory Points for controlling the Tower when the battle ends.
-        victory_points: u16 = 100 => points(Knob::rule(), 300),
+        victory_points: u16 = 100 => points(Knob::rule(), 300)
+            .worded("Controlling the Tower when the battle ends is worth {} Victory Points."),
         /// How many occupants may shoot.
         shooters: Shooters = Shooters::All => Knob::reading(),
         /// The most Initiative that a charge at the Tower gains. 0 treats the charge as disordered.

@@ -23,5 +23,11 @@ pub fn files(findings: &Findings) -> Vec<(String, Vec<u8>)> {
         .attachments
         .iter()
         .map(|(name, text)| ((*name).to_owned(), watchsim_settings::printable(text).as_bytes().to_vec()));
-    tables.chain(attachments).chain([(REPORT.to_owned(), html::report_page(findings).into_bytes())]).collect()
+    let sheet =
+        findings.handout.as_ref().map(|it| (html::handout::SHEET.to_owned(), html::handout::page(it).into_bytes()));
+    tables
+        .chain(attachments)
+        .chain(sheet)
+        .chain([(REPORT.to_owned(), html::report_page(findings).into_bytes())])
+        .collect()
 }

@@ -51,6 +51,8 @@ pub struct Knob {
     pub step: Option<f64>,
     /// The shelf whose file the value names.
     pub shelf: Option<&'static str>,
+    /// See [`Knob::worded`].
+    pub wording: Option<&'static str>,
     pub(crate) creates: bool,
     pub is_document: bool,
     pub(crate) conditions: Vec<Condition>,
@@ -76,6 +78,7 @@ impl Knob {
             explore: None,
             step: None,
             shelf: None,
+            wording: None,
             creates: false,
             is_document: false,
             conditions,
@@ -117,6 +120,14 @@ impl Knob {
     #[must_use]
     pub fn step(self, step: f64) -> Self {
         Self { step: Some(step), ..self }
+    }
+
+    /// The rule as a scenario sheet says it. `{}` stands for the value, `{side}` and `{name}` for the side and the named
+    /// table that the key lies in, and `{models}` for what a share comes to. `{a|b}` gives the words for true and for
+    /// false, or for each choice in order; `{a/b}` those for one and for more.
+    #[must_use]
+    pub fn worded(self, wording: &'static str) -> Self {
+        Self { wording: Some(wording), ..self }
     }
 
     /// The value is a bundled name on `shelf`, or a path; [`Settings::open`](crate::Settings::open) opens it.

@@ -64,6 +64,7 @@ mod stored;
 mod syntax;
 mod tables;
 mod value;
+mod wording;
 mod write;
 
 pub use cache::Cached;

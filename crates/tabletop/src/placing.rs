@@ -31,7 +31,8 @@ knobs! {
         y: Option<Inches> = None => length(Knob::harness(), 0.0, 120.0).only_if("kind", DOWN),
         /// From the north edge to its centre or, for a river, to its north bank.
         from_north: Option<Inches> = None
-            => length(Knob::rule(), 0.0, 120.0).explore(8.0, 26.0).step(2.0).only_if("kind", DOWN).only_if("y", UNSET),
+            => length(Knob::rule(), 0.0, 120.0).explore(8.0, 26.0).step(2.0).only_if("kind", DOWN).only_if("y", UNSET)
+            .worded("The {name} lies {} from the north edge."),
         /// Another piece that this one is placed by, and moves with.
         anchor: Option<String> = None => Knob::harness().only_if("kind", SIZED),
         /// The clear space between its anchor and it: east if positive, west if negative. With none they line up.
@@ -41,11 +42,13 @@ knobs! {
         gap_y: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0)
             .only_if("kind", SIZED).only_if("y", UNSET).only_if("from_north", UNSET),
         /// Its size from west to east or, for a river, from bank to bank.
-        width: Inches = Inches(4.0) => length(Knob::rule(), 0.25, 120.0).explore(2.0, 12.0),
+        width: Inches = Inches(4.0) => length(Knob::rule(), 0.25, 120.0).explore(2.0, 12.0)
+            .worded("The {name} is {} wide."),
         /// Its size from south to north.
         depth: Inches = Inches(4.0) => length(Knob::harness(), 0.25, 120.0).explore(2.0, 12.0).only_if("kind", SIZED),
         /// Its height, or that of its floor. With none: tower 4", hill 1", wall 0.75", ruin or building 3".
-        height: Option<Inches> = None => length(Knob::reading(), 0.25, 24.0).explore(1.0, 3.0).only_if("kind", TALL),
+        height: Option<Inches> = None => length(Knob::reading(), 0.25, 24.0).explore(1.0, 3.0).only_if("kind", TALL)
+            .worded("The {name} is {} high."),
         /// How many models fit on its platform or upper floor. With none: 4 on a tower; a ruin has no floor.
         capacity: Option<u8> = None => Knob::reading().unit(Unit::Models).range(1.0, 64.0).explore(2.0, 6.0).step(1.0)
             .only_if("kind", &["tower", "ruin"]),

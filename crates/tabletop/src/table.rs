@@ -9,9 +9,11 @@ knobs! {
     /// The size of the table.
     pub struct Table {
         /// The table's size from west to east.
-        width: Inches = Inches(48.0) => Knob::reading().range(12.0, 120.0).explore(36.0, 72.0).step(6.0),
+        width: Inches = Inches(48.0) => Knob::reading().range(12.0, 120.0).explore(36.0, 72.0).step(6.0)
+            .worded("The table is {} from west to east."),
         /// The table's size from south to north.
-        depth: Inches = Inches(48.0) => Knob::reading().range(12.0, 120.0).explore(36.0, 72.0).step(6.0),
+        depth: Inches = Inches(48.0) => Knob::reading().range(12.0, 120.0).explore(36.0, 72.0).step(6.0)
+            .worded("It is {} from south to north."),
     }
 }
 

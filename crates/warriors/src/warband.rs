@@ -15,6 +15,8 @@ pub struct Warband {
     pub evil: bool,
     /// From 1 to [`watchsim_tabletop::MAX_MODELS`], of whom exactly one is the leader.
     pub warriors: Vec<Warrior>,
+    /// How many its list lets it field, with the Hired Swords that it has.
+    pub most_models: usize,
     /// The spells that its casters know or may roll.
     pub spells: Vec<Spell>,
     /// The kind of warrior that one of those summons.

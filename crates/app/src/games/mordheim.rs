@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use watchsim_lab::{
-    BySide, Change, Contest, Ending, Event, Game, Inventor, MeasureId, Mixed, Pairing, Part, Plan, Record,
+    BySide, Change, Contest, Effort, Ending, Event, Game, Inventor, MeasureId, Mixed, Pairing, Part, Plan, Record,
     ResultSchema, Route, Side, Warrior,
 };
+use watchsim_mordheim::rules::rout;
 use watchsim_mordheim::{self as mordheim, Measures, Positions, Replay, RuleType, Scenario};
-use watchsim_settings::{Faults, Schema, Settings, same_name};
+use watchsim_settings::{Faults, Schema, Settings, is_under, same_name};
 use watchsim_tabletop::{Dice, Stream};
 use watchsim_tactics::{self as tactics, Lineup};
 
@@ -64,6 +65,18 @@ impl Game for Mordheim {
 
     fn tunable(&self, settings: &Settings) -> Vec<String> {
         settings.get("tunable")
+    }
+
+    fn effort(&self, settings: &Settings, key: &str) -> Effort {
+        let is_river =
+            |table: &str| settings.value(&format!("{table}.kind")).is_some_and(|it| it.to_string() == "river");
+        match key.rsplit_once('.') {
+            // The set-up zones would stay where they are.
+            Some((table, "from_north")) if is_river(table) => Effort::Tied,
+            Some((_, "from_north")) => Effort::Words,
+            _ if ["pieces", "scenery", "terrain", "table"].iter().any(|table| is_under(key, table)) => Effort::Scenery,
+            _ => Effort::Words,
+        }
     }
 
     fn core_tables(&self) -> &'static [&'static str] {
@@ -201,6 +214,15 @@ impl Contest for Battle {
         let is_used = warriors.any(|warrior| warrior.carries(item))
             || gifts.any(|gift| gift.count > 0 && same_name(gift.name, item));
         (!is_used).then(|| format!("no warrior carries `{item}` or can be given one"))
+    }
+
+    fn share_in_models(&self, key: &str) -> Option<String> {
+        let (scenario, side) = (&self.lineup.scenario, Side::named(key.strip_suffix(".rout.share")?)?);
+        let [pairing] = &scenario.pairings[..] else { return None };
+        let game = mordheim::Game::before_set_up(scenario, pairing);
+        let (losses, size) = (rout::losses_to_spare(&game, side)?, rout::rout_size(&game, side));
+        let is_fixed = scenario.sides[side].rout.counts == rout::Counts::Whole && losses > 1.0;
+        is_fixed.then(|| format!("{losses} of its {size} warriors"))
     }
 
     fn play(&self, seed: u64, game: u64, record: &mut Record) {

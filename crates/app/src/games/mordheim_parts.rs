@@ -15,7 +15,7 @@ pub(super) fn parts(settings: &Settings) -> Vec<Part> {
     let general = [
         Some(table()),
         Part::if_unequal(settings, "rout", "the difference in Rout tests", &["rout"]),
-        Part::if_unequal(settings, "handicaps", "the handicaps", &["extra_models", "bonus"]),
+        Part::if_unequal(settings, "handicaps", "the handicaps", &["extra_models", "extra_gold", "bonus"]),
         (!last_turn.is_empty()).then(|| Part::dropping("ending", "the way that the game ends", last_turn)),
     ];
     general.into_iter().flatten().chain(rules(settings)).chain(blocks(settings, &knobs)).collect()

@@ -141,12 +141,10 @@ impl Measures {
                 result_schema.declare(Measure::amount(&format!("{side}_points"), points, &[side.name()]))
             }),
             margin: result_schema.declare(Measure::amount("margin", points, &["attacker_margin"])),
-            first_turn: result_schema.declare(Measure::category(
-                "first_turn",
-                "first_turns",
-                "Who had the first turn",
-                &HOLDERS[..2],
-            )),
+            first_turn: result_schema.declare(
+                Measure::category("first_turn", "first_turns", "Who had the first turn", &HOLDERS[..2])
+                    .told_as("the VALUE has the first turn"),
+            ),
             holder: result_schema.declare(Measure::category(
                 "holder",
                 "tower_holders",
@@ -159,20 +157,17 @@ impl Measures {
                 "Who occupied the Tower first",
                 HOLDERS,
             )),
-            occupied_turn: result_schema.declare(Measure::turn(
-                "occupied_turn",
-                "occupied_turns",
-                "Turn the Tower was first occupied",
-            )),
+            occupied_turn: result_schema.declare(
+                Measure::turn("occupied_turn", "occupied_turns", "Turn the Tower was first occupied")
+                    .told_as("the Tower is occupied"),
+            ),
             changed_hands: by_cause(result_schema, "changed_hands"),
             vacated: by_cause(result_schema, "vacated"),
             break_turn: BySide::from_fn(|side| {
-                result_schema.declare(Measure::turn_of_side(
-                    side,
-                    "break_turn",
-                    "break_turns",
-                    "Turn a unit first Broke",
-                ))
+                result_schema.declare(
+                    Measure::turn_of_side(side, "break_turn", "break_turns", "Turn a unit first Broke")
+                        .told_as(format!("one of the {side}'s units Breaks")),
+                )
             }),
             breaks: BySide::from_fn(|side| {
                 result_schema.declare(Measure::amount(&format!("{side}_breaks"), breaks, &[side.name()]))

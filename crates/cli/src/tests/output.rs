@@ -6,7 +6,8 @@ use super::*;
 fn a_batch_reads_well_and_its_tables_have_their_promised_columns() {
     let desk = Desk::new();
     let outcome = desk.run("run crossing --attacker waders --set truce=0.4 --games 2000 --per-game --out ~/out");
-    insta::assert_snapshot!(outcome.stdout);
+    let verbose = desk.run("run crossing --attacker waders --set truce=0.4 --games 2000 --verbose --out ~/verbose");
+    insta::assert_snapshot!(format!("{}\n{}", outcome.stdout, verbose.stdout));
     let header = |stem| desk.read(&format!("out/{stem}.csv")).lines().next().unwrap().to_owned();
     for (stem, columns) in [
         (

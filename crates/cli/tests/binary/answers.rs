@@ -104,3 +104,33 @@ fn a_folder_of_rosters_is_a_list_of_warbands() {
     );
     assert_eq!(json(&folder, "run skirmish --warbands club --games 20")["summary"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn tune_words_its_change_and_prints_the_whole_scenario() {
+    let folder = Folder::empty();
+    let aim = "--vary defender.rout.share=0.3 --target 0.95 --search-games 400 --games 60";
+    folder.run(&format!("tune watchtower {aim} --set table.width=127cm {QUICK}"));
+    // Middenheim has 11 warriors, and 30% of them is 3.3.
+    let sentence = "The defender takes Rout tests once 4 of its 11 warriors are out of action.";
+    assert_eq!(folder.rows("out/tune.csv")[1]["wording"], sentence);
+    for page in ["out/sheet.html", "out/report.html"].map(|name| folder.read(name)) {
+        assert!(page.contains(&format!("<strong>{sentence}</strong>")) && page.contains("data:image/svg+xml"));
+        assert!(page.contains("The first try at the beacon needs 6+") && page.contains("The table is 50"));
+    }
+}
+
+#[test]
+fn extra_gold_buys_henchmen_as_far_as_the_list_allows() {
+    let folder = Folder::empty();
+    // A Warrior costs 25, and his first dagger is free. The list allows 15 models.
+    folder.write(
+        "mine.toml",
+        "list = 'reikland'\n[[warrior]]\ntype = 'captain'\n[[warrior]]\ntype = 'warrior'\ncount = 2",
+    );
+    for (gold, models, is_noted) in [(20, 3, true), (74, 5, false), (75, 6, false), (500, 15, true)] {
+        let told =
+            json(&folder, &format!("run skirmish --attacker mine.toml --games 1 --set attacker.extra_gold={gold}"));
+        let own = told["warriors"].as_array().unwrap().iter().filter(|row| row["side"] == "attacker").count();
+        assert_eq!((own, told["notes"].to_string().contains("extra gold")), (models, is_noted), "{gold}");
+    }
+}

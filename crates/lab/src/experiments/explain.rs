@@ -19,13 +19,14 @@ use crate::stages::empty_tallies;
 use crate::stats::{Blend, Estimate, Z};
 use crate::table::{Row, Shape};
 use crate::tally::{Detail, Tally};
-use crate::words::{listed, percent_within, points};
+use crate::words::{listed, percent_within, points, points_within};
 
 /// Each part doubles the sets. Any beyond these are left out together.
 const MOST_PARTS: usize = 8;
 const EVEN: f64 = 0.5;
-/// The standard errors by which the fight with no part in it must be uneven, to be taken for it.
-const UNEVEN: f64 = 3.5;
+/// The standard errors that it takes to call the fight with no part in it uneven, or a part dependent on others.
+const SURE: f64 = 3.5;
+const FAR: f64 = 0.08;
 /// A set's games, as a share of the whole scenario's, if it weighs as much. All of the latter's error is in the sum.
 const SHARE_OF_GAMES: f64 = 0.45;
 const FEWEST_GAMES: u64 = 32;
@@ -111,13 +112,7 @@ impl<'a> Explain<'a> {
 
     /// Each row's name, words and effect. `None` if some set had no decided game.
     fn ledger(&self, tallies: &[Tally]) -> Option<Vec<(&str, &str, Estimate)>> {
-        let blend = |weights: Weights| {
-            let terms = weights.into_iter().zip(tallies).filter(|&(weight, _)| weight != 0.0);
-            match terms.collect::<Vec<_>>() {
-                terms if terms.is_empty() => Some([Estimate::around(0.0, 0.0); 2]),
-                terms => Blend::adjusted(&terms, Figure::DecidedShare).map(|it| [Z, UNEVEN].map(|z| it.within(z))),
-            }
-        };
+        let blend = |weights| blend(weights, tallies);
         let mut empty = vec![0.0; self.cells.len()];
         self.weights_of_set(0, 1.0, &mut empty);
         let [empty, surely] = blend(empty)?;
@@ -131,6 +126,29 @@ impl<'a> Explain<'a> {
         }
         ledger.extend((!is_even).then(|| ("other", "what belongs to no part", empty.map(|it| it - EVEN))));
         Some(ledger)
+    }
+
+    /// Names each part whose effect, with all the others there, is far from its mean effect.
+    fn interactions(&self, ledger: &[(&str, &str, Estimate)], tallies: &[Tally]) -> Option<String> {
+        let whole = self.sets.len() - 1;
+        let differing = ledger.iter().zip(0..self.parts.len()).filter_map(|(&(_, words, mean), part)| {
+            let mut weights = vec![0.0; self.cells.len()];
+            self.weights_of_set(whole, 1.0, &mut weights);
+            self.weights_of_set(whole ^ 1 << part, -1.0, &mut weights);
+            let [last, surely] = blend(weights, tallies)?;
+            let differs = (last.value - mean.value).abs() > FAR && !surely.contains(mean.value);
+            differs.then(|| format!("{words} is worth {}", points_within(last)))
+        });
+        let differing = listed(differing);
+        (!differing.is_empty()).then(|| format!("Some parts depend on each other. Added last, {differing}."))
+    }
+}
+
+/// A weighted sum of the cells' shares, with its usual interval and a surer one.
+fn blend(weights: Weights, tallies: &[Tally]) -> Option<[Estimate; 2]> {
+    match weights.into_iter().zip(tallies).filter(|&(weight, _)| weight != 0.0).collect::<Vec<_>>() {
+        terms if terms.is_empty() => Some([Estimate::around(0.0, 0.0); 2]),
+        terms => Blend::adjusted(&terms, Figure::DecidedShare).map(|it| [Z, SURE].map(|z| it.within(z))),
     }
 }
 
@@ -208,7 +226,11 @@ impl Experiment for Explain<'_> {
             table.push(row.estimate(["effect", "effect_low", "effect_high"], effect));
         }
         match ledger.zip(tallies[0].estimate()) {
-            Some((ledger, share)) => conclude(&mut findings, ledger, share),
+            Some((ledger, share)) => {
+                let interactions = self.interactions(&ledger, &tallies);
+                conclude(&mut findings, ledger, share);
+                interactions.into_iter().for_each(|text| findings.conclude(text));
+            }
             None => {
                 findings.tables.clear();
                 findings.conclude(

@@ -26,6 +26,9 @@ fn it_recovers_planted_effects() {
 #[test]
 fn what_two_parts_do_only_together_is_shared_evenly() {
     assert_ledger(&["attacker.force=waders"], &[("forces", 0.1), ("ford", 0.1), ("signal", 0.0)]);
+    let told = |sets| conclusions(&explain(1, sets, 20_000));
+    assert!(told(&["attacker.force=waders"]).contains("Added last, the choice of forces is worth +"));
+    assert!(!told(&["attacker.force=strong", "ford.depth=9"]).contains("Added last"));
 }
 
 #[test]

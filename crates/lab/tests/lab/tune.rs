@@ -139,3 +139,19 @@ fn an_option_that_opens_a_way_for_a_new_plan_is_not_chosen() {
         ("signal.roll=2", "false")
     );
 }
+
+#[test]
+fn no_option_has_a_change_that_does_nothing() {
+    // The flag has no effect, but each height has dice of its own, so some pairs with it are lucky.
+    let vary = owned(&["ford.depth=6,7", "signal.roll=5", "flag.height=1..5", "flag.furled"]);
+    for seed in 1..=5 {
+        let found = tune(
+            seed,
+            &["chance=0.67", "throw_edge=0"],
+            &TuneRequest { vary: vary.clone(), search_games: Some(30_000), ..request() },
+        );
+        let options = texts(&found, "tune", "changes");
+        assert_eq!(chosen(&found, "changes"), "ford.depth=7,signal.roll=5", "seed {seed}");
+        assert!(options.iter().all(|it| !it.contains("flag") || !it.contains(',')), "seed {seed}: {options:?}");
+    }
+}

@@ -39,23 +39,29 @@ knobs! {
         /// One of the scenario's named zones, in place of that.
         r#in: Option<String> = None => Knob::harness(),
         /// The table edge that the side sets up along.
-        edge: Edge = Edge::South => Knob::harness().only_if("zone", &["edge", "rolled-edge"]),
+        edge: Edge = Edge::South => Knob::harness().only_if("zone", &["edge", "rolled-edge"])
+            .worded("The {side} sets up along the {} edge."),
         /// How far in from that edge its bases may reach.
         depth: Inches = Inches(8.0) => Knob::rule().range(1.0, 120.0).explore(4.0, 24.0).step(2.0)
-            .only_if("zone", &["edge", "any-edge", "rolled-edge"]),
+            .only_if("zone", &["edge", "any-edge", "rolled-edge"])
+            .worded("The {side} sets up within {} of his table edge."),
         /// How far its bases must be from the two edges at the ends of that strip.
         inset: Inches = Inches::ZERO => Knob::harness().range(0.0, 59.0).explore(0.0, 12.0).step(2.0)
             .only_if("zone", &["edge", "rolled-edge"]),
         /// The piece that the side sets up around.
-        piece: String = "tower".to_owned() => Knob::harness().only_if("zone", &["piece"]),
+        piece: String = "tower".to_owned() => Knob::harness().only_if("zone", &["piece"])
+            .worded("The {side} sets up around the {}."),
         /// How far from that piece its bases may reach.
-        range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 12.0).step(1.0).only_if("zone", &["piece"]),
+        range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 12.0).step(1.0).only_if("zone", &["piece"])
+            .worded("The {side} sets up within {} of the piece that he holds."),
         /// The corner of the quarter that the side sets up in.
         corner: Corner = Corner::SouthWest => Knob::harness().only_if("zone", &["quarter"]),
         /// How far its bases must be from every table edge.
-        margin: Inches = Inches::ZERO => Knob::rule().range(0.0, 59.0).explore(0.0, 16.0).step(2.0).only_if("zone", &["anywhere"]),
+        margin: Inches = Inches::ZERO => Knob::rule().range(0.0, 59.0).explore(0.0, 16.0).step(2.0).only_if("zone", &["anywhere"])
+            .worded("The {side} sets up at least {} from every table edge."),
         /// How far each of its models must be from every other.
-        spacing: Inches = Inches::ZERO => Knob::rule().range(0.0, 24.0).explore(0.0, 8.0).step(2.0),
+        spacing: Inches = Inches::ZERO => Knob::rule().range(0.0, 24.0).explore(0.0, 8.0).step(2.0)
+            .worded("The {side}'s models set up at least {} apart."),
         /// Whether models may start on a platform or upper floor in the zone.
         aloft: bool = true => Knob::reading(),
     }

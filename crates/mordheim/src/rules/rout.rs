@@ -24,16 +24,20 @@ knobs! {
     /// When and how a side routs.
     pub struct Rout {
         /// Whether the side can rout at all.
-        enabled: bool = true => Knob::rule(),
+        enabled: bool = true => Knob::rule()
+            .worded("The {side} {may rout|never routs}."),
         /// The share of the warband that must be out of action for Rout tests to begin.
-        share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.15, 0.75).step(0.05),
+        share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.15, 0.75).step(0.05)
+            .worded("The {side} takes Rout tests once {models} are out of action."),
         /// What that is a share of.
         counts: Counts = Counts::Whole => Knob::reading().only_if("../reserve.enabled", &["true"]),
         /// Added to the Leadership that the test is taken on.
         leadership_bonus: i8 = 0 => Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).explore(-2.0, 2.0).step(1.0)
-            .unless("automatic", &["true"]),
+            .unless("automatic", &["true"])
+            .worded("The {side} takes Rout tests at {} Leadership."),
         /// Whether the side routs without a test on reaching its share.
-        automatic: bool = false => Knob::rule(),
+        automatic: bool = false => Knob::rule()
+            .worded("{The warband then routs without a test.|}"),
     }
 }
 
@@ -59,7 +63,7 @@ pub fn losses(game: &Game, side: Side) -> f32 {
 }
 
 #[inline]
-pub(crate) fn rout_size(game: &Game, side: Side) -> usize {
+pub fn rout_size(game: &Game, side: Side) -> usize {
     let roster = game.without_status(Status::NotCountedForRout, game.pairing.roster(side) - game.absent());
     match game.scenario.sides[side].rout.counts {
         Counts::Whole => roster.len(),

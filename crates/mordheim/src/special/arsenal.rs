@@ -18,17 +18,23 @@ knobs! {
         /// Whether the defenders are given free weapons for the battle.
         enabled: bool = false => Knob::rule(),
         /// How many crossbows there are.
-        crossbow: u8 = 3 => stock(),
+        crossbow: u8 = 3 => stock()
+            .worded("The arsenal gives the defenders {} {crossbow/crossbows} for the battle."),
         /// How many hunting rifles there are.
-        hunting_rifle: u8 = 1 => stock(),
+        hunting_rifle: u8 = 1 => stock()
+            .worded("The arsenal gives the defenders {} {hunting rifle/hunting rifles} for the battle."),
         /// How many long bows there are.
-        long_bow: u8 = 2 => stock(),
+        long_bow: u8 = 2 => stock()
+            .worded("The arsenal gives the defenders {} {long bow/long bows} for the battle."),
         /// How many halberds there are.
-        halberd: u8 = 3 => stock(),
+        halberd: u8 = 3 => stock()
+            .worded("The arsenal gives the defenders {} {halberd/halberds} for the battle."),
         /// How many spears there are.
-        spear: u8 = 2 => stock(),
+        spear: u8 = 2 => stock()
+            .worded("The arsenal gives the defenders {} {spear/spears} for the battle."),
         /// How many of them one model may be given.
-        per_model: u8 = 1 => Knob::rule().unit(Unit::Count).range(1.0, 2.0).step(1.0),
+        per_model: u8 = 1 => Knob::rule().unit(Unit::Count).range(1.0, 2.0).step(1.0)
+            .worded("A model may take {} {weapon/weapons} from the arsenal."),
     }
 }
 

@@ -16,15 +16,20 @@ knobs! {
         /// Whether it is night: a model must roll its vision to charge, shoot or cast at an enemy.
         enabled: bool = false => Knob::rule(),
         /// The vision roll, made once a turn by each model that needs it.
-        vision: DiceExpr = DiceExpr::new(2, 6, 0) => Knob::rule().explore(3.0, 14.0),
+        vision: DiceExpr = DiceExpr::new(2, 6, 0) => Knob::rule().explore(3.0, 14.0)
+            .worded("It is night. To charge, shoot or cast at an enemy, a model rolls {} for its vision, once a turn."),
         /// Inches seen for each pip of that roll.
-        multiplier: f32 = 3.0 => Knob::rule().unit(Unit::Times).range(0.0, 120.0).explore(1.0, 5.0).step(1.0),
+        multiplier: f32 = 3.0 => Knob::rule().unit(Unit::Times).range(0.0, 120.0).explore(1.0, 5.0).step(1.0)
+            .worded("In the dark it sees {} times its vision roll, in inches."),
         /// The same, for a model in a light.
-        lantern_multiplier: f32 = 5.0 => Knob::rule().unit(Unit::Times).range(0.0, 120.0).explore(2.0, 8.0).step(1.0),
+        lantern_multiplier: f32 = 5.0 => Knob::rule().unit(Unit::Times).range(0.0, 120.0).explore(2.0, 8.0).step(1.0)
+            .worded("In a light it sees {} times its vision roll, in inches."),
         /// How far a light reaches. A model in a light can be seen at any distance and cannot hide.
-        lantern_radius: Inches = Inches(3.0) => Knob::rule().range(0.0, 120.0).explore(0.0, 8.0).step(1.0),
+        lantern_radius: Inches = Inches(3.0) => Knob::rule().range(0.0, 120.0).explore(0.0, 8.0).step(1.0)
+            .worded("A light reaches {}. A model in it can be seen at any distance, and cannot hide."),
         /// The pieces that count as lanterns.
-        lights: Vec<String> = Vec::new() => Knob::harness(),
+        lights: Vec<String> = Vec::new() => Knob::harness()
+            .worded("These count as lights: {}."),
     }
 }
 

@@ -68,21 +68,28 @@ knobs! {
         picked_by: Picking = Picking::Player => Knob::harness(),
         /// What a Hero or Henchman group needs to start on the table. If all fail, the leader starts.
         starts_on: u8 = 4 => Knob::rule().unit(Unit::Roll).range(1.0, 7.0).explore(2.0, 6.0).step(1.0)
-            .only_if("picked_by", &["roll"]),
+            .only_if("picked_by", &["roll"])
+            .worded("Each of the {side}'s Heroes and henchman groups starts on the table on a roll of {}."),
         /// The most models that start on the table, besides any guests.
         starters: u8 = 4 => Knob::rule().unit(Unit::Models).range(0.0, 64.0).explore(1.0, 10.0).step(1.0)
-            .only_if("picked_by", &["all-but"]),
+            .only_if("picked_by", &["all-but"])
+            .worded("{} of the {side}'s models start on the table."),
         /// The share of the warband that is held back, rounded up. The player chooses who.
         share: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.0, 1.0).explore(0.1, 0.8).step(0.1)
-            .only_if("picked_by", &["player", "rating"]),
+            .only_if("picked_by", &["player", "rating"])
+            .worded("The {side} holds {} of his warband in reserve, rounded up."),
         /// How that share is counted.
         split: Split = Split::Pooled => Knob::reading().only_if("picked_by", &["player"]),
         /// What calls the reserve.
-        called_by: Call = Call::Beacon => Knob::harness(),
+        called_by: Call = Call::Beacon => Knob::harness()
+            .worded("The reserve is called {when the beacon is lit|when the attackers are spotted|as the game \
+                     begins|by an event}."),
         /// How many of its own turns the reserve waits once called.
-        delay: u8 = 0 => Knob::rule().unit(Unit::Turns).range(0.0, 200.0).explore(0.0, 4.0).step(1.0),
+        delay: u8 = 0 => Knob::rule().unit(Unit::Turns).range(0.0, 200.0).explore(0.0, 4.0).step(1.0)
+            .worded("The {side}'s reserve waits {} {turn/turns} once it is called."),
         /// What each Hero or Henchman group then needs, each turn, to arrive. With 1 they all come at once.
-        arrives_on: u8 = 1 => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(1.0, 6.0).step(1.0),
+        arrives_on: u8 = 1 => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(1.0, 6.0).step(1.0)
+            .worded("Each Hero or henchman group of the {side}'s reserve arrives on a roll of {}, tried each turn."),
         /// Whether Rout tests may be taken on the Leadership of a leader who has yet to arrive.
         leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"]),
         /// How the edge that it moves on from is settled.
@@ -90,7 +97,8 @@ knobs! {
         /// The edge for a roll of 1. A 2-3 is one flank, a 4-5 the other, and a 6 the opposite edge.
         first_edge: Edge = Edge::South => Knob::harness().only_if("entry", &["rolled"]),
         /// The table edges that it may move on from.
-        edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::rule().only_if("entry", &["chosen"]),
+        edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::rule().only_if("entry", &["chosen"])
+            .worded("The {side}'s reserve may move on from these edges: {}."),
     }
 }
 

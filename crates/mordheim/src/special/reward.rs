@@ -15,11 +15,14 @@ knobs! {
         /// Whether the side is paid if it wins.
         enabled: bool = false => Knob::rule(),
         /// The roll for its pay.
-        dice: DiceExpr = DiceExpr::new(1, 6, 0) => Knob::rule().explore(2.0, 11.0),
+        dice: DiceExpr = DiceExpr::new(1, 6, 0) => Knob::rule().explore(2.0, 11.0)
+            .worded("If the {side} wins, he rolls {} for his pay."),
         /// Gold crowns for each pip of that roll.
-        multiplier: u16 = 20 => Knob::rule().unit(Unit::Gold).range(0.0, 1000.0).explore(5.0, 40.0).step(5.0),
+        multiplier: u16 = 20 => Knob::rule().unit(Unit::Gold).range(0.0, 1000.0).explore(5.0, 40.0).step(5.0)
+            .worded("He is paid {} gold crowns for each pip."),
         /// Gold crowns for each enemy that it took out of action.
-        per_kill: u16 = 5 => Knob::rule().unit(Unit::Gold).range(0.0, 1000.0).explore(0.0, 20.0).step(5.0),
+        per_kill: u16 = 5 => Knob::rule().unit(Unit::Gold).range(0.0, 1000.0).explore(0.0, 20.0).step(5.0)
+            .worded("He is also paid {} gold crowns for each enemy taken out of action."),
     }
 }
 

@@ -37,16 +37,21 @@ knobs! {
         /// Whether the river has water in it. If not, it is open ground.
         enabled: bool = false => Knob::rule(),
         /// Whether it can be swum.
-        crossing: Crossing = Crossing::Swim => Knob::reading(),
+        crossing: Crossing = Crossing::Swim => Knob::reading()
+            .worded("{A model without body armour may swim the river, but not charge or shoot while it does.|Nobody \
+                     may enter the river.}"),
         /// Whether it is deep. Anyone may wade a shallow river, armour or no.
-        deep: bool = true => Knob::rule().only_if("crossing", &["swim"]),
+        deep: bool = true => Knob::rule().only_if("crossing", &["swim"])
+            .worded("The river is {deep|shallow: anyone may wade it, in armour or not}."),
         /// What an inch across or against the current costs, in inches of a move. With the current it costs half an inch.
         swim_cost: f32 = 4.0
-            => Knob::reading().unit(Unit::Times).range(1.0, 12.0).explore(2.0, 4.0).step(2.0).only_if("crossing", &["swim"]),
+            => Knob::reading().unit(Unit::Times).range(1.0, 12.0).explore(2.0, 4.0).step(2.0).only_if("crossing", &["swim"])
+            .worded("An inch across or against the current costs {} inches of a move."),
         /// How fast it flows.
         speed: Speed = Speed::Slow => Knob::reading().only_if("crossing", &["swim"]),
         /// The way that it flows.
-        flow: Flow = Flow::West => Knob::rule().only_if("crossing", &["swim"]),
+        flow: Flow = Flow::West => Knob::rule().only_if("crossing", &["swim"])
+            .worded("The river flows {}."),
         /// Whether bridges have rails. Without them, a model felled near the side may fall in.
         bridge_rails: bool = false => Knob::reading(),
     }

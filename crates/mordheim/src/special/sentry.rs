@@ -40,18 +40,25 @@ knobs! {
     /// Defenders who do not yet know of the attack.
     pub struct Sentry {
         /// Whether the defenders are on sentry duty until an attacker is spotted, or one of them is hit or charged.
-        enabled: bool = false => Knob::rule(),
+        enabled: bool = false => Knob::rule()
+            .worded("The defenders are sentries, and may not attack, until an attacker is spotted or one of them is \
+                     hit or charged."),
         /// Whether the players roll for control of each sentry. The higher die moves it, and the defender wins ties.
-        contested: bool = true => Knob::rule(),
+        contested: bool = true => Knob::rule()
+            .worded("{For each sentry both players roll a D6, and the higher moves him; the defender wins ties.|The \
+                     defender alone moves the sentries.}"),
         /// How far a sentry moves.
-        distance: SentryDistance = SentryDistance::WinningDie => Knob::reading().only_if("contested", &["true"]),
+        distance: SentryDistance = SentryDistance::WinningDie => Knob::reading().only_if("contested", &["true"])
+            .worded("He moves up to {the winning die|a further D6} in inches."),
         /// Added to the distance rolled.
-        bonus_inches: Inches = Inches::ZERO => Knob::rule().range(-5.0, 24.0).explore(-2.0, 4.0).step(1.0),
+        bonus_inches: Inches = Inches::ZERO => Knob::rule().range(-5.0, 24.0).explore(-2.0, 4.0).step(1.0)
+            .worded("Add {} to the distance that a sentry moves."),
         /// How sentries notice attackers in the dark.
         lookout: Lookout = Lookout::CloseOnly => Knob::reading().only_if("/night.enabled", &["true"]),
         /// To learn its effect: the attackers are spotted as the defender begins this turn. Until then nothing gives
         /// them away, and they may not attack.
-        spotted_on_turn: Option<u8> = None => alarm::forced_turn(),
+        spotted_on_turn: Option<u8> = None => alarm::forced_turn()
+            .worded("The attackers are spotted at the start of the defender's turn {}, and may not attack before."),
     }
 }
 

@@ -26,22 +26,33 @@ knobs! {
         /// Whether the attackers may sneak. Until they are spotted the defenders may not attack or signal for help.
         enabled: bool = false => Knob::rule(),
         /// The piece that they are sneaking up on.
-        piece: String = "tower".to_owned() => Knob::harness(),
+        piece: String = "tower".to_owned() => Knob::harness()
+            .worded("The attackers sneak up on the {}: each turn they roll one D6 and may move that far, but not run \
+                     or charge. Until they are spotted the defenders may not attack. Shooting or casting gives them \
+                     away, and so does coming within a defender's Initiative in inches."),
         /// Added to the D6 that the warband sneaks each turn.
-        bonus_inches: Inches = Inches::ZERO => Knob::rule().range(-5.0, 24.0).explore(0.0, 6.0).step(1.0),
+        bonus_inches: Inches = Inches::ZERO => Knob::rule().range(-5.0, 24.0).explore(0.0, 6.0).step(1.0)
+            .worded("Add {} to the distance that the attackers sneak."),
         /// Whether each model must advance the whole distance rolled, and not just up to it.
         full_distance: bool = false => Knob::reading(),
         /// Whether a model whose whole move is concealed may move its normal distance instead.
-        concealed_moves: bool = true => Knob::rule(),
+        concealed_moves: bool = true => Knob::rule()
+            .worded("{A sneaking model whose whole move is concealed may move normally instead.|A sneaking model \
+                     moves no further for being concealed.}"),
         /// How many dice the defender rolls each turn. Any that matches the sneak roll spots the attackers.
-        spot_dice: u8 = 1 => Knob::rule().unit(Unit::Dice).range(0.0, 100.0).explore(0.0, 4.0).step(1.0).only_if("spotted_on_turn", &["none"]),
+        spot_dice: u8 = 1 => Knob::rule().unit(Unit::Dice).range(0.0, 100.0).explore(0.0, 4.0).step(1.0).only_if("spotted_on_turn", &["none"])
+            .worded("Each turn the defender rolls {} {die/dice}, and spots the attackers on a match with their sneak \
+                     roll."),
         /// An attacker this near to the piece is spotted.
-        tower_range: Inches = Inches(8.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 16.0).step(2.0).only_if("spotted_on_turn", &["none"]),
+        tower_range: Inches = Inches(8.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 16.0).step(2.0).only_if("spotted_on_turn", &["none"])
+            .worded("An attacker who comes within {} of what he is sneaking up on is spotted."),
         /// Until then the defenders keep this near to the piece.
-        leash: Inches = Inches(6.0) => Knob::reading().range(0.0, 120.0).explore(0.0, 12.0).step(2.0),
+        leash: Inches = Inches(6.0) => Knob::reading().range(0.0, 120.0).explore(0.0, 12.0).step(2.0)
+            .worded("Until then the defenders stay within {} of it."),
         /// To learn its effect: the attackers are spotted as the defender begins this turn. Until then nothing gives
         /// them away, and they may not attack.
-        spotted_on_turn: Option<u8> = None => alarm::forced_turn(),
+        spotted_on_turn: Option<u8> = None => alarm::forced_turn()
+            .worded("The attackers are spotted at the start of the defender's turn {}, and may not attack before."),
     }
 }
 

@@ -32,6 +32,7 @@ pub(super) fn page(findings: &Findings) -> Page {
         figures.extend(drawn);
     }
     figures.extend(tricks::figures(&findings.plans));
+    figures.extend(findings.handout.as_ref().map(super::handout::figure));
     let kicker = findings.tables.iter().find_map(|table| question(table.shape)).unwrap_or_default().to_owned();
     let sections = vec![Section { remarks, figures, ..Section::default() }];
     let subtitle = warbands::named(&findings.tables, assumptions);

@@ -7,6 +7,7 @@ mod board;
 mod chart;
 mod experiment;
 mod figure;
+pub(crate) mod handout;
 mod maps;
 mod plan;
 mod sweep;
@@ -26,8 +27,12 @@ pub const REPORT: &str = "report.html";
 /// How many games one replay page can hold and still open quickly.
 pub const MOST_REPLAYS: u64 = 100;
 
-const STYLES: [&str; 3] =
-    [include_str!("assets/page.css"), include_str!("assets/charts.css"), include_str!("assets/board.css")];
+const STYLES: [&str; 4] = [
+    include_str!("assets/page.css"),
+    include_str!("assets/charts.css"),
+    include_str!("assets/board.css"),
+    handout::STYLE,
+];
 const SCRIPTS: [&str; 6] = [
     include_str!("assets/tips.js"),
     include_str!("assets/game.js"),

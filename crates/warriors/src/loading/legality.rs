@@ -16,9 +16,7 @@ pub(super) fn breaches(list: &List, warriors: &[Warrior], absent: &[Arc<UnitType
     let mut found = Faults::new();
     let mut breach = |cause: String, remedy: &str| found.push(Fault::new(file.clone(), cause, remedy));
     let models = warriors.iter().filter(|warrior| warrior.rank != Rank::HiredSword).count() + absent.len();
-    let of_absent = absent.iter().flat_map(|unit| &unit.abilities).map(|ability| ability.effects.numbers.size_bonus);
-    let room: isize = warriors.iter().map(|warrior| warrior.numbers.size_bonus).chain(of_absent).map(isize::from).sum();
-    if let Some(most) = list.max_models.map(|most| most.saturating_add_signed(room)).filter(|&most| models > most) {
+    if let Some(most) = most_models(list, warriors, absent).filter(|&most| models > most) {
         breach(format!("the warband has {models} models, and its list allows {most}"), "drop some");
     }
     if models < list.min_models {
@@ -38,10 +36,8 @@ pub(super) fn breaches(list: &List, warriors: &[Warrior], absent: &[Arc<UnitType
         let of_type = || warriors.iter().filter(|warrior| Arc::ptr_eq(&warrior.recruit.unit, unit));
         let Some(last) = of_type().next_back() else { continue };
         let mut breach = |cause, remedy: &str| found.push(Fault::new(last.recruit.place.clone(), cause, remedy));
-        let by_ratio =
-            unit.ratio.map(|it| it.each * warriors.iter().filter(|other| other.traits.intersects(it.per)).count());
         let (count, name) = (of_type().count(), &unit.name);
-        if let Some(most) = unit.max.into_iter().chain(by_ratio).min().filter(|&most| count > most) {
+        if let Some(most) = most_of(unit, warriors).filter(|&most| count > most) {
             breach(format!("the warband has {count} of `{name}`, and may have {most}"), "drop some");
         }
         let will_serve = list.hires.as_ref().is_none_or(|hires| hires.iter().any(|hire| gist(hire) == gist(name)))
@@ -52,6 +48,25 @@ pub(super) fn breaches(list: &List, warriors: &[Warrior], absent: &[Arc<UnitType
     }
     warriors.iter().for_each(|warrior| of_warrior(warrior, is_new, &mut found));
     found
+}
+
+/// Hired Swords apart.
+pub(super) fn most_models(list: &List, warriors: &[Warrior], absent: &[Arc<UnitType>]) -> Option<usize> {
+    let of_absent = absent.iter().flat_map(|unit| &unit.abilities).map(|ability| ability.effects.numbers.size_bonus);
+    let room: isize = warriors.iter().map(|warrior| warrior.numbers.size_bonus).chain(of_absent).map(isize::from).sum();
+    list.max_models.map(|most| most.saturating_add_signed(room))
+}
+
+fn most_of(unit: &UnitType, warriors: &[Warrior]) -> Option<usize> {
+    let by_ratio =
+        unit.ratio.map(|it| it.each * warriors.iter().filter(|other| other.traits.intersects(it.per)).count());
+    unit.max.into_iter().chain(by_ratio).min()
+}
+
+pub(super) fn may_have_another(like: &Warrior, warriors: &[Warrior]) -> bool {
+    let unit = &like.recruit.unit;
+    let count = warriors.iter().filter(|warrior| Arc::ptr_eq(&warrior.recruit.unit, unit)).count();
+    most_of(unit, warriors).is_none_or(|most| count < most)
 }
 
 fn is_veteran(warrior: &Warrior) -> bool {

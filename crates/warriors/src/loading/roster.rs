@@ -122,7 +122,10 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
     not_simulated.sort();
     not_simulated.dedup();
     let name = source.stem();
+    let hired = warriors.iter().filter(|warrior| warrior.rank == Rank::HiredSword).count();
+    let most_models = legality::most_models(&list, &warriors, &absent);
     Ok(Warband {
+        most_models: most_models.map_or(MAX_MODELS, |most| (most + hired).saturating_sub(absent.len())),
         name,
         title,
         list: list.title,

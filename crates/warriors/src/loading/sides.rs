@@ -4,6 +4,7 @@ use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit};
 use watchsim_tabletop::{MAX_MODELS, Side};
 
 use super::gear::GearKnobs;
+use super::legality;
 use super::recruit::Recruit;
 use super::roster::load_warband;
 use crate::{HouseRules, Rank, Stat, StatChanges, Trait, Warband, Warrior};
@@ -15,7 +16,7 @@ pub fn declare_rules(schema: &mut Schema) {
     schema.prelude("gear");
 }
 
-/// Declares `rules.*`, `gear.NAME.*`, and each side's `warband`, `extra_models` and `bonus.*`.
+/// Declares `rules.*`, `gear.NAME.*`, and each side's `warband`, `extra_models`, `extra_gold` and `bonus.*`.
 pub fn declare(schema: &mut Schema) {
     declare_rules(schema);
     for side in Side::BOTH.map(Side::name) {
@@ -24,6 +25,15 @@ pub fn declare(schema: &mut Schema) {
         let meaning = "A handicap: so many more of the warband's commonest henchman, or so many fewer of its last.";
         let knob = Knob::player().unit(Unit::Models).range(-63.0, 63.0).explore(-3.0, 3.0).step(1.0);
         schema.knob(side, "extra_models", meaning, 0_i8, knob);
+        let meaning = "A handicap, spent on more of the warband's own henchmen, as far as its list allows.";
+        let knob = Knob::rule().unit(Unit::Gold).range(0.0, 5000.0).explore(0.0, 150.0).step(50.0);
+        schema.knob(
+            side,
+            "extra_gold",
+            meaning,
+            0_u16,
+            knob.worded("The {side} has {} extra gold crowns to spend on henchmen."),
+        );
         for stat in Stat::ALL {
             let meaning = format!("A handicap: added to the {} of every warrior of the side.", stat.heading());
             let knob = Knob::player().unit(Unit::Pips).range(-9.0, 9.0).explore(-1.0, 1.0).step(1.0);
@@ -39,7 +49,7 @@ pub fn load_side(settings: &Settings, side: Side) -> Result<Warband, Faults> {
 }
 
 impl Warband {
-    /// The same warband with the `extra_models` and `bonus` of `side`.
+    /// The same warband with the `extra_models`, `extra_gold` and `bonus` of `side`.
     pub fn handicapped(mut self, settings: &Settings, side: Side) -> Result<Self, Faults> {
         let key = format!("{side}.extra_models");
         let models = self.warriors.len().saturating_add_signed(settings.get::<i8>(&key).into());
@@ -54,10 +64,9 @@ impl Warband {
             self.cost = self.cost.saturating_sub(dropped.cost);
         }
         while self.warriors.len() < models {
-            let extra = self.another_henchman();
-            self.cost = self.cost.saturating_add(extra.cost);
-            self.warriors.push(extra);
+            self.add_another(self.most_typical(|_| true).expect("a warband has warriors"));
         }
+        self.spend(settings, &format!("{side}.extra_gold"));
 
         let mut bonus = StatChanges::default();
         for stat in Stat::ALL {
@@ -84,15 +93,39 @@ impl Warband {
         self.summons = self.summons.take().or_else(|| extras.summons.clone());
     }
 
-    /// One more for the largest group of henchmen who are not animals, or for whatever group there is.
-    fn another_henchman(&self) -> Warrior {
-        let typical = |warrior: &&Warrior| {
+    /// Buys one henchman at a time, each the most typical that the gold left and the list allow.
+    fn spend(&mut self, settings: &Settings, key: &str) {
+        let gold = u32::from(settings.get::<u16>(key));
+        let is_for_hire = |warrior: &Warrior| warrior.rank == Rank::Henchman && warrior.cost > 0;
+        let mut left = gold;
+        while self.warriors.len() < self.most_models.min(MAX_MODELS)
+            && let Some(model) = self
+                .most_typical(|it| is_for_hire(it) && it.cost <= left && legality::may_have_another(it, &self.warriors))
+        {
+            left -= self.warriors[model].cost;
+            self.add_another(model);
+        }
+        if left > 0 && (left == gold || self.warriors.iter().any(|it| is_for_hire(it) && it.cost <= left)) {
+            let cause = format!("`{}` has no henchman to spend {left} of its {gold} extra gold crowns on", self.name);
+            self.warnings.push(settings.fault(key, cause, "give less, or use `extra_models`, which keeps to no list"));
+        }
+    }
+
+    /// The place of a warrior of the largest group of henchmen who are not animals, or of whatever group there is.
+    fn most_typical(&self, is_eligible: impl Fn(&Warrior) -> bool) -> Option<usize> {
+        let typical = |&(_, warrior): &(usize, &Warrior)| {
             let group = self.warriors.iter().filter(|other| other.group == warrior.group).count();
             (warrior.rank == Rank::Henchman, !warrior.is(Trait::Animal), group, std::cmp::Reverse(warrior.cost))
         };
-        let model = self.warriors.iter().max_by_key(typical).expect("a warband has warriors");
+        self.warriors.iter().enumerate().filter(|it| is_eligible(it.1)).max_by_key(typical).map(|(place, _)| place)
+    }
+
+    fn add_another(&mut self, like: usize) {
+        let model = &self.warriors[like];
         let mut names = (1..).map(|number| format!("Extra {} {number}", model.labels.unit));
         let name = names.find(|name| self.warriors.iter().all(|other| other.name() != name)).unwrap_or_default();
-        Recruit { name, leader: false, ..(*model.recruit).clone() }.resolve()
+        let extra = Recruit { name, leader: false, ..(*model.recruit).clone() }.resolve();
+        self.cost = self.cost.saturating_add(extra.cost);
+        self.warriors.push(extra);
     }
 }

@@ -22,11 +22,13 @@ use crate::budget::Budget;
 use crate::cell::{Cell, Scenario};
 use crate::error::{Error, refusal};
 use crate::findings::Findings;
-use crate::game::Change;
+use crate::game::{Change, Effort};
 use crate::lab::{Experiment, Lab};
 use crate::swept_knob::SweptKnob;
 use crate::tally::{Detail, Tally};
 
+/// What a change adds to its size by needing new scenery.
+const NEW_SCENERY: f64 = 2.0;
 const FINALISTS: usize = 4;
 /// How many more options are confirmed when a finalist overshoots.
 const MOST_STEPS_BACK: usize = 3;
@@ -107,7 +109,8 @@ impl<'a> Tune<'a> {
             let knob = &self.knobs[knob];
             let distance =
                 knob.offset(&knob.values[value]).zip(knob.span).filter(|&(offset, span)| offset * span != 0.0);
-            1.0 + 2.0 * distance.map_or(0.5, |(offset, span)| (offset / span).abs())
+            let scenery = self.scenario.game.effort(&self.scenario.settings, &knob.key) == Effort::Scenery;
+            1.0 + 2.0 * distance.map_or(0.5, |(offset, span)| (offset / span).abs()) + f64::from(scenery) * NEW_SCENERY
         };
         picks.iter().map(size).fold(0.0, |total, size| total + size)
     }
@@ -186,7 +189,7 @@ impl<'a> Tune<'a> {
 
 impl Experiment for Tune<'_> {
     fn files(&self) -> Vec<String> {
-        names(&["tune.csv", "conditions.csv", "tune_pairings.csv", "tuned.toml"])
+        names(&["tune.csv", "conditions.csv", "tune_pairings.csv", "tuned.toml", "sheet.html"])
     }
 
     fn run(&self, lab: &Lab) -> Result<Findings, Error> {

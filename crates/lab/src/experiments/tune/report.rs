@@ -8,6 +8,7 @@ use crate::cell::spell;
 use crate::error::{Error, refusal};
 use crate::figure::LUCK_IS_OUT;
 use crate::findings::Findings;
+use crate::handout::Changed;
 use crate::lab::Lab;
 use crate::overlay::overlay;
 use crate::stats::Z;
@@ -39,7 +40,9 @@ impl Tune<'_> {
         }
         let limit = goal.draw_limit(baseline);
         let mut options: Vec<&Trial> = trials[1..].iter().filter(|trial| trial.fault.is_none()).collect();
-        options.sort_by_key(|trial| !goal.accepts(trial, limit));
+        // Of those that meet the aim, the smallest comes first.
+        let size = |trial: &Trial| if goal.accepts(trial, limit) { self.size(&trial.picks) } else { f64::INFINITY };
+        options.sort_by(|one, other| size(one).total_cmp(&size(other)));
         let shortfall = |trial: &&Trial| goal.shortfall(&goal.gauges(trial), limit, 0.0);
         let everything = || [baseline].into_iter().chain(options.iter().copied());
         let best = everything().find(|trial| goal.accepts(trial, limit)).unwrap_or_else(|| {
@@ -52,9 +55,12 @@ impl Tune<'_> {
             Findings { adjustment: everything().any(Trial::is_adjusted).then_some(LUCK_IS_OUT), ..Findings::default() };
         for (place, trial) in everything().enumerate() {
             let name = if place == 0 { "baseline".to_owned() } else { place.to_string() };
-            self.tabulate(&mut findings, &name, trial, limit, trial.picks == best.picks);
+            self.tabulate(&mut findings, &name, trial, limit, trial.picks == best.picks)?;
         }
+        let changed = self.changed(best)?;
+        findings.handout = Some(changed.handout(lab.seed()));
         let mut remarks = vec![self.answer(baseline, best, limit)];
+        remarks.extend((!best.picks.is_empty()).then(|| format!("For the scenario sheet: {}", changed.wording())));
         let undone =
             everything().filter(|trial| !goal.survives(trial)).filter_map(|trial| Some((trial, trial.replanned?)));
         remarks.extend(undone.map(|(trial, share)| {
@@ -77,12 +83,23 @@ impl Tune<'_> {
         findings.attachments.push(("tuned.toml", overlay(self.scenario, &self.changes(&best.picks), &remarks)));
         remarks.into_iter().for_each(|remark| findings.conclude(remark));
         if !best.picks.is_empty() {
-            findings.conclude("tuned.toml, among the reports, holds the change: give it to any command with --with.");
+            findings.conclude("tuned.toml, among the reports, holds the change: give it to any command with --with. sheet.html is the whole scenario, to print.");
         }
         Ok(findings)
     }
 
-    fn tabulate(&self, findings: &mut Findings, option: &str, trial: &Trial, draw_limit: f64, chosen: bool) {
+    fn changed(&self, trial: &Trial) -> Result<Changed<'_>, Error> {
+        Ok(Changed::new(self.scenario, &self.changes(&trial.picks), self.pairings.len() == 1)?)
+    }
+
+    fn tabulate(
+        &self,
+        findings: &mut Findings,
+        option: &str,
+        trial: &Trial,
+        draw_limit: f64,
+        chosen: bool,
+    ) -> Result<(), Error> {
         let (goal, total) = (&self.goal, trial.total());
         let start = Row::default().with("scenario", &*self.scenario.name).label("option", option);
         let row =
@@ -95,7 +112,7 @@ impl Tune<'_> {
             .with("draw_share", draw_share(trial));
         let row =
             row.with("target", goal.target).with("accepted", goal.accepts(trial, draw_limit)).with("chosen", chosen);
-        let row = row.with("replanned_share", trial.replanned);
+        let row = row.with("replanned_share", trial.replanned).at_the_end("wording", self.changed(trial)?.wording());
         findings.table("tune", "the options, confirmed on fresh games", Shape::Tune).push(row);
 
         for (condition, &moments) in goal.conditions.iter().zip(&trial.moments) {
@@ -112,6 +129,7 @@ impl Tune<'_> {
             let row = row.estimate(DECIDED, score.decided_share()).ending_in(share.map(|it| it.within(Z)));
             findings.table("tune_pairings", "each option in each pairing", Shape::TunePairings).push(row);
         }
+        Ok(())
     }
 
     fn answer(&self, baseline: &Trial, best: &Trial, draw_limit: f64) -> String {

@@ -1,11 +1,11 @@
 //! The search: probe each knob alone, guess at combinations, and race the promising ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Tune;
 use super::goal::draw_share;
 use super::model::{Model, Stop, stop_of, with_stop};
 use super::trial::{Ground, Pick, Picks, Trial};
+use super::{FINALISTS, Tune};
 use crate::error::Error;
 use crate::lab::Lab;
 
@@ -25,6 +25,9 @@ const MOST_PROPOSED: u64 = 16;
 const ANCHORS: usize = 6;
 /// How many of the leaders are followed up in a round, if they overshoot.
 const OVERSHOOTS: usize = 2;
+/// The most games that show whether a change is needed, and the most candidates that are tried so.
+const PADDING_GAMES: u64 = 2000;
+const MOST_TRIED_FOR_PADDING: usize = 16;
 const RACED: usize = 6;
 /// Two knobs are turned at once only among this many of the strongest.
 const STRONGEST: usize = 10;
@@ -38,6 +41,8 @@ pub(super) struct Search<'a> {
     lab: &'a Lab<'a>,
     ground: Ground,
     trials: BTreeMap<Picks, Trial>,
+    /// Candidates with a change that they do not need, or may not.
+    padded: BTreeSet<Picks>,
     /// Games left to play.
     budget: u64,
     /// Games that will be played after the search.
@@ -49,7 +54,8 @@ impl<'a> Search<'a> {
     pub(super) fn run(tune: &'a Tune<'a>, lab: &'a Lab<'a>, afterwards: u64) -> Result<Self, Error> {
         let ground = Ground { seed: lab.seed(), layouts: None };
         let budget = tune.search_games;
-        let mut search = Self { tune, lab, ground, trials: BTreeMap::new(), budget, afterwards, first_games: 0 };
+        let (trials, padded) = Default::default();
+        let mut search = Self { tune, lab, ground, trials, padded, budget, afterwards, first_games: 0 };
         let probes = search.ends(&Picks::new()).len() as f64 + 1.0;
         let most = FIRST_GAMES.1 * search.shares_aimed_at();
         search.first_games = ((budget as f64 * ENDS_SHARE / probes) as u64).clamp(FIRST_GAMES.0, most);
@@ -82,7 +88,39 @@ impl<'a> Search<'a> {
             search.play(&proposed, search.first_games)?;
             search.deepen(allowance)?;
         }
+        search.drop_padding()?;
         Ok(search)
+    }
+
+    /// Tries each finalist without each of its changes. One that does as well without one is no longer a candidate.
+    fn drop_padding(&mut self) -> Result<(), Error> {
+        self.lab.stage("seeing which changes are needed");
+        let mut tried = BTreeSet::new();
+        while let Some(picks) = self.finalists(FINALISTS).into_iter().find(|it| it.len() > 1 && !tried.contains(it)) {
+            let lesser: Vec<Picks> = picks.iter().map(|&(knob, _)| with_stop(&picks, knob, None)).collect();
+            let games = self.trials[&picks].games().min(PADDING_GAMES * self.shares_aimed_at());
+            for picks in &lesser {
+                let played = self.trials.get(picks).map_or(0, Trial::games);
+                if played < games {
+                    self.play(std::slice::from_ref(picks), games - played)?;
+                }
+            }
+            let (goal, whole) = (&self.tune.goal, &self.trials[&picks]);
+            let limit = goal.draw_limit(self.baseline());
+            let does_as_well = |other: &Trial| match goal.accepts(whole, limit) {
+                true => goal.accepts(other, limit),
+                false => self.shortfall(other, HOPE) <= self.shortfall(whole, -HOPE),
+            };
+            if lesser.iter().map(|it| &self.trials[it]).any(|it| it.fault.is_none() && does_as_well(it)) {
+                self.padded.insert(picks.clone());
+            }
+            tried.insert(picks);
+            if tried.len() == MOST_TRIED_FOR_PADDING {
+                let untried = self.trials.keys().filter(|it| it.len() > 1 && !tried.contains(*it));
+                self.padded.extend(untried.cloned());
+            }
+        }
+        Ok(())
     }
 
     fn shares_aimed_at(&self) -> u64 {
@@ -97,14 +135,20 @@ impl<'a> Search<'a> {
         self.trials.values().filter(|trial| trial.fault.is_none())
     }
 
-    /// The best few candidates that differ in their knobs and do not lean on draws, the best first.
+    /// The best few candidates that have no change in common and do not lean on draws, the best first.
     pub(crate) fn finalists(&self, count: usize) -> Vec<Picks> {
         let (goal, limit) = (&self.tune.goal, self.tune.goal.draw_limit(self.baseline()));
         let mut ranked = self.ranked(1.0);
+        ranked.retain(|picks| !self.padded.contains(picks));
         ranked.retain(|picks| picks.is_empty() || draw_share(&self.trials[picks]) <= limit);
         // The cost of size may have put a near miss ahead of a larger change that hits.
         ranked.sort_by_key(|picks| !goal.accepts(&self.trials[picks], limit));
-        let mut finalists = varied(ranked, 1, count, |_| true);
+        let mut finalists: Vec<Picks> = Vec::new();
+        for picks in varied(ranked, 1, usize::MAX, |_| true) {
+            if finalists.len() < count && !finalists.iter().flatten().any(|pick| picks.contains(pick)) {
+                finalists.push(picks);
+            }
+        }
         let good = finalists.iter().take_while(|picks| goal.accepts(&self.trials[*picks], limit)).count();
         finalists.truncate(if good == 0 { 2 } else { good });
         finalists

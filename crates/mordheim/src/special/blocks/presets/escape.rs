@@ -32,14 +32,18 @@ knobs! {
         /// Whether the side wins by moving models off a table edge.
         enabled: bool = false => Knob::rule(),
         /// The edge that it must leave by.
-        edge: Edge = Edge::North => Knob::harness(),
+        edge: Edge = Edge::North => Knob::harness()
+            .worded("The {side} wins by getting models off the {} edge."),
         /// Who must get off.
-        needs: Quota = Quota::Share => Knob::rule(),
+        needs: Quota = Quota::Share => Knob::rule()
+            .worded("{|Every one of his models that is not out of action must get off.}"),
         /// The share of the starting warband that must get off, rounded up.
         share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.1, 0.75).step(0.05)
-            .only_if("needs", &["share"]),
+            .only_if("needs", &["share"])
+            .worded("{} of the {side}'s starting warband, rounded up, must get off the table."),
         /// Whether animals count, both among the escapers and in the warband's size.
-        animals_count: bool = false => Knob::rule(),
+        animals_count: bool = false => Knob::rule()
+            .worded("Animals {count|do not count} towards an escape."),
         /// Whether those who have left still count in the size of the warband for Rout tests.
         count_for_rout: bool = true => Knob::reading().only_if("../rout.enabled", &["true"]),
         /// Whether Rout tests may be taken on the Leadership of a leader who has left.

@@ -1,0 +1,110 @@
+//! A scenario in words, for its players.
+
+use serde_json::{Map, Value as Json};
+use watchsim_settings::{Faults, Kind, Setting, Settings, Value, is_under};
+use watchsim_tabletop::Side;
+
+use crate::cell::Scenario;
+use crate::game::{Change, Contest};
+use crate::samples::GameTrace;
+
+/// Knobs of the simulation, which mean nothing at a table.
+const UNPRINTED: [&str; 7] = ["terrain", "verdict", "roles", "tunable", "not_simulated", "turn_limit", "pieces"];
+
+/// The heading for the knobs that lie in no table of their own.
+const GENERAL: &str = "the battle";
+
+#[derive(Clone, Debug)]
+pub struct Handout {
+    pub title: String,
+    pub description: String,
+    /// Each heading with its rules.
+    pub sections: Vec<(String, Vec<Sentence>)>,
+    /// The `start` event of a game, for the map.
+    pub start: Map<String, Json>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sentence {
+    pub text: String,
+    pub is_changed: bool,
+}
+
+/// A scenario with some changes, ready to be put into words.
+pub(crate) struct Changed<'a> {
+    scenario: &'a Scenario,
+    settings: Settings,
+    contest: Box<dyn Contest>,
+    /// Whether the words may count the forces' models.
+    has_own_forces: bool,
+}
+
+impl<'a> Changed<'a> {
+    pub(crate) fn new(scenario: &'a Scenario, changes: &[Change], has_own_forces: bool) -> Result<Self, Faults> {
+        let settings = scenario.settings.with_pairs("tune", changes)?;
+        Ok(Self { scenario, contest: scenario.game.prepare(&settings)?, settings, has_own_forces })
+    }
+
+    fn sentence(&self, knob: &Setting) -> Sentence {
+        let is_changed = self.scenario.settings.value(&knob.key) != Some(knob.value);
+        let text = knob.sentence(self.contest.share_in_models(&knob.key).filter(|_| self.has_own_forces));
+        // A rule that is taken away may have no words of its own.
+        let text = if text.is_empty() && is_changed { format!("`{}` is {}.", knob.key, knob.value) } else { text };
+        Sentence { text, is_changed }
+    }
+
+    /// The sentences that differ from the scenario's own.
+    pub(crate) fn wording(&self) -> String {
+        let knobs = self.settings.knobs();
+        let changed = knobs.iter().filter(|knob| self.scenario.settings.value(&knob.key) != Some(knob.value));
+        changed.map(|knob| self.sentence(knob).text).collect::<Vec<_>>().join(" ")
+    }
+
+    /// `knobs` are all of them.
+    fn is_printed(&self, knob: &Setting, knobs: &[Setting]) -> bool {
+        let (declared, is_default) = (&knob.declaration.knob, *knob.value == knob.declaration.default);
+        let is_nothing =
+            [Value::None, Value::List(Vec::new())].contains(knob.value) || knob.value.as_number() == Some(0.0);
+        let is_in = |tables: &[&str]| tables.iter().any(|table| is_under(&knob.key, table));
+        let has_words =
+            |table| knobs.iter().any(|it| is_under(&it.key, table) && it.declaration.knob.wording.is_some());
+        knob.in_force
+            && match (knob.key.strip_suffix(".enabled"), declared.wording) {
+                _ if self.scenario.settings.value(&knob.key) != Some(knob.value) => true,
+                (Some(table), wording) => !is_default && (wording.is_some() || !has_words(table)),
+                (None, Some(_)) => !(is_default && is_nothing),
+                _ if declared.shelf.is_some() || is_in(&UNPRINTED) || knob.key.contains(".tactics.") => false,
+                _ if is_in(self.scenario.game.core_tables()) => knob.changed,
+                _ if knob.declaration.key.contains('*') => !is_default,
+                _ if declared.kind == Kind::Rule || declared.kind == Kind::Reading && !knob.key.contains('.') => {
+                    !(is_default && (is_nothing || *knob.value == Value::Bool(false)))
+                }
+                _ => !is_default,
+            }
+    }
+
+    pub(crate) fn handout(&self, seed: u64) -> Handout {
+        let mut sections: Vec<(String, Vec<Sentence>)> = Vec::new();
+        let knobs = self.settings.knobs();
+        if let ([pairing], true) = (&self.contest.result_schema().pairings[..], self.has_own_forces) {
+            let [attacker, defender] = &pairing.forces.0;
+            let text = format!("These rules were tuned for {attacker} attacking {defender}.");
+            sections.push((GENERAL.to_owned(), vec![Sentence { text, is_changed: false }]));
+        }
+        for knob in knobs.iter().filter(|knob| self.is_printed(knob, &knobs)) {
+            let mut tables = knob.key.split('.').take(knob.key.matches('.').count());
+            let heading = tables.find(|&table| Side::named(table).is_none()).unwrap_or(GENERAL).replace('_', " ");
+            let place = sections.iter().position(|(known, _)| *known == heading).unwrap_or(sections.len());
+            sections.extend((place == sections.len()).then(|| (heading, Vec::new())));
+            sections[place].1.extend(Some(self.sentence(knob)).filter(|it| !it.text.is_empty()));
+        }
+        sections.retain(|(_, sentences)| !sentences.is_empty());
+        let start = GameTrace::of(&*self.contest, seed, 1).events.into_iter().next();
+        Handout {
+            title: self.settings.title().to_owned(),
+            description: self.settings.description().to_owned(),
+            sections,
+            start: start.map(|event| event.fields).unwrap_or_default(),
+        }
+    }
+}
