@@ -107,9 +107,10 @@ impl<'a> Search<'a> {
             }
             let (goal, whole) = (&self.tune.goal, &self.trials[&picks]);
             let limit = goal.draw_limit(self.baseline());
-            let does_as_well = |other: &Trial| match goal.accepts(whole, limit) {
-                true => goal.accepts(other, limit),
-                false => self.shortfall(other, HOPE) <= self.shortfall(whole, -HOPE),
+            // It was picked for its figure, so a change that does nothing may seem to do a little.
+            let doubt = if goal.accepts(whole, limit) { 0.5 } else { 1.5 };
+            let does_as_well = |other: &Trial| {
+                goal.accepts(other, limit) || self.shortfall(other, -doubt) <= self.shortfall(whole, doubt)
             };
             if lesser.iter().map(|it| &self.trials[it]).any(|it| it.fault.is_none() && does_as_well(it)) {
                 self.padded.insert(picks.clone());
