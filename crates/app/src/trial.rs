@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde_json::{Map, Value};
-use watchsim_lab::{BySide, Contest, Record, Route, Scenario, Side, counted};
+use watchsim_lab::{BySide, Record, Route, Scenario, Side, counted};
 use watchsim_settings::Faults;
 
 use crate::{App, Setup};
@@ -68,7 +68,7 @@ impl Trial {
         );
         warnings.extend(result_schema.not_simulated.iter().map(|it| format!("not simulated: {it}")));
         Ok(Self {
-            first_table: first_table(&*contest, seed),
+            first_table: contest.first_table(seed),
             routes: contest.routes(seed, 1),
             scenario,
             wins,
@@ -95,10 +95,4 @@ fn warnings_of_play(games: u64, wins: BySide<u64>, endings: &[EndingCount], ille
         format!("the players gave {illegal_orders} illegal orders, which is a fault in watchsim; `replay` shows them")
     });
     hopeless.chain(endless).chain(illegal).collect()
-}
-
-fn first_table(contest: &dyn Contest, seed: u64) -> Map<String, Value> {
-    let mut start = None;
-    contest.replay(seed, 1, &mut |event| start = start.take().or(Some(event.fields)));
-    start.unwrap_or_default()
 }

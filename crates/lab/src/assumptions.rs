@@ -91,7 +91,7 @@ impl Cell<'_> {
     fn qualifier(&self) -> String {
         const MOST_NAMED: usize = 4;
         let knobs = self.settings.knobs();
-        let changed = knobs.iter().filter(|it| it.in_force && self.scenario.settings.value(&it.key) != Some(it.value));
+        let changed = knobs.iter().filter(|it| it.in_force && it.differs_from(&self.scenario.settings));
         let changes = listed_up_to(MOST_NAMED, changed.map(|knob| format!("{}={}", knob.key, knob.value)));
         if changes.is_empty() { changes } else { format!("With {changes}: ") }
     }

@@ -158,6 +158,13 @@ pub trait Contest: Send + Sync {
     /// Plays the same game as [`Self::play`], and tells each of its events.
     fn replay(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event));
 
+    /// The `start` event of the first game.
+    fn first_table(&self, seed: u64) -> Map<String, Value> {
+        let mut start = None;
+        self.replay(seed, 1, &mut |event| start = start.take().or(Some(event.fields)));
+        start.unwrap_or_default()
+    }
+
     /// As [`Self::replay`], for the maps. A game may save time by giving no text, and only the events `start`,
     /// `deploy`, `arrive`, `move` and `out_of_action`.
     fn replay_positions(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {

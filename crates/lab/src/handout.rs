@@ -6,7 +6,6 @@ use watchsim_tabletop::Side;
 
 use crate::cell::Scenario;
 use crate::game::{Change, Contest};
-use crate::samples::GameTrace;
 
 /// Knobs of the simulation, which mean nothing at a table.
 const UNPRINTED: [&str; 7] = ["terrain", "verdict", "roles", "tunable", "not_simulated", "turn_limit", "pieces"];
@@ -46,7 +45,7 @@ impl<'a> Changed<'a> {
     }
 
     fn sentence(&self, knob: &Setting) -> Sentence {
-        let is_changed = self.scenario.settings.value(&knob.key) != Some(knob.value);
+        let is_changed = knob.differs_from(&self.scenario.settings);
         let text = knob.sentence(self.contest.share_in_models(&knob.key).filter(|_| self.has_own_forces));
         // A rule that is taken away may have no words of its own.
         let text = if text.is_empty() && is_changed { format!("`{}` is {}.", knob.key, knob.value) } else { text };
@@ -56,13 +55,13 @@ impl<'a> Changed<'a> {
     /// The sentences that differ from the scenario's own.
     pub(crate) fn wording(&self) -> String {
         let knobs = self.settings.knobs();
-        let changed = knobs.iter().filter(|knob| self.scenario.settings.value(&knob.key) != Some(knob.value));
+        let changed = knobs.iter().filter(|knob| knob.differs_from(&self.scenario.settings));
         changed.map(|knob| self.sentence(knob).text).collect::<Vec<_>>().join(" ")
     }
 
     /// `knobs` are all of them.
     fn is_printed(&self, knob: &Setting, knobs: &[Setting]) -> bool {
-        let (declared, is_default) = (&knob.declaration.knob, *knob.value == knob.declaration.default);
+        let (declared, is_default) = (&knob.declaration.knob, knob.is_default());
         let is_nothing =
             [Value::None, Value::List(Vec::new())].contains(knob.value) || knob.value.as_number() == Some(0.0);
         let is_in = |tables: &[&str]| tables.iter().any(|table| is_under(&knob.key, table));
@@ -70,7 +69,7 @@ impl<'a> Changed<'a> {
             |table| knobs.iter().any(|it| is_under(&it.key, table) && it.declaration.knob.wording.is_some());
         knob.in_force
             && match (knob.key.strip_suffix(".enabled"), declared.wording) {
-                _ if self.scenario.settings.value(&knob.key) != Some(knob.value) => true,
+                _ if knob.differs_from(&self.scenario.settings) => true,
                 (Some(table), wording) => !is_default && (wording.is_some() || !has_words(table)),
                 (None, Some(_)) => !(is_default && is_nothing),
                 _ if declared.shelf.is_some() || is_in(&UNPRINTED) || knob.key.contains(".tactics.") => false,
@@ -99,12 +98,11 @@ impl<'a> Changed<'a> {
             sections[place].1.extend(Some(self.sentence(knob)).filter(|it| !it.text.is_empty()));
         }
         sections.retain(|(_, sentences)| !sentences.is_empty());
-        let start = GameTrace::of(&*self.contest, seed, 1).events.into_iter().next();
         Handout {
             title: self.settings.title().to_owned(),
             description: self.settings.description().to_owned(),
             sections,
-            start: start.map(|event| event.fields).unwrap_or_default(),
+            start: self.contest.first_table(seed),
         }
     }
 }

@@ -18,6 +18,14 @@ pub struct Setting<'a> {
 }
 
 impl Setting<'_> {
+    pub fn is_default(&self) -> bool {
+        *self.value == self.declaration.default
+    }
+
+    pub fn differs_from(&self, other: &Settings) -> bool {
+        other.value(&self.key) != Some(self.value)
+    }
+
     /// Whether this is an optional key of a named table, such as a piece, that the table leaves out.
     pub fn is_omitted(&self) -> bool {
         self.declaration.key.contains('*') && *self.value == Value::None

@@ -140,15 +140,20 @@ fn truth(text: &str) -> Option<bool> {
     }
 }
 
+/// In lower case, with a hyphen for a minus sign or a dash.
+fn plain(text: &str) -> String {
+    text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-")
+}
+
 /// The number in a distance that is written in centimetres.
 fn centimetres(text: &str) -> Option<String> {
-    let text = text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-");
+    let text = plain(text);
     Some(["centimetres", "centimeters", "cm"].iter().find_map(|mark| text.strip_suffix(mark))?.trim_end().to_owned())
 }
 
 /// The text less its unit, and whether it had one.
 fn without_unit(text: &str, unit: Unit) -> Result<(String, bool), String> {
-    let text = text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-");
+    let text = plain(text);
     if let (Unit::Times, Some(factor)) = (unit, text.strip_prefix(['x', '\u{d7}'])) {
         return Ok((factor.trim().to_owned(), true));
     }

@@ -10,7 +10,7 @@ const AFTER_THE_GAME: [&str; 3] = ["experience", "loot", "reward"];
 
 pub(super) fn parts(settings: &Settings) -> Vec<Part> {
     let knobs = settings.knobs();
-    let is_changed = |key: &&str| knobs.iter().any(|it| it.key == *key && *it.value != it.declaration.default);
+    let is_changed = |key: &&str| knobs.iter().any(|it| it.key == *key && !it.is_default());
     let last_turn: Vec<&str> = ["at_turn_limit", "may_be_wiped_out"].into_iter().filter(is_changed).collect();
     let general = [
         Some(table()),

@@ -47,7 +47,7 @@ impl Game for OldWorld {
     }
 
     fn parts(&self, settings: &Settings) -> Vec<Part> {
-        let is_fixed = settings.knob("first_turn").is_ok_and(|knob| *knob.value != knob.declaration.default);
+        let is_fixed = settings.knob("first_turn").is_ok_and(|knob| !knob.is_default());
         let first_turn = is_fixed.then(|| Part::dropping("first_turn", "the first turn", ["first_turn"]));
         first_turn.into_iter().chain(Part::of_switches(settings)).collect()
     }
