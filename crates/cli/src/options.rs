@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use watchsim_app::{Question, Request, Setup};
-use watchsim_lab::Budget;
+use watchsim_lab::{Budget, Converter, Scenario, Units};
 use watchsim_settings::same_name;
 
 use crate::failure::Failure;
@@ -76,6 +76,8 @@ pub struct Play {
     /// Print all of a run's tables and the readings that it rests on
     #[arg(long, short)]
     pub verbose: bool,
+    #[command(flatten)]
+    pub units: UnitsOption,
     /// Show no progress or notes
     #[arg(long, short)]
     pub quiet: bool,
@@ -103,6 +105,27 @@ impl Play {
     pub fn budget_or(&self, default: Budget) -> Budget {
         let width = self.margin.map(Budget::Margin).or(self.precision.map(Budget::Precision));
         width.or(self.games).unwrap_or(default)
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct UnitsOption {
+    /// Give distances in `in` or `cm`
+    #[arg(long, value_name = "U", default_value = "in", value_parser = units)]
+    pub units: Units,
+}
+
+impl UnitsOption {
+    pub fn converter(self, scenarios: &[Scenario]) -> Converter {
+        Converter::new(self.units, scenarios.iter().map(|scenario| &scenario.settings))
+    }
+}
+
+fn units(text: &str) -> Result<Units, String> {
+    match &*text.trim().to_lowercase() {
+        "in" | "inch" | "inches" => Ok(Units::Inches),
+        "cm" | "centimetres" | "centimeters" => Ok(Units::Centimetres),
+        _ => Err("give `in` or `cm`".to_owned()),
     }
 }
 

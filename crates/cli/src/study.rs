@@ -174,8 +174,10 @@ impl Study<'_> {
         mut folder: Folder,
         invocation: &Invocation,
     ) -> (Result<(), Failure>, Result<(), Failure>) {
-        let late_notes = findings.notes.clone();
+        let converter = self.play.units.converter(&self.prepared.loaded.scenarios);
+        let late_notes: Vec<String> = findings.notes.iter().map(|note| converter.text(note)).collect();
         let mut findings = self.prepared.complete(findings, invocation.engine_revision);
+        converter.findings(&mut findings);
         findings.command = invocation.command_line();
         if findings.partial {
             let note = format!(

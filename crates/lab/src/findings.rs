@@ -8,6 +8,7 @@ use crate::game::Route;
 use crate::handout::Handout;
 use crate::samples::{GameTrace, Samples};
 use crate::table::{Shape, Table};
+use crate::units::Units;
 
 /// What a command found, and all that it rests on.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +34,8 @@ pub struct Findings {
     pub notes: Vec<String>,
     /// Play was interrupted, and these are the findings of the games finished.
     pub partial: bool,
+    /// Those of the distances in the texts and tables.
+    pub units: Units,
     pub version: &'static str,
     /// The revision of the engine that played the games.
     pub engine_revision: u32,

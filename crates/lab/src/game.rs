@@ -165,11 +165,8 @@ pub trait Contest: Send + Sync {
         start.unwrap_or_default()
     }
 
-    /// As [`Self::replay`], for the maps. A game may save time by giving no text, and only the events `start`,
-    /// `deploy`, `arrive`, `move` and `out_of_action`.
-    fn replay_positions(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {
-        self.replay(seed, game, tell);
-    }
+    /// Plays the same game as [`Self::play`], and tells what its maps show. A game with no table tells nothing.
+    fn marks(&self, _seed: u64, _game: u64, _tell: &mut dyn FnMut(Mark)) {}
 
     /// The name of the part of its [mix](Inventor::mix) that `side` plays in that game.
     fn drawn_plan(&self, _seed: u64, _game: u64, _side: Side) -> Option<String> {
@@ -180,6 +177,15 @@ pub trait Contest: Send + Sync {
     fn routes(&self, _seed: u64, _game: u64) -> Vec<Route> {
         Vec::new()
     }
+}
+
+/// What a game adds to the maps. Places are in inches from the west and south edges.
+pub enum Mark<'a> {
+    /// Makes the fields of the `start` event, which is slow.
+    Start(&'a dyn Fn() -> Map<String, Value>),
+    /// One straight leg of a move.
+    Walk(Side, [[f64; 2]; 2]),
+    Fall(Side, [f64; 2]),
 }
 
 /// Where a written plan sends one group.

@@ -35,6 +35,7 @@ mod summary;
 mod swept_knob;
 mod table;
 mod tally;
+mod units;
 mod warnings;
 mod words;
 
@@ -47,7 +48,7 @@ pub use experiments::{
     Aim, Compare, Explain, Exploit, Matchups, Sensitivity, Solve, SolveRequest, Sweep, Tune, TuneRequest,
 };
 pub use findings::{Assumptions, Conclusion, Findings, Performance, Setting, ShownPlan, Subject, Warning};
-pub use game::{Change, Contest, Effort, Event, Game, Inventor, Mixed, Plan, Route};
+pub use game::{Change, Contest, Effort, Event, Game, Inventor, Mark, Mixed, Plan, Route};
 pub use handout::{Handout, Sentence};
 pub use journal::{Checkpointer, Journal, Shard};
 pub use lab::{Experiment, Lab, Progress};
@@ -58,5 +59,6 @@ pub use result_schema::{Ending, MeasureId, Pairing, ResultSchema, Warrior};
 pub use samples::{GameTrace, HeatMaps, Layer, MapEvent, Samples};
 pub use stats::{Estimate, wilson};
 pub use table::{Datum, Shape, Table};
+pub use units::{Converter, Units};
 pub use watchsim_tabletop::{BySide, Measure, Scale, Sheet, Side, Symptom};
 pub use words::{counted, percent, points, thousands};

@@ -1,7 +1,7 @@
 //! The values that an experiment tries for a knob: those that its declaration offers, or those that the user lists.
 
 use watchsim_settings::{
-    DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, is_under, same_name, split_values,
+    DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, centimetres, is_under, same_name, split_values,
 };
 use watchsim_tabletop::Side;
 
@@ -9,6 +9,7 @@ use crate::cell::Scenario;
 use crate::error::refusal;
 use crate::game::Change;
 use crate::table::Datum;
+use crate::units;
 
 /// The most cells in an experiment.
 pub(crate) const MOST_CELLS: usize = 100_000;
@@ -209,9 +210,13 @@ fn lists_one_item_away(ty: &Type, items: &[Value]) -> Vec<Value> {
 
 /// The declared step, or else a round one that cuts `span` into about ten.
 fn step_of(knob: &Setting, span: f64) -> f64 {
-    const ROUND_STEPS: [f64; 13] = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 25.0, 50.0, 100.0, 500.0];
     let least = if *knob.declaration.ty.required() == Type::Number { span / 10.0 } else { (span / 10.0).max(1.0) };
-    knob.declaration.knob.step.or(ROUND_STEPS.into_iter().find(|&step| step >= least)).unwrap_or(least.round())
+    knob.declaration.knob.step.unwrap_or_else(|| round_step(least))
+}
+
+fn round_step(least: f64) -> f64 {
+    const ROUND_STEPS: [f64; 13] = [0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 25.0, 50.0, 100.0, 500.0];
+    ROUND_STEPS.into_iter().find(|&step| step >= least).unwrap_or(least.round())
 }
 
 /// Sums of decimal steps pick up binary dust.
@@ -244,7 +249,14 @@ fn steps_from(knob: &Setting) -> Vec<Value> {
 fn range(settings: &Settings, knob: &Setting, first: &str, rest: &str) -> Result<Vec<Value>, Fault> {
     let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step)));
     let ends = (settings.parse(&knob.key, first)?, settings.parse(&knob.key, last)?);
+    let is_metric = [first, last].into_iter().chain(step).any(|text| centimetres(text.trim()).is_some());
     let (from, to, spell): (f64, f64, Box<dyn Fn(f64) -> String>) = match ends {
+        (Value::Number(a), Value::Number(b)) if is_metric => {
+            if [first, last].into_iter().chain(step).any(|text| centimetres(text.trim()).is_none()) {
+                return Err(unplaced("the range mixes centimetres and inches", "write each, as in 90cm..150cm:15cm"));
+            }
+            (units::centimetres(a), units::centimetres(b), Box::new(|number| format!("{number}cm")))
+        }
         (Value::Dice(a), Value::Dice(b)) if (a.count, a.sides) == (b.count, b.sides) => {
             (a.bonus.into(), b.bonus.into(), Box::new(move |bonus| DiceExpr { bonus: bonus as i16, ..a }.to_string()))
         }
@@ -259,6 +271,7 @@ fn range(settings: &Settings, knob: &Setting, first: &str, rest: &str) -> Result
     let is_whole = *knob.declaration.ty.required() != Type::Number;
     let step = match step {
         None if is_whole && knob.declaration.knob.step.is_none() => 1.0,
+        None if is_metric => round_step((to - from).abs() / 10.0),
         None => step_of(knob, (to - from).abs()),
         Some(text) => parse_step(text).filter(|step| !is_whole || step.fract() == 0.0).ok_or_else(|| {
             unplaced(format!("`{text}` is not a step for this knob"), "give a number above 0, whole if its values are")
@@ -276,6 +289,7 @@ fn range(settings: &Settings, knob: &Setting, first: &str, rest: &str) -> Result
 }
 
 fn parse_step(text: &str) -> Option<f64> {
+    let text = centimetres(text.trim()).unwrap_or_else(|| text.to_owned());
     let text = text.trim().trim_end_matches(['"', '\u{201d}', '\u{2033}']).replace(',', ".");
     let step = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
     step.ok().filter(|step: &f64| step.is_finite() && *step > 0.0)

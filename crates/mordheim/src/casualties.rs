@@ -41,17 +41,11 @@ impl Casualties {
 
     pub(crate) fn measures(measures: &mut Measures) {
         let number = |turn: Option<Turn>| turn.map(|turn| u32::from(turn.0));
-        let turn = Measure::turn("first_blood_turn", "first_blood_turns", "Turn of first blood");
-        measures.add(turn.told_as("first blood is drawn"), move |it| number(it.casualties.first_blood.unzip().0));
-        let sides = Side::BOTH.map(Side::name);
-        let first = Measure::category("first_casualty", "first_casualties", "Who loses the first model", &sides);
-        measures.add(first.told_as("the VALUE loses the first model"), |it| Some(it.casualties.first_blood?.1 as u32));
-        let turn = Measure::turn("first_melee_turn", "first_melee_turns", "Turn of the first melee");
-        measures.add(turn.told_as("the first melee is fought"), move |it| number(it.casualties.first_melee));
+        measures.add(Measure::first_blood_turn(), move |it| number(it.casualties.first_blood.unzip().0));
+        measures.add(Measure::first_casualty(), |it| Some(it.casualties.first_blood?.1 as u32));
+        measures.add(Measure::first_melee_turn(), move |it| number(it.casualties.first_melee));
         for side in Side::BOTH {
-            let turn = Measure::turn_of_side(side, "leader_falls_turn", "leader_falls_turns", "Turn the leader fell");
-            let turn = turn.told_as(format!("the {side}'s leader falls"));
-            measures.add(turn, move |it| number(it.casualties.leaders[side]));
+            measures.add(Measure::leader_falls_turn(side), move |it| number(it.casualties.leaders[side]));
         }
         let causes: [(&str, Fallen); 3] = [
             ("shooting", |it| it.shot),
@@ -59,8 +53,7 @@ impl Casualties {
             ("other_causes", |it| ModelSet::SIDES - it.shot - it.struck),
         ];
         for (side, (cause, models)) in Side::BOTH.into_iter().flat_map(|side| causes.map(|cause| (side, cause))) {
-            let measure =
-                Measure::amount(&format!("{side}_out_by_{cause}"), Sheet::CASUALTY_CAUSES, &[side.name(), cause]);
+            let measure = Measure::out_by(side, cause);
             measures.add(measure, move |it| Some((it.out_of_action & models(&it.casualties)).of(side).len() as u32));
         }
         let places: [(&str, &str, Fallen); 3] = [

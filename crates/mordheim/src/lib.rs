@@ -48,7 +48,7 @@ pub use pairing::{Kit, Pairing};
 pub use player::{Action, Assignment, Charge, Charges, Illegal, Move, Pace, Player, Reason, Volley, Way};
 pub use referee::Referee;
 pub use region::Region;
-pub use replay::{Narrator, Positions, Replay, ReplayEvent, Scene};
+pub use replay::{Narrator, Replay, ReplayEvent, Scene, start_fields};
 pub use rules::effects::{Effect, OptionalAbility};
 pub use rules::exits::Exit;
 pub use scenario::Scenario;

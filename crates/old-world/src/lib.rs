@@ -12,6 +12,7 @@ mod artillery;
 mod battle;
 mod block;
 mod blow;
+mod casualties;
 mod charge;
 mod event;
 mod fight;
@@ -33,6 +34,7 @@ mod unit;
 mod victory;
 
 pub use army::Army;
+pub use casualties::Casualties;
 pub use event::{Entry, Event};
 pub use outcome::{Outcome, Service, Vacancy};
 pub use referee::LUCK_SUMS;

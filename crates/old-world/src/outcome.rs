@@ -3,6 +3,7 @@
 use serde::Serialize;
 use watchsim_tabletop::{BySide, Luck, Side};
 
+use crate::casualties::Casualties;
 use crate::tower::Clause;
 use crate::unit::MAX_UNITS;
 use crate::victory::{Ending, Points};
@@ -66,6 +67,7 @@ pub struct Outcome {
     pub model_turns: u32,
     /// Orders that the referee refused. The bundled players give none.
     pub refused_orders: u16,
+    pub casualties: Casualties,
     pub luck: Luck,
 }
 
@@ -86,6 +88,7 @@ impl Outcome {
             units: BySide::default(),
             model_turns: 0,
             refused_orders: 0,
+            casualties: Casualties::default(),
             luck: Luck::default(),
         }
     }

@@ -41,6 +41,7 @@ fn opening(findings: &Findings) -> Map<String, Value> {
         ("notes", json!(findings.notes)),
         ("partial", json!(findings.partial)),
         ("engine_revision", json!(findings.engine_revision)),
+        ("units", json!(findings.units)),
     ];
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }

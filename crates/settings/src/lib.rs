@@ -77,7 +77,7 @@ pub use library::{Library, MAX_FILE_BYTES, Memory, Source, decode, find_name};
 pub use listing::Setting;
 use names::fold_name;
 pub use names::{did_you_mean, is_under, printable, same_name, suggest};
-pub use parse::{split_assignment, split_assignments, split_list, split_values};
+pub use parse::{CENTIMETRES_TO_THE_INCH, centimetres, split_assignment, split_assignments, split_list, split_values};
 pub use schema::{Schema, Section};
 pub use settings::Settings;
 pub use value::{KnobType, Type, Value};

@@ -6,7 +6,7 @@ use crate::{DiceExpr, Fault, Item, Knob, Type, Unit, Value, fold_name, same_name
 /// No knob needs more, and products of such numbers stay finite in an `f32`.
 const LARGEST_NUMBER: f64 = 1e12;
 
-const CENTIMETRES_TO_THE_INCH: f64 = 2.54;
+pub const CENTIMETRES_TO_THE_INCH: f64 = 2.54;
 
 /// The marks and words that may follow a number. A longer one stands before any that it ends with.
 const UNIT_MARKS: &[(Unit, &[&str])] = &[
@@ -146,7 +146,7 @@ fn plain(text: &str) -> String {
 }
 
 /// The number in a distance that is written in centimetres.
-fn centimetres(text: &str) -> Option<String> {
+pub fn centimetres(text: &str) -> Option<String> {
     let text = plain(text);
     Some(["centimetres", "centimeters", "cm"].iter().find_map(|mark| text.strip_suffix(mark))?.trim_end().to_owned())
 }

@@ -108,3 +108,30 @@ impl Measure {
         Self { dead_rule: Some((symptom, sentence.into())), ..self }
     }
 }
+
+/// The measures of casualties that every game has under one name, from which the story of a batch is told.
+impl Measure {
+    pub fn first_blood_turn() -> Self {
+        Self::turn("first_blood_turn", "first_blood_turns", "Turn of first blood").told_as("first blood is drawn")
+    }
+
+    /// Its value is a [`Side`].
+    pub fn first_casualty() -> Self {
+        Self::category("first_casualty", "first_casualties", "Who loses the first model", &Side::BOTH.map(Side::name))
+            .told_as("the VALUE loses the first model")
+    }
+
+    pub fn first_melee_turn() -> Self {
+        Self::turn("first_melee_turn", "first_melee_turns", "Turn of the first melee")
+            .told_as("the first melee is fought")
+    }
+
+    pub fn leader_falls_turn(side: Side) -> Self {
+        Self::turn_of_side(side, "leader_falls_turn", "leader_falls_turns", "Turn the leader fell")
+            .told_as(format!("the {side}'s leader falls"))
+    }
+
+    pub fn out_by(side: Side, cause: &str) -> Self {
+        Self::amount(&format!("{side}_out_by_{cause}"), Sheet::CASUALTY_CAUSES, &[side.name(), cause])
+    }
+}

@@ -3,6 +3,7 @@
 mod mordheim;
 mod mordheim_parts;
 mod old_world;
+mod old_world_measures;
 
 use watchsim_lab::Game;
 

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use watchsim_lab::{
-    BySide, Change, Contest, Effort, Ending, Event, Game, Inventor, MeasureId, Mixed, Pairing, Part, Plan, Record,
+    BySide, Change, Contest, Effort, Ending, Event, Game, Inventor, Mark, MeasureId, Mixed, Pairing, Part, Plan, Record,
     ResultSchema, Route, Side, Warrior,
 };
 use watchsim_mordheim::rules::rout;
-use watchsim_mordheim::{self as mordheim, Measures, Positions, Replay, RuleType, Scenario};
+use watchsim_mordheim::{self as mordheim, Measures, Replay, RuleType, Scenario};
 use watchsim_settings::{Faults, Schema, Settings, is_under, same_name};
-use watchsim_tabletop::{Dice, Stream};
+use watchsim_tabletop::{Dice, Position, Stream};
 use watchsim_tactics::{self as tactics, Lineup};
+use watchsim_warriors::CombatEvent;
 
 /// The skirmish game.
 pub struct Mordheim {
@@ -263,7 +264,26 @@ impl Contest for Battle {
         sides.flat_map(|(side, routes)| routes.into_iter().map(move |it| route(side, it))).collect()
     }
 
-    fn replay_positions(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Event)) {
-        self.lineup.play(seed, game, Some(&mut Positions(|fields| tell(Event { fields, text: None }))));
+    fn marks(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Mark)) {
+        self.lineup.play(seed, game, Some(&mut Marks(tell)));
+    }
+}
+
+struct Marks<'a>(&'a mut dyn FnMut(Mark));
+
+impl mordheim::Observer for Marks<'_> {
+    fn see(&mut self, game: &mordheim::Game, event: mordheim::Event) {
+        let place = |position: Position| position.at.to_array().map(f64::from);
+        match event {
+            mordheim::Event::Start => self.0(Mark::Start(&|| mordheim::start_fields(game))),
+            mordheim::Event::Move { model, path, .. } => {
+                let Some(side) = model.owner() else { return };
+                path.windows(2).for_each(|leg| self.0(Mark::Walk(side, [leg[0], leg[1]].map(place))));
+            }
+            mordheim::Event::Combat(CombatEvent::OutOfAction { model, .. }) => {
+                model.owner().into_iter().for_each(|side| self.0(Mark::Fall(side, place(game.position(model)))));
+            }
+            _ => {}
+        }
     }
 }

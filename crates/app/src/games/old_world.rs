@@ -1,12 +1,13 @@
 //! Joins Warhammer: The Old World to the lab.
 
-use watchsim_lab::{
-    BySide, Contest, Ending, Event, Game, Measure, MeasureId, Pairing, Part, Plan, Record, ResultSchema, Sheet, Side,
-    Warrior,
-};
+use std::collections::BTreeMap;
+
+use watchsim_lab::{BySide, Contest, Ending, Event, Game, Mark, Pairing, Part, Plan, Record, ResultSchema, Side, Warrior};
 use watchsim_old_world as old_world;
-use watchsim_old_world::{Clause, NOT_SIMULATED, Outcome, Scenario, TACTICS_SHELF, Vacancy};
+use watchsim_old_world::{NOT_SIMULATED, Scenario, TACTICS_SHELF};
 use watchsim_settings::{Faults, Schema, Settings};
+
+use super::old_world_measures::Measures;
 
 pub(super) struct OldWorld;
 
@@ -26,7 +27,7 @@ impl Game for OldWorld {
         let warriors = Side::BOTH.into_iter().flat_map(units).collect();
         let mut result_schema = ResultSchema {
             pairings: vec![Pairing { forces: BySide::from_fn(|side| armies[side].name.clone()), warriors }],
-            endings: old_world::Ending::ALL.map(|ending| Ending::by_rule(ending.name())).to_vec(),
+            endings: old_world::Ending::ALL.map(ending).to_vec(),
             layouts: 1,
             tactics: BySide::from_fn(|side| settings.get(&format!("{side}.tactics.base"))),
             notes: notes(&scenario),
@@ -38,7 +39,7 @@ impl Game for OldWorld {
             let army = serde_json::to_value(&armies[side]).expect("an army is plain data");
             result_schema.contents.insert(self.force_key(side), army);
         }
-        let measures = Measures::declare(&mut result_schema);
+        let measures = Measures::declare(&mut result_schema, settings.get("tower.enabled"));
         Ok(Box::new(Battles { scenario, result_schema, measures }))
     }
 
@@ -60,6 +61,15 @@ impl Game for OldWorld {
         let plan = |name: String| Plan { changes: vec![(self.tactics_table(side), name.clone())], name };
         settings.library().names(TACTICS_SHELF).into_iter().map(plan).collect()
     }
+}
+
+fn ending(ending: old_world::Ending) -> Ending {
+    let words = match ending {
+        old_world::Ending::VictoryPoints => "he leads on Victory Points",
+        old_world::Ending::CrushingVictory => "he has twice the LOSER's Victory Points",
+        old_world::Ending::DrawOnPoints => "neither leads by enough Victory Points",
+    };
+    Ending { won: words.to_owned(), drawn: words.to_owned(), ..Ending::by_rule(ending.name()) }
 }
 
 fn notes(scenario: &Scenario) -> Vec<String> {
@@ -103,103 +113,25 @@ impl Contest for Battles {
             tell(Event::new(&entry, Some(self.scenario.narrate(&entry))));
         }
     }
-}
 
-struct Measures {
-    points: BySide<MeasureId>,
-    margin: MeasureId,
-    first_turn: MeasureId,
-    holder: MeasureId,
-    first_occupier: MeasureId,
-    occupied_turn: MeasureId,
-    changed_hands: [MeasureId; Vacancy::ALL.len()],
-    vacated: [MeasureId; Vacancy::ALL.len()],
-    break_turn: BySide<MeasureId>,
-    breaks: BySide<MeasureId>,
-    clauses: [MeasureId; Clause::ALL.len()],
-}
-
-impl Measures {
-    fn declare(result_schema: &mut ResultSchema) -> Self {
-        const HOLDERS: &[&str] = &["attacker", "defender", "nobody"];
-        let points = Sheet { stem: "victory_points", title: "Victory Points", label_columns: &["score"] };
-        let changes =
-            Sheet { stem: "tower_changes", title: "Changes in the Tower", label_columns: &["change", "cause"] };
-        let breaks = Sheet { stem: "breaks", title: "Units that Broke", label_columns: &["side"] };
-        let clauses = Sheet { stem: "clauses", title: "The Tower's clauses in play", label_columns: &["clause"] };
-        let by_cause = |result_schema: &mut ResultSchema, change: &str| {
-            Vacancy::ALL.map(|cause| {
-                result_schema.declare(Measure::amount(
-                    &format!("{change}_{}", cause.name()),
-                    changes,
-                    &[change, cause.name()],
-                ))
-            })
-        };
-        Self {
-            points: BySide::from_fn(|side| {
-                result_schema.declare(Measure::amount(&format!("{side}_points"), points, &[side.name()]))
-            }),
-            margin: result_schema.declare(Measure::amount("margin", points, &["attacker_margin"])),
-            first_turn: result_schema.declare(
-                Measure::category("first_turn", "first_turns", "Who had the first turn", &HOLDERS[..2])
-                    .told_as("the VALUE has the first turn"),
-            ),
-            holder: result_schema.declare(Measure::category(
-                "holder",
-                "tower_holders",
-                "Who holds the Tower at the end",
-                HOLDERS,
-            )),
-            first_occupier: result_schema.declare(Measure::category(
-                "first_occupier",
-                "first_occupiers",
-                "Who occupied the Tower first",
-                HOLDERS,
-            )),
-            occupied_turn: result_schema.declare(
-                Measure::turn("occupied_turn", "occupied_turns", "Turn the Tower was first occupied")
-                    .told_as("the Tower is occupied"),
-            ),
-            changed_hands: by_cause(result_schema, "changed_hands"),
-            vacated: by_cause(result_schema, "vacated"),
-            break_turn: BySide::from_fn(|side| {
-                result_schema.declare(
-                    Measure::turn_of_side(side, "break_turn", "break_turns", "Turn a unit first Broke")
-                        .told_as(format!("one of the {side}'s units Breaks")),
-                )
-            }),
-            breaks: BySide::from_fn(|side| {
-                result_schema.declare(Measure::amount(&format!("{side}_breaks"), breaks, &[side.name()]))
-            }),
-            clauses: Clause::ALL.map(|clause| {
-                result_schema.declare(Measure::amount(&format!("clause_{}", clause.name()), clauses, &[clause.name()]))
-            }),
-        }
-    }
-
-    fn record(&self, outcome: &Outcome, record: &mut Record) {
-        let or_nobody = |side: Option<Side>| side.map_or(2, |side| side as i32);
-        let points = BySide::from_fn(|side| outcome.points[side].total() as i32);
-        record.set(self.margin, points[Side::Attacker] - points[Side::Defender]);
-        record.set(self.first_turn, outcome.first_turn as i32);
-        record.set(self.holder, or_nobody(outcome.holder));
-        record.set(self.first_occupier, or_nobody(outcome.first_occupied.map(|(_, side)| side)));
-        if let Some((round, _)) = outcome.first_occupied {
-            record.set(self.occupied_turn, round);
-        }
-        for side in Side::BOTH {
-            record.set(self.points[side], points[side]);
-            record.set(self.breaks[side], outcome.breaks[side]);
-            if let Some(round) = outcome.first_break[side] {
-                record.set(self.break_turn[side], round);
+    fn marks(&self, seed: u64, game: u64, tell: &mut dyn FnMut(Mark)) {
+        let mut places = BTreeMap::new();
+        for entry in self.scenario.replay(seed, game) {
+            match entry.event {
+                old_world::Event::Start { .. } => tell(Mark::Start(&|| Event::new(&entry, None).fields)),
+                old_world::Event::Deploy { model, pose }
+                | old_world::Event::Casualties { model, pose, .. }
+                | old_world::Event::EnterTower { model, pose } => _ = places.insert(model.index(), pose.at),
+                old_world::Event::Move { model, path, pose, .. } => {
+                    places.insert(model.index(), pose.at);
+                    tell(Mark::Walk(model.side(), path.map(|[x, y, _]| [x, y])));
+                }
+                old_world::Event::OutOfAction { model, .. } => {
+                    let [x, y, _] = places[&model.index()];
+                    tell(Mark::Fall(model.side(), [x, y]));
+                }
+                _ => {}
             }
-        }
-        let measures = self.changed_hands.iter().chain(&self.vacated).chain(&self.clauses);
-        for (&measure, &count) in
-            measures.zip(outcome.changed_hands.iter().chain(&outcome.vacated).chain(&outcome.clauses))
-        {
-            record.set(measure, count);
         }
     }
 }

@@ -14,7 +14,7 @@ use super::duel::Rules;
 use super::{new, plan, trial};
 use crate::failure::Failure;
 use crate::host::Host;
-use crate::options::{Threads, game_count};
+use crate::options::{Threads, UnitsOption, game_count};
 
 /// Is this file sound, and what is in it?
 #[derive(Args)]
@@ -44,6 +44,8 @@ pub struct Check {
     svg: Option<PathBuf>,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten)]
+    units: UnitsOption,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -90,7 +92,7 @@ impl Check {
 
     fn trial(&self, host: &Host, scenario: &str, setup: &Setup, svg: Option<&Path>) -> Result<Verdict, Failure> {
         let (games, seed) = (self.games.unwrap_or(trial::GAMES), self.seed.unwrap_or(1));
-        self.threads.pool()?.install(|| trial::check(host, scenario, setup, games, seed, svg))
+        self.threads.pool()?.install(|| trial::check(host, scenario, setup, games, seed, svg, self.units))
     }
 
     fn refuse_tactics_flags(&self, what: &str) -> Result<(), Failure> {

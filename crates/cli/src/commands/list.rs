@@ -2,12 +2,13 @@
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
+use watchsim_lab::Converter;
 use watchsim_report::{aligned, paragraph};
 use watchsim_settings::{Declaration, Faults, Library, Setting, Table, Unit, is_under, same_name, suggest};
 
 use crate::failure::Failure;
 use crate::host::Host;
-use crate::options::SetupOptions;
+use crate::options::{SetupOptions, UnitsOption};
 
 /// What is there?
 #[derive(Args)]
@@ -31,6 +32,8 @@ pub struct List {
     json: bool,
     #[command(flatten)]
     setup: SetupOptions,
+    #[command(flatten)]
+    units: UnitsOption,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -106,7 +109,9 @@ impl List {
         knobs.retain(|knob| self.all || knob.in_force);
         knobs.retain(|knob| self.under.is_empty() || self.under.iter().any(|table| is_under(&knob.key, table)));
         let columns = &["key", "value", "kind", "values", "meaning"];
-        Ok(Listing { stem: "knobs".to_owned(), columns, rows: knobs.iter().map(knob_row).chain(unused).collect() })
+        let converter = self.units.converter(&loaded.scenarios);
+        let rows = knobs.iter().map(|knob| knob_row(knob, &converter)).chain(unused).collect();
+        Ok(Listing { stem: "knobs".to_owned(), columns, rows })
     }
 }
 
@@ -116,10 +121,10 @@ fn unused_row(declared: &Declaration) -> Vec<String> {
     vec![declared.key.replace('*', "NAME"), declared.default.to_string(), kind, values, meaning]
 }
 
-fn knob_row(knob: &Setting) -> Vec<String> {
+fn knob_row(knob: &Setting, converter: &Converter) -> Vec<String> {
     let (values, meaning) = values_and_meaning(knob.declaration);
     let kind = format!("{}{}", knob.declaration.knob.kind, if knob.in_force { "" } else { ", out of force" });
-    vec![knob.key.clone(), knob.value.to_string(), kind, values, meaning]
+    vec![knob.key.clone(), converter.value(&knob.key, &knob.value.to_string()), kind, values, meaning]
 }
 
 pub fn values_and_meaning(declared: &Declaration) -> (String, String) {

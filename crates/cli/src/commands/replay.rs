@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use watchsim_app::Prepared;
-use watchsim_lab::{Contest, Event, GameTrace};
+use watchsim_lab::{Contest, Converter, Event, GameTrace, Units};
 use watchsim_report::{MOST_REPLAYS, replay_page};
 
 use super::run::Run;
 use crate::failure::Failure;
 use crate::host::Host;
-use crate::options::{SetupOptions, game_count};
+use crate::options::{SetupOptions, UnitsOption, game_count};
 use crate::study::command_line;
 
 /// What happened in that game?
@@ -44,6 +44,8 @@ pub struct Replay {
     quiet: bool,
     #[command(flatten)]
     setup: SetupOptions,
+    #[command(flatten)]
+    units: UnitsOption,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -88,8 +90,13 @@ impl Replay {
                 host.tell(&format!("note: not simulated: {}", result_schema.not_simulated.join("; ")));
             }
         }
-        if let Format::Html = self.format {
-            return host.print(&self.page(host, &scenario.name, &*contest)?);
+        let converter = self.units.converter(&loaded.scenarios);
+        match self.format {
+            Format::Html => return host.print(&self.page(host, &scenario.name, &*contest, &converter)?),
+            Format::Jsonl if self.units.units != Units::Inches => {
+                return Err(Failure::of_flag("--units", "events are always in inches", "leave it out"));
+            }
+            _ => {}
         }
         for game in self.game.clone() {
             let mut told = String::new();
@@ -98,17 +105,18 @@ impl Replay {
                 told = format!("{gap}Game {game} of {}, seed {}\n", scenario.name, self.seed);
             }
             contest.replay(self.seed, game, &mut |event| told.extend(self.line(game, event)));
-            host.print(&told)?;
+            host.print(&converter.text(&told))?;
         }
         Ok(())
     }
 
-    fn page(&self, host: &Host, scenario: &str, contest: &dyn Contest) -> Result<String, Failure> {
+    fn page(&self, host: &Host, scenario: &str, contest: &dyn Contest, converter: &Converter) -> Result<String, Failure> {
         if self.game.end() - self.game.start() >= MOST_REPLAYS {
             let cause = format!("a page holds at most {MOST_REPLAYS} games");
             return Err(Failure::of_flag("--game", cause, "name a shorter range, or use --format jsonl"));
         }
-        let traces: Vec<GameTrace> = self.game.clone().map(|game| GameTrace::of(contest, self.seed, game)).collect();
+        let mut traces: Vec<GameTrace> = self.game.clone().map(|game| GameTrace::of(contest, self.seed, game)).collect();
+        traces.iter_mut().for_each(|trace| converter.trace(trace));
         let command = command_line(host.arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
         Ok(replay_page(scenario, contest.result_schema(), &traces, self.seed, &command))
     }

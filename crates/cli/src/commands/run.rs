@@ -30,7 +30,7 @@ pub struct Run {
     per_game: bool,
     /// Repeat the run that this manifest.json records, with its settings and files as they were then
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "games", "margin", "precision", "seed"])]
-    #[arg(conflicts_with_all = ["attacker", "defender", "warbands", "with", "set", "ask"])]
+    #[arg(conflicts_with_all = ["attacker", "defender", "warbands", "with", "set", "ask", "units"])]
     manifest: Option<PathBuf>,
     #[command(flatten)]
     setup: SetupOptions,
@@ -47,8 +47,8 @@ impl Run {
         if self.per_game && !stored.per_game {
             recalled.arguments.insert(1, "--per-game".to_owned());
         }
-        let Play { games, margin, precision, seed, .. } = stored.play;
-        let play = Play { games, margin, precision, seed, recalled: Some(recalled), ..self.play };
+        let Play { games, margin, precision, seed, units, .. } = stored.play;
+        let play = Play { games, margin, precision, seed, units, recalled: Some(recalled), ..self.play };
         Self { per_game: self.per_game || stored.per_game, play, ..self }.conduct(host, &prepared)
     }
 

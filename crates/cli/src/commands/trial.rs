@@ -12,6 +12,7 @@ use super::check::Verdict;
 use super::new::draft;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::options::UnitsOption;
 
 /// Enough that a side which wins one game in twenty all but surely wins one of these.
 pub const GAMES: u64 = 200;
@@ -39,6 +40,7 @@ pub fn check(
     games: u64,
     seed: u64,
     svg: Option<&Path>,
+    units: UnitsOption,
 ) -> Result<Verdict, Failure> {
     if svg.is_some_and(|path| !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("svg"))) {
         return Err(Failure::of_flag(
@@ -47,7 +49,9 @@ pub fn check(
             "end the name in .svg",
         ));
     }
-    let trial = Trial::play(&host.app, name, setup, games, seed)?;
+    let mut trial = Trial::play(&host.app, name, setup, games, seed)?;
+    let converter = units.converter(std::slice::from_ref(&trial.scenario));
+    converter.start(&mut trial.first_table);
     let (settings, title) = (&trial.scenario.settings, trial.scenario.settings.title());
     let path: PathBuf = svg.map_or_else(|| host.reports.join(format!("{}.svg", settings.name())), Path::to_owned);
     let drawing = watchsim_report::table_svg(title, &trial.first_table, &trial.routes);
@@ -68,5 +72,5 @@ pub fn check(
         "{title} can be played. Of {all} the attacker won {attacker_wins}, the defender {defender_wins}, and \
          {draws} were drawn.\n\n{table}\n{drawn}"
     );
-    Ok(Verdict { facts, text, warnings: trial.warnings })
+    Ok(Verdict { facts, text, warnings: trial.warnings.iter().map(|it| converter.text(it)).collect() })
 }

@@ -56,12 +56,12 @@ fn killing(measured: &Measured, games: u64) -> Option<String> {
 
 fn where_and_when(measured: &Measured, games: u64) -> Option<String> {
     let &(place, share) = shares(measured, Sheet::CASUALTY_PLACES).first()?;
-    let when = |name: &str, what: &str| {
-        let (_, turns) = measured.iter().find(|(measure, _)| measure.name == name)?;
+    let when = |wanted: Measure, what: &str| {
+        let (_, turns) = measured.iter().find(|(measure, _)| measure.name == wanted.name)?;
         let median = turns.median().filter(|_| 2 * turns.total().games() >= games);
         Some(median.map_or(format!("no {what}"), |turn| format!("{what} in turn {turn}")))
     };
-    let times = [when("first_blood_turn", "first blood"), when("first_melee_turn", "melee")];
+    let times = [when(Measure::first_blood_turn(), "first blood"), when(Measure::first_melee_turn(), "melee")];
     Some(format!("{} fall {place}; a typical game has {}.", whole_percent(share), listed(times.into_iter().flatten())))
 }
 

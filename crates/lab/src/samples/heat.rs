@@ -1,11 +1,11 @@
-//! Where models walk, cross and fall, counted on a grid from the events that every game has.
+//! Where models walk, cross and fall, counted on a grid.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 use watchsim_tabletop::Side;
 
-use crate::game::Contest;
+use crate::game::{Contest, Mark};
 
 /// A table wider than this many inches gets larger squares.
 const MOST_SQUARES: f64 = 60.0;
@@ -21,10 +21,10 @@ pub enum MapEvent {
 }
 
 /// Counts over a sample of games.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct HeatMaps {
     pub games: u64,
-    /// A `start` event with only the terrain, zones and tokens that were the same in all the games.
+    /// A `start` event with only the terrain, zones and tokens that were the same in all the games that gave theirs.
     pub start: Map<String, Value>,
     /// Those with anything in them.
     pub layers: Vec<Layer>,
@@ -42,63 +42,43 @@ pub struct Layer {
 
 type Place = [f64; 2];
 
-/// What one game adds to the heat maps.
-#[derive(Default)]
-pub(super) struct Footprint {
-    start: Map<String, Value>,
+/// The squares of one scenario's table.
+pub(super) struct Grid {
     table: Place,
     /// How far north the middle of each river is.
     rivers: Vec<f64>,
-    /// Each model's side, and its place once it has one.
-    models: BTreeMap<u64, (Side, Option<Place>)>,
+}
+
+/// What one game adds to the heat maps.
+#[derive(Default)]
+pub(super) struct Footprint {
+    start: Option<Map<String, Value>>,
     marks: Vec<(MapEvent, Side, [u16; 2])>,
 }
 
-impl Footprint {
-    pub(super) fn of(contest: &dyn Contest, seed: u64, game: u64) -> Self {
-        let mut trace = Self::default();
-        contest.replay_positions(seed, game, &mut |event| _ = trace.see(event.fields));
-        trace
-    }
-
-    /// An event with `at` puts its model there, unless it has a `target`: then that is where a shot fell.
-    /// `None` if the event lacks what its name promises, or is about no model.
-    fn see(&mut self, event: Map<String, Value>) -> Option<()> {
-        let name = event.get("event")?.as_str()?;
-        if name == "start" {
-            return self.begin(event);
-        }
-        let (side, at) = self.models.get_mut(&event.get("model")?.as_u64()?)?;
-        let side = *side;
-        match name {
-            "out_of_action" => {
-                let at = (*at)?;
-                self.mark(MapEvent::Fall, side, at);
-            }
-            "move" => {
-                let path: Vec<Place> = event.get("path")?.as_array()?.iter().filter_map(place).collect();
-                *at = path.last().copied();
-                path.windows(2).for_each(|leg| self.walk(side, leg[0], leg[1]));
-            }
-            _ if event.contains_key("target") => {}
-            _ => *at = place(event.get("at")?),
-        }
-        Some(())
-    }
-
-    fn begin(&mut self, mut start: Map<String, Value>) -> Option<()> {
+impl Grid {
+    /// `None` if the `start` event has no table.
+    pub(super) fn of(start: &Map<String, Value>) -> Option<Self> {
         let table = start.get("table")?;
-        self.table = [table["width"].as_f64()?, table["depth"].as_f64()?];
-        let rivers = list(&start, "terrain").iter().filter(|piece| piece["kind"] == "river");
-        self.rivers = rivers.filter_map(|river| river["y"].as_f64()).collect();
-        let model = |model: &Value| {
-            let side = Side::BOTH.into_iter().find(|side| model["side"] == side.name())?;
-            Some((model["id"].as_u64()?, (side, None)))
-        };
-        self.models = list(&start, "models").iter().filter_map(model).collect();
-        start.remove("models");
-        self.start = start;
-        Some(())
+        let rivers = list(start, "terrain").iter().filter(|piece| piece["kind"] == "river");
+        Some(Self {
+            table: [table["width"].as_f64()?, table["depth"].as_f64()?],
+            rivers: rivers.filter_map(|river| river["y"].as_f64()).collect(),
+        })
+    }
+
+    pub(super) fn footprint(&self, contest: &dyn Contest, seed: u64, game: u64, with_start: bool) -> Footprint {
+        let mut footprint = Footprint::default();
+        contest.marks(seed, game, &mut |mark| self.see(mark, with_start, &mut footprint));
+        footprint
+    }
+
+    fn see(&self, mark: Mark, with_start: bool, footprint: &mut Footprint) {
+        match mark {
+            Mark::Start(fields) => footprint.start = with_start.then(fields),
+            Mark::Walk(side, [from, to]) => self.walk(side, from, to, footprint),
+            Mark::Fall(side, at) => footprint.marks.push((MapEvent::Fall, side, self.square_at(MapEvent::Fall, at))),
+        }
     }
 
     /// Falls are too rare for fine squares. Crossings need them, to tell a bridge from the water beside it.
@@ -111,11 +91,7 @@ impl Footprint {
         [0, 1].map(|axis| (at[axis].min(self.table[axis] - 1e-6) / self.square(event)) as u16)
     }
 
-    fn mark(&mut self, event: MapEvent, side: Side, at: Place) {
-        self.marks.push((event, side, self.square_at(event, at)));
-    }
-
-    fn walk(&mut self, side: Side, from: Place, to: Place) {
+    fn walk(&self, side: Side, from: Place, to: Place, footprint: &mut Footprint) {
         let along = |share: f64| [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
         let longer = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
         let strides = (2.0 * longer / self.square(MapEvent::Walk)).ceil() as u32;
@@ -123,17 +99,14 @@ impl Footprint {
         for stride in 1..=strides {
             let square = self.square_at(MapEvent::Walk, along(f64::from(stride) / f64::from(strides)));
             if std::mem::replace(&mut last, square) != square {
-                self.marks.push((MapEvent::Walk, side, square));
+                footprint.marks.push((MapEvent::Walk, side, square));
             }
         }
         if let Some(&middle) = self.rivers.iter().find(|&&middle| (from[1] < middle) != (to[1] < middle)) {
-            self.mark(MapEvent::Cross, side, [along((middle - from[1]) / (to[1] - from[1]))[0], middle]);
+            let at = [along((middle - from[1]) / (to[1] - from[1]))[0], middle];
+            footprint.marks.push((MapEvent::Cross, side, self.square_at(MapEvent::Cross, at)));
         }
     }
-}
-
-fn place(point: &Value) -> Option<Place> {
-    Some([point.get(0)?.as_f64()?, point.get(1)?.as_f64()?])
 }
 
 fn list<'a>(start: &'a Map<String, Value>, key: &str) -> &'a [Value] {
@@ -141,22 +114,23 @@ fn list<'a>(start: &'a Map<String, Value>, key: &str) -> &'a [Value] {
 }
 
 impl HeatMaps {
-    /// `None` if the game has no table.
-    pub(super) fn begin(first: &Footprint) -> Option<Self> {
-        (!first.start.is_empty()).then(|| Self { games: 0, start: first.start.clone(), layers: Vec::new() })
-    }
-
-    pub(super) fn add(&mut self, game: &Footprint) {
+    pub(super) fn add(&mut self, grid: &Grid, game: Footprint) {
         self.games += 1;
-        for key in ["terrain", "zones", "tokens"] {
-            let fixed = list(&self.start, key).iter().filter(|thing| list(&game.start, key).contains(thing));
-            self.start.insert(key.to_owned(), fixed.cloned().collect());
+        match game.start {
+            Some(start) if self.start.is_empty() => self.start = start,
+            Some(start) => {
+                for key in ["terrain", "zones", "tokens"] {
+                    let fixed = list(&self.start, key).iter().filter(|thing| list(&start, key).contains(thing));
+                    self.start.insert(key.to_owned(), fixed.cloned().collect());
+                }
+            }
+            None => {}
         }
-        for &(event, side, square) in &game.marks {
+        for (event, side, square) in game.marks {
             let place =
                 self.layers.binary_search_by_key(&(event, side), |it| (it.event, it.side)).unwrap_or_else(|place| {
                     self.layers
-                        .insert(place, Layer { event, side, square: game.square(event), counts: BTreeMap::new() });
+                        .insert(place, Layer { event, side, square: grid.square(event), counts: BTreeMap::new() });
                     place
                 });
             *self.layers[place].counts.entry(square).or_default() += 1;
@@ -170,26 +144,24 @@ mod tests {
 
     use super::*;
 
-    /// A model walks 3" north from (4.5, 2.5), over a river at 4", and falls. A wood stands at `wood`.
-    fn trace(wood: f64) -> Footprint {
-        let terrain = json!([{ "kind": "river", "y": 4.0 }, { "kind": "wood", "y": wood }]);
-        let models = json!([{ "id": 7, "side": "defender" }]);
-        let mut trace = Footprint::default();
-        for event in [
-            json!({ "event": "start", "table": { "width": 12, "depth": 12 }, "terrain": terrain, "models": models }),
-            json!({ "event": "deploy", "model": 7, "at": [4.5, 2.5, 0] }),
-            json!({ "event": "move", "model": 7, "path": [[4.5, 2.5, 0], [4.5, 3.7, 0], [4.5, 5.5, 0]] }),
-            json!({ "event": "lob", "model": 7, "target": 1, "at": [0, 0, 0] }),
-            json!({ "event": "out_of_action", "model": 7 }),
-        ] {
-            trace.see(event.as_object().unwrap().clone());
-        }
-        trace
-    }
-
+    /// In each game a model walks 3" north from (4.5, 2.5), over a river at 4", and falls. A wood stands so far north.
     fn maps(woods: [f64; 2]) -> HeatMaps {
-        let mut maps = HeatMaps::begin(&trace(woods[0])).unwrap();
-        woods.into_iter().for_each(|wood| maps.add(&trace(wood)));
+        let mut maps = HeatMaps::default();
+        for wood in woods {
+            let terrain = json!([{ "kind": "river", "y": 4.0 }, { "kind": "wood", "y": wood }]);
+            let start = json!({ "table": { "width": 12, "depth": 12 }, "terrain": terrain });
+            let start = || start.as_object().unwrap().clone();
+            let (grid, mut footprint) = (Grid::of(&start()).unwrap(), Footprint::default());
+            for mark in [
+                Mark::Start(&start),
+                Mark::Walk(Side::Defender, [[4.5, 2.5], [4.5, 3.7]]),
+                Mark::Walk(Side::Defender, [[4.5, 3.7], [4.5, 5.5]]),
+                Mark::Fall(Side::Defender, [4.5, 5.5]),
+            ] {
+                grid.see(mark, true, &mut footprint);
+            }
+            maps.add(&grid, footprint);
+        }
         maps
     }
 

@@ -5,7 +5,7 @@ mod traces;
 
 use rayon::prelude::*;
 
-use self::heat::Footprint;
+use self::heat::Grid;
 pub use self::heat::{HeatMaps, Layer, MapEvent};
 pub use self::traces::GameTrace;
 use crate::cell::Cell;
@@ -19,7 +19,7 @@ use crate::tally::Tally;
 const GAMES_PER_MAPPED: u64 = 10;
 const FEWEST_MAPPED: u64 = 24;
 const MOST_MAPPED: u64 = 1000;
-/// Games to watch are picked from so many.
+/// Games to watch are picked from so many, and the terrain that never moves is told from theirs.
 const MOST_CANDIDATES: u64 = 40;
 /// How many games' footprints are held at once.
 const CHUNK: u64 = 50;
@@ -39,20 +39,22 @@ impl Lab<'_> {
         let (contest, seed, games) = (self.contest(cell)?, self.seed(), tally.score().games());
         let pairings = cell.result_schema.pairings.len();
         let mapped = ((games / GAMES_PER_MAPPED).clamp(FEWEST_MAPPED, MOST_MAPPED) * pairings as u64).min(games);
+        let grid = Grid::of(&contest.first_table(seed));
+        let mapped = if grid.is_some() { mapped } else { mapped.min(MOST_CANDIDATES) };
         let sample = |game: u64| {
             let mut record = Record::new(&cell.result_schema);
             if game <= MOST_CANDIDATES || pairings > 1 {
                 contest.play(seed, game, &mut record);
             }
-            (game, record, Footprint::of(&*contest, seed, game))
+            (game, record, grid.as_ref().map(|grid| grid.footprint(&*contest, seed, game, game <= MOST_CANDIDATES)))
         };
-        let (mut maps, mut candidates) = (vec![None; pairings], Vec::new());
+        let (mut maps, mut candidates) = (vec![None::<HeatMaps>; pairings], Vec::new());
         for first in (1..=mapped).step_by(CHUNK as usize) {
             let chunk: Vec<_> = (first..=mapped.min(first + CHUNK - 1)).into_par_iter().map(sample).collect();
             for (game, record, footprint) in chunk {
-                let own: &mut Option<HeatMaps> = &mut maps[record.pairing];
-                *own = own.take().or_else(|| HeatMaps::begin(&footprint));
-                own.iter_mut().for_each(|maps| maps.add(&footprint));
+                if let Some((grid, footprint)) = grid.as_ref().zip(footprint) {
+                    maps[record.pairing].get_or_insert_default().add(grid, footprint);
+                }
                 candidates.extend((game <= MOST_CANDIDATES).then_some((game, record)));
             }
         }

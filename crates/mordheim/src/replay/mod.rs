@@ -11,7 +11,6 @@ mod scene;
 mod script;
 
 use serde_json::{Map, Value};
-use watchsim_warriors::CombatEvent;
 
 pub(crate) use self::fields::{by_side, id, party, point, rounded};
 pub use self::narration::Narrator;
@@ -63,18 +62,7 @@ impl Replay {
     }
 }
 
-/// Hands on the fields of only those events that say where models are, which is much quicker than a [`Replay`].
-pub struct Positions<F>(pub F);
-
-impl<F: FnMut(Map<String, Value>)> Observer for Positions<F> {
-    fn see(&mut self, game: &Game, event: Event) {
-        if let Event::Start
-        | Event::Deploy { .. }
-        | Event::Arrive { .. }
-        | Event::Move { .. }
-        | Event::Combat(CombatEvent::OutOfAction { .. }) = event
-        {
-            self.0(fields::of(game, event));
-        }
-    }
+/// The fields of a game's `start` event.
+pub fn start_fields(game: &Game) -> Map<String, Value> {
+    fields::of(game, Event::Start)
 }

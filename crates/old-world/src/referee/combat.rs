@@ -58,6 +58,7 @@ impl<'s> Referee<'s> {
             }
             waiting = waiting.filter(|&other| !combat.has(other)).collect();
             if self.battle.unit(id).is_engaged() {
+                self.outcome.casualties.first_melee.get_or_insert(self.battle.round);
                 self.fight(combat);
             }
         }

@@ -72,6 +72,7 @@ impl Referee<'_> {
         if is_gone {
             state.wounds = [0; 2];
         }
+        self.outcome.casualties.add(&self.battle, model, fate);
         if hits > 0 {
             self.tell(|battle| Event::Casualties { model, hits, wounds, pose: Pose::of(battle.unit(model)) });
         }
@@ -107,6 +108,7 @@ impl Referee<'_> {
         let state = self.battle.state_mut(model);
         state.wounds = [0; 2];
         state.standard_taken |= yields_standard && matches!(cause, Fate::RunDown | Fate::Broken);
+        self.outcome.casualties.add(&self.battle, model, cause);
         self.tell(|_| Event::OutOfAction { model, cause });
         if in_tower {
             self.vacate(model, if cause == Fate::Shot { Vacancy::Shot } else { Vacancy::Stormed });

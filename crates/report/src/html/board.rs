@@ -2,6 +2,7 @@
 
 use askama::Template;
 use serde_json::{Map, Value};
+use watchsim_lab::Units;
 
 use super::chart::Tone;
 use super::figure::capital;
@@ -14,6 +15,8 @@ const KINDS: [&str; 10] = ["area", "hill", "marsh", "river", "bridge", "wood", "
 pub(super) struct Board {
     pub width: f64,
     pub depth: f64,
+    /// Those that its words use.
+    pub units: Units,
     pieces: Vec<Patch>,
     zones: Vec<Patch>,
     /// Each from one end to the other.
@@ -37,10 +40,11 @@ impl Board {
         let table = start.get("table")?;
         let (width, depth) = (table["width"].as_f64()?, table["depth"].as_f64()?);
         let list = |key| start.get(key).and_then(Value::as_array).into_iter().flatten();
+        let units = Units::of(start);
         let piece = |piece: &Value| {
             let class = KINDS.into_iter().find(|&kind| piece["kind"] == kind).unwrap_or("other");
             let name = piece["name"].as_str().or(piece["kind"].as_str()).unwrap_or("terrain");
-            let high = piece["height"].as_f64().filter(|&it| it > 0.0).map(|it| format!(", {it}\" high"));
+            let high = piece["height"].as_f64().filter(|&it| it > 0.0).map(|it| format!(", {} high", units.length(it)));
             Patch::of(piece, depth, class, capital(&name.replace('_', " ")) + &high.unwrap_or_default())
         };
         let mut pieces: Vec<Patch> = list("terrain").filter_map(piece).collect();
@@ -59,7 +63,12 @@ impl Board {
             Some(if is_level { [x - half, y, x + half, y] } else { [x, y - half, x, y + half] }.map(tidy))
         };
         let (zones, doors) = (list("zones").filter_map(zone).collect(), list("terrain").filter_map(door).collect());
-        Some(Self { width, depth, pieces, zones, doors })
+        Some(Self { width, depth, units, pieces, zones, doors })
+    }
+
+    /// `48" by 48"`.
+    pub(super) fn size(&self) -> String {
+        format!("{} by {}", self.units.length(self.width), self.units.length(self.depth))
     }
 
     /// The classes of the terrain that is there, each of which is also its name.

@@ -1,7 +1,7 @@
 //! Heat over the scenario's fixed terrain.
 
 use askama::Template;
-use watchsim_lab::{HeatMaps, Layer, MapEvent, counted, thousands};
+use watchsim_lab::{HeatMaps, Layer, MapEvent, Units, counted, thousands};
 
 use super::board::{Board, tidy};
 use super::chart::Tone;
@@ -34,21 +34,20 @@ struct Shade {
 }
 
 pub(super) fn figure(heat: &HeatMaps) -> Option<Figure> {
-    let maps: Vec<Map> = heat.layers.iter().map(|layer| map(layer, heat.games)).collect();
+    let maps: Vec<Map> = heat.layers.iter().map(|layer| map(layer, heat.games, Units::of(&heat.start))).collect();
     let chart = Maps { board: Board::of(&heat.start).filter(|_| !maps.is_empty())?, maps };
     let note = format!(
-        "From {} of the games, on a table of {}\" by {}\" with north at the top. Only terrain that is the same in all \
+        "From {} of the games, on a table of {} with north at the top. Only terrain that is the same in all \
          of them is drawn. Each shade stands for twice as many as the one before.",
         thousands(heat.games),
-        chart.board.width,
-        chart.board.depth,
+        chart.board.size(),
     );
     let figure = Figure::new("Where it happens", &chart).note(note).wide();
     let figure = chart.board.kinds().fold(figure, |figure, kind| figure.key(format!("piece {kind}"), kind));
     Some(if chart.board.has_zones() { figure.key("zone neither", "set-up, scoring or event zone") } else { figure })
 }
 
-fn map(layer: &Layer, games: u64) -> Map {
+fn map(layer: &Layer, games: u64, units: Units) -> Map {
     let (verb, noun) = match layer.event {
         MapEvent::Walk => ("walk", "Times entered"),
         MapEvent::Cross => ("cross the river", "Crossings"),
@@ -72,6 +71,6 @@ fn map(layer: &Layer, games: u64) -> Map {
         tone: Tone::of(layer.side),
         square: layer.square,
         shades: OPACITIES.into_iter().enumerate().filter_map(shade).collect(),
-        peak: format!("up to {} a game per {}\" square", rate(most), tidy(layer.square)),
+        peak: format!("up to {} a game per {} square", rate(most), units.length(tidy(layer.square))),
     }
 }

@@ -7,9 +7,12 @@ mod in_browser;
 #[cfg(unix)]
 mod viewer;
 
+use std::collections::BTreeMap;
+
+use serde_json::Value;
 use watchsim_app::GAMES;
 use watchsim_data::Bundled;
-use watchsim_lab::{GameTrace, Scenario, schema_of};
+use watchsim_lab::{Event, GameTrace, Mark, Scenario, schema_of};
 use watchsim_settings::Settings;
 
 use super::experiments::LINES;
@@ -68,19 +71,34 @@ fn a_report_is_small_and_the_same_on_any_number_of_threads() {
 }
 
 #[test]
-fn the_maps_are_told_of_every_position_in_a_replay() {
-    let game = *GAMES.iter().find(|game| game.name() == "mordheim").unwrap();
-    let settings = Settings::of(schema_of(game), Bundled, "watchtower", &[]).unwrap();
-    let contest = Scenario::new(game, settings).contest().unwrap();
-    let placing = ["start", "deploy", "arrive", "move", "out_of_action"];
-    for game in 1..=4 {
-        let mut told = Vec::new();
-        contest.replay_positions(1, game, &mut |event| told.push(event.fields));
-        let all = GameTrace::of(&*contest, 1, game).events.into_iter().map(|mut event| {
-            event.fields.shift_remove("told_with");
-            event.fields
+fn the_maps_are_told_of_every_move_and_fall_in_a_replay() {
+    for (game, name) in GAMES.iter().zip(["river-watch", "old-world-tower"]) {
+        let settings = Settings::of(schema_of(*game), Bundled, name, &[]).unwrap();
+        let contest = Scenario::new(*game, settings).contest().unwrap();
+        let (mut legs, mut falls) = (Vec::new(), Vec::new());
+        contest.marks(1, 1, &mut |mark| match mark {
+            Mark::Start(_) => {}
+            Mark::Walk(_, [_, to]) => legs.push(to),
+            Mark::Fall(_, at) => falls.push(at),
         });
-        assert!(all.filter(|fields| placing.iter().any(|&name| fields["event"] == name)).eq(told), "game {game}");
+        let (mut told_legs, mut told_falls, mut places) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for Event { fields, .. } in GameTrace::of(&*contest, 1, 1).events {
+            let place = |at: &Value| [0, 1].map(|axis| at[axis].as_f64().unwrap());
+            let Some(model) = fields.get("model").and_then(Value::as_u64) else { continue };
+            if fields["event"] == "move" {
+                told_legs.extend(fields["path"].as_array().unwrap()[1..].iter().map(place));
+                places.insert(model, *told_legs.last().unwrap());
+            } else if fields["event"] == "out_of_action" {
+                told_falls.push(places[&model]);
+            } else if fields.contains_key("at") && !fields.contains_key("target") {
+                places.insert(model, place(&fields["at"]));
+            }
+        }
+        for (marked, told) in [(legs, told_legs), (falls, told_falls)] {
+            assert!(!told.is_empty() && marked.len() == told.len(), "{name}");
+            let mut pairs = marked.iter().flatten().zip(told.iter().flatten());
+            assert!(pairs.all(|(one, other)| (one - other).abs() < 0.001), "{name}");
+        }
     }
 }
 

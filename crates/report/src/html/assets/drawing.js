@@ -47,11 +47,11 @@ function drawStep(layer, { start, steps }, place, glideMilliseconds) {
   const acting = new Set(step.turn > 0 ? step.told.map((event) => event.model) : []);
   const shown = [...step.scene.models.values()].filter((model) => model.at && model.state !== "gone");
   for (const model of shown.sort(lowestFirst)) {
-    const group = groupFor(models, model, model.at, describe(model));
+    const group = groupFor(models, model, model.at, describe(model, start));
     const isHoused = (start.terrain ?? []).some((piece) => piece.x === model.at[0] && piece.y === model.at[1]);
     drawModel(group, model, acting.has(model.id), isHoused);
     if (isRaised(model) && isInPlay(model)) {
-      drawHeight(shape(captions, "g", { transform: group.getAttribute("transform") }), model);
+      drawHeight(shape(captions, "g", { transform: group.getAttribute("transform") }), model, start);
     }
     const route = step.events.filter((it) => it.event === "move" && it.model === model.id).flatMap((it) => it.path);
     if (route.length > 1 && glideMilliseconds) {
@@ -85,9 +85,9 @@ function placesIn({ models, tokens }, table) {
   return new Map(spreadOut(discs, table).map((place, index) => [things[index], place]));
 }
 
-function drawHeight(group, model) {
+function drawHeight(group, model, start) {
   const r = radiusOf(model);
-  write(group, `${Math.round(model.at[2] * 2) / 2}"`, { class: "height", x: r * 0.7, y: -r * 0.6 });
+  write(group, lengthIn(start, Math.round(model.at[2] * 2) / 2), { class: "height", x: r * 0.7, y: -r * 0.6 });
 }
 
 /** Names each zone along its longer side, and tints those in which a side scores. */
@@ -213,7 +213,7 @@ function drawSymbols(list, { start, steps }) {
   const light = (group) => shape(group, "circle", { class: "glow", r: 0.7 });
   const raised = (group) => {
     drawModel(group, { at: [0, 0, 3] });
-    drawHeight(group, { at: [0, 0, 3] });
+    drawHeight(group, { at: [0, 0, 3] }, start);
   };
   const tokens = start.tokens ?? [];
   const kinds = tokens.length === 1 ? tokens.map(tokenName) : new Set(tokens.map((it) => inWords(it.kind ?? "token")));
@@ -222,7 +222,7 @@ function drawSymbols(list, { start, steps }) {
     ["hero", models.some((it) => it.hero && !it.width), model({ hero: true })],
     ["unit, pointing to its front, with its initials and models left", hasBlocks, model(block)],
     ...["knocked_down", "stunned", "out_of_action"].map(state),
-    ["inches above the table", models.some((it) => it.at && isRaised(it)), raised],
+    ["height above the table", models.some((it) => it.at && isRaised(it)), raised],
     ["hidden", models.some((it) => it.hidden), model({ hidden: true })],
     ["fleeing", models.some((it) => it.fleeing), model({ fleeing: true, ...(hasBlocks && block) })],
     ["move", events.some((it) => it.event === "move"), line("march")],

@@ -69,8 +69,10 @@ const isInPlay = (model) => Boolean(model.at) && model.state !== "out_of_action"
 
 const inWords = (name) => String(name).replaceAll("_", " ");
 
-function describe(model) {
-  const height = model.at[2] > 0 && `${model.at[2]}" up`;
+const lengthIn = (start, inches) => (start.in_centimetres ? `${Math.round(inches * 2.54)} cm` : `${inches}"`);
+
+function describe(model, start) {
+  const height = model.at[2] > 0 && `${lengthIn(start, model.at[2])} up`;
   const state = [model.side, inWords(model.state), model.hidden && "hidden", model.fleeing && "fleeing", height];
   const profile = Object.entries(model.profile ?? {}).map(([name, value]) => `${name.toUpperCase()} ${value}`);
   const name = model.facing ? `${model.name} (${model.size})` : `${model.name} (${model.label})`;
