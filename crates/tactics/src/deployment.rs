@@ -201,12 +201,13 @@ pub(crate) fn place(view: View, front: &Front, strategy: &Strategy, model: Model
     scorer.look_round(1.0);
     let scores = scorer.score(&Places::new(&positions, base), &positions, &[Arrival::Runs; MOST_PLACES]);
     let value = |number: usize, position: Position| {
-        let astray = position.at.distance(in_line.at)
+        let is_manned = front.manned.is_some_and(|place| holds(place, position));
+        let astray = one_if(!is_manned) * position.at.distance(in_line.at)
             + 2.0 * position.z * one_if(position.level != Level::Ground) * (1.0 - marksmanship);
         let is_seen = view.now.stealth.is_some() && hiding::gives_away(game, model, &[position; 2]);
         weights.start_view * scores[number / 4].value[number % 4] - weights.formation * astray
             + weights.start_aloft * view.merits(model).fire * one_if(position.level != Level::Ground)
-            + wanted * weights.holding * one_if(front.manned.is_some_and(|place| holds(place, position)))
+            + wanted * weights.holding * one_if(is_manned)
             - one_if(is_seen) * weights.stealth
     };
     let scored = positions.iter().enumerate().map(|(number, &position)| (value(number, position), position));

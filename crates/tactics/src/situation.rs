@@ -280,8 +280,7 @@ impl Situation {
                 let across = (ours - zone.bounds().centre()).normalize_or(Vec2::Y).perp();
                 let aside = 1.5 * (number as f32 - enemies.len() as f32 / 2.0 + 0.5);
                 let at = zone.nearest(zone.nearest(ours, game.base(id)) + across * aside, game.base(id));
-                let front = deployment::zone(game, judge.side).nearest(at, game.base(id));
-                let at = at.move_towards(front, (at.distance(front) - judge.weights.start_foresight).max(0.0));
+                let at = at.move_towards(ours, (at.distance(ours) - judge.weights.start_foresight).max(0.0));
                 Stand { position: game.layout().ground(at), base: game.base(id) }
             };
             let is_free = !is_there || (game.steady() - held - game.swimming()).contains(id);

@@ -433,8 +433,8 @@ weights! {
     start_waiting = 49.17, 4.0, 0.0;
     /// The least distance from guards whom it may lure, which takes a few turns.
     start_luring = 31.39, 2.5, 0.0;
-    /// How near to its zone an enemy who has yet to set up is supposed to come.
-    start_foresight = 20.00, 3.0, 8.0;
+    /// How near to the middle of its zone an enemy who has yet to set up is supposed to come.
+    start_foresight = 24.00, 3.0, 8.0;
     /// How far before the place that it must man a side sets up.
     start_before = -1.89, 2.0, -9.0;
     /// The score of a model's first place, against that of a move.
