@@ -29,6 +29,18 @@ pub struct Sentence {
     pub is_changed: bool,
 }
 
+/// Whether it lies in a table that the designer named, and that its own words do not name.
+fn is_in_a_block(knob: &Setting) -> bool {
+    knob.declaration.key.contains('*') && !knob.declaration.knob.wording.is_some_and(|it| it.contains("{name}"))
+}
+
+fn heading(knob: &Setting) -> String {
+    let mut tables = knob.key.split('.').take(knob.key.matches('.').count()).filter(|&it| Side::named(it).is_none());
+    let table = tables.next().unwrap_or(GENERAL);
+    let name = knob.key.split('.').nth(1).filter(|_| is_in_a_block(knob));
+    name.map_or(table.to_owned(), |name| format!("{table}: {name}")).replace('_', " ")
+}
+
 /// A scenario with some changes, ready to be put into words.
 pub(crate) struct Changed<'a> {
     scenario: &'a Scenario,
@@ -56,7 +68,11 @@ impl<'a> Changed<'a> {
     pub(crate) fn wording(&self) -> String {
         let knobs = self.settings.knobs();
         let changed = knobs.iter().filter(|knob| knob.differs_from(&self.scenario.settings));
-        changed.map(|knob| self.sentence(knob).text).collect::<Vec<_>>().join(" ")
+        let placed = |knob: &Setting| match self.sentence(knob).text {
+            text if is_in_a_block(knob) => format!("({}) {text}", heading(knob)),
+            text => text,
+        };
+        changed.map(placed).collect::<Vec<_>>().join(" ")
     }
 
     /// `knobs` are all of them.
@@ -67,11 +83,17 @@ impl<'a> Changed<'a> {
         let is_in = |tables: &[&str]| tables.iter().any(|table| is_under(&knob.key, table));
         let has_words =
             |table| knobs.iter().any(|it| is_under(&it.key, table) && it.declaration.knob.wording.is_some());
+        let is_in_an_unused_table = || {
+            let table = knob.key.rsplit_once('.').map_or("", |(table, _)| table);
+            is_in_a_block(knob)
+                && table.matches('.').count() > 1
+                && knobs.iter().filter(|it| is_under(&it.key, table)).all(Setting::is_default)
+        };
         knob.in_force
             && match (knob.key.strip_suffix(".enabled"), declared.wording) {
                 _ if knob.differs_from(&self.scenario.settings) => true,
                 (Some(table), wording) => !is_default && (wording.is_some() || !has_words(table)),
-                (None, Some(_)) => !(is_default && is_nothing),
+                (None, Some(_)) => !(is_default && (is_nothing || is_in_an_unused_table())),
                 _ if declared.shelf.is_some() || is_in(&UNPRINTED) || knob.key.contains(".tactics.") => false,
                 _ if is_in(self.scenario.game.core_tables()) => knob.changed,
                 _ if knob.declaration.key.contains('*') => !is_default,
@@ -90,12 +112,18 @@ impl<'a> Changed<'a> {
             let text = format!("These rules were tuned for {attacker} attacking {defender}.");
             sections.push((GENERAL.to_owned(), vec![Sentence { text, is_changed: false }]));
         }
+        let mut last_role = (0, "");
         for knob in knobs.iter().filter(|knob| self.is_printed(knob, &knobs)) {
-            let mut tables = knob.key.split('.').take(knob.key.matches('.').count());
-            let heading = tables.find(|&table| Side::named(table).is_none()).unwrap_or(GENERAL).replace('_', " ");
+            let (heading, role, mut sentence) = (heading(knob), knob.declaration.knob.role, self.sentence(knob));
             let place = sections.iter().position(|(known, _)| *known == heading).unwrap_or(sections.len());
             sections.extend((place == sections.len()).then(|| (heading, Vec::new())));
-            sections[place].1.extend(Some(self.sentence(knob)).filter(|it| !it.text.is_empty()));
+            if sentence.text.is_empty() {
+                continue;
+            }
+            if !role.is_empty() && std::mem::replace(&mut last_role, (place, role)) == (place, role) {
+                sentence.text = sentence.text.replacen(role, "They", 1);
+            }
+            sections[place].1.push(sentence);
         }
         sections.retain(|(_, sentences)| !sentences.is_empty());
         Handout {

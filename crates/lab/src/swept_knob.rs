@@ -1,7 +1,8 @@
 //! The values that an experiment tries for a knob: those that its declaration offers, or those that the user lists.
 
 use watchsim_settings::{
-    DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, centimetres, is_under, same_name, split_values,
+    DiceExpr, Fault, Faults, Kind, Place, Setting, Settings, Type, Value, centimetres, is_under, same_name,
+    split_values,
 };
 use watchsim_tabletop::Side;
 

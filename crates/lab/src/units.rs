@@ -74,7 +74,8 @@ pub struct Converter {
 impl Converter {
     pub fn new<'a>(units: Units, scenarios: impl IntoIterator<Item = &'a Settings>) -> Self {
         let knobs = scenarios.into_iter().filter(|_| units == Units::Centimetres).flat_map(Settings::knobs);
-        let distances = knobs.filter(|it| it.declaration.knob.unit == Unit::Inches && *it.declaration.ty.required() != Type::Dice);
+        let distances =
+            knobs.filter(|it| it.declaration.knob.unit == Unit::Inches && *it.declaration.ty.required() != Type::Dice);
         Self { units, keys: distances.map(|knob| knob.key).collect() }
     }
 
@@ -182,13 +183,21 @@ mod tests {
         for (inches, metric) in [
             ("A 48\" by 47.24\" table.", "A 121.9 cm by 120 cm table."),
             ("runs 8\" to (10, 6) (6\" away)", "runs 20.3 cm to (25, 15) (15.2 cm away)"),
-            ("Change table.width from 48 to 50, and turns from 4 to 5.", "Change table.width from 121.9cm to 127cm, and turns from 4 to 5."),
+            (
+                "Change table.width from 48 to 50, and turns from 4 to 5.",
+                "Change table.width from 121.9cm to 127cm, and turns from 4 to 5.",
+            ),
             ("table.width=10,turn_limit=10", "table.width=25.4cm,turn_limit=10"),
-            ("at table.width of about 45, between 40 and 50.", "at table.width of about 114.3cm, between 101.6cm and 127cm."),
+            (
+                "at table.width of about 45, between 40 and 50.",
+                "at table.width of about 114.3cm, between 101.6cm and 127cm.",
+            ),
         ] {
             assert_eq!(converter.text(inches), metric);
         }
-        for same in ["\"Warrior 2\" moves 2D6\" or D6+2\"", "`--set table.width=48`", "table.width=120cm", "table.width=12.5cm"] {
+        for same in
+            ["\"Warrior 2\" moves 2D6\" or D6+2\"", "`--set table.width=48`", "table.width=120cm", "table.width=12.5cm"]
+        {
             assert_eq!(converter.text(same), same);
         }
     }

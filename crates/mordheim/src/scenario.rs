@@ -44,20 +44,27 @@ knobs! {
     /// How a game starts and stops.
     pub struct Sequence {
         /// Whether the sides draw lots for their two table edges.
-        edges_by_lot: bool = false => Knob::harness(),
+        edges_by_lot: bool = false => Knob::harness()
+            .worded("{The sides draw lots for their table edges.|}"),
         /// Who sets up first.
-        deploys_first: Precedence = Precedence::Defender => Knob::rule(),
+        deploys_first: Precedence = Precedence::Defender => Knob::rule()
+            .worded("{The attacker|The defender|The winner of a roll-off|Whoever rolls higher on a D6 plus his \
+                leader's Initiative} sets up first."),
         /// No model may be set up this near to an enemy.
         deployment_gap: Inches = Inches::ZERO => Knob::rule().range(0.0, 120.0).explore(0.0, 24.0).step(2.0)
             .worded("No model may be set up within {} of an enemy."),
         /// Who has the first turn.
-        first_turn: Precedence = Precedence::Attacker => Knob::reading(),
+        first_turn: Precedence = Precedence::Attacker => Knob::reading()
+            .worded("{The attacker|The defender|The winner of a roll-off|Whoever rolls higher on a D6 plus his \
+                leader's Initiative} has the first turn."),
         /// A game is stopped when both sides have had this many turns.
         turn_limit: u8 = 30 => Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(4.0, 30.0).step(1.0),
         /// Who wins a game that is stopped.
         at_turn_limit: Stoppage = Stoppage::Draw => Knob::harness(),
         /// A side that does not lose by having nobody left on the table. The game goes on without it.
-        may_be_wiped_out: Which = Which::Neither => Knob::harness(),
+        may_be_wiped_out: Which = Which::Neither => Knob::harness()
+            .worded("{|The attacker does not lose by having nobody left on the table.|The defender does not lose by \
+                having nobody left on the table.}"),
         /// The rules of the scenario's text that this file leaves out. Every report names them.
         not_simulated: Vec<String> = Vec::new() => Knob::harness(),
         /// The knobs, or tables of them, that `tune` may change. With none it may change any rule.

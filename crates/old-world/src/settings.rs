@@ -28,14 +28,18 @@ fn points(knob: Knob, most_explored: i16) -> Knob {
 knobs! {
     pub struct Battlefield {
         /// How many rounds the battle lasts.
-        rounds: u8 = 6 => whole(Knob::rule(), Unit::Turns, (1, 200), (4, 8)),
+        rounds: u8 = 6 => whole(Knob::rule(), Unit::Turns, (1, 200), (4, 8))
+            .worded("The battle lasts {} {round/rounds}."),
         /// Who has the first turn of each round.
-        first_turn: FirstTurn = FirstTurn::RollOff => Knob::rule(),
+        first_turn: FirstTurn = FirstTurn::RollOff => Knob::rule()
+            .worded("{The sides roll off for the first turn, with +1 for the one that finished deploying first|The \
+                attacker has the first turn|The defender has the first turn}."),
     }
 
     pub struct Deploy {
         /// How far each deployment zone begins from the centre line.
-        from_centre: Inches = Inches(12.0) => Knob::reading().range(2.0, 56.0).explore(8.0, 16.0).step(1.0),
+        from_centre: Inches = Inches(12.0) => Knob::reading().range(2.0, 56.0).explore(8.0, 16.0).step(1.0)
+            .worded("Each side deploys at least {} from the centre line."),
     }
 
     pub struct Victory {
@@ -52,60 +56,81 @@ knobs! {
 
     pub struct TowerRules {
         /// Whether the Tower can be occupied. When false it is a plain building that blocks movement and sight.
-        enabled: bool = true => Knob::rule(),
+        enabled: bool = true => Knob::rule()
+            .worded("{|The Tower is a plain building, which nobody can occupy.}"),
         /// The length of each wall. The text gives no size.
-        width: Inches = Inches(4.0) => Knob::reading().range(2.0, 12.0).explore(2.0, 8.0).step(1.0),
+        width: Inches = Inches(4.0) => Knob::reading().range(2.0, 12.0).explore(2.0, 8.0).step(1.0)
+            .worded("The Tower is {} square."),
         /// Controlling a Tower: the greatest Unit Strength that may occupy it. A lone character always fits.
         capacity: u8 = 10 => whole(Knob::rule(), Unit::Count, (0, 128), (5, 25))
             .worded("A unit with a Unit Strength of up to {} may occupy the Tower."),
         /// Controlling a Tower: only infantry may occupy it. When false, so may cavalry and flyers.
-        infantry_only: bool = true => Knob::rule(),
+        infantry_only: bool = true => Knob::rule()
+            .worded("{Only infantry|Infantry, cavalry and flyers} may occupy it."),
         /// Eyrie: only infantry and flyers may charge the garrison.
-        eyrie: bool = true => Knob::rule(),
+        eyrie: bool = true => Knob::rule()
+            .worded("{Only infantry and flyers|Any unit} may charge the garrison."),
         /// Eyrie: both units fight in Skirmish formation, without ranks, Close Order or Press of Battle.
-        skirmish: bool = true => Knob::rule(),
+        skirmish: bool = true => Knob::rule()
+            .worded("In a combat at the Tower both units {fight as Skirmishers|keep their formation}."),
         /// Eyrie: how many models of either unit may join the fighting rank.
         fighters: u8 = 5 => whole(Knob::rule(), Unit::Models, (1, 64), (2, 10))
             .worded("Up to {} models of either unit may fight in a combat at the Tower."),
         /// Panoramic Views: the garrison sees over other units.
-        sees_over: bool = true => Knob::rule(),
+        sees_over: bool = true => Knob::rule()
+            .worded("The garrison {sees|does not see} over other units."),
         /// Panoramic Views: the garrison is seen over other units.
-        seen_over: bool = true => Knob::rule(),
+        seen_over: bool = true => Knob::rule()
+            .worded("The garrison {is|is not} seen over other units."),
         /// The penalty to hit the garrison with missiles: 2 is full cover.
-        cover: u8 = 2 => whole(Knob::rule(), Unit::Pips, (0, 6), (0, 3)),
+        cover: u8 = 2 => whole(Knob::rule(), Unit::Pips, (0, 6), (0, 3))
+            .worded("Shots at the garrison are at -{plain} to hit."),
         /// Duck & Cover: a fleeing garrison does not move. When false it runs out of the far side.
-        flees_in_place: bool = true => Knob::rule(),
+        flees_in_place: bool = true => Knob::rule()
+            .worded("A fleeing garrison {does not move|runs out of the far side}."),
         /// Duck & Cover: the garrison never Gives Ground or Falls Back. When false either puts it outside.
-        holds_ground: bool = true => Knob::rule(),
+        holds_ground: bool = true => Knob::rule()
+            .worded("The garrison {never Gives Ground or Falls Back|leaves the Tower if it Gives Ground or Falls \
+                Back}."),
         /// Duck & Cover: a garrison that Breaks is destroyed. When false it flees out of the far side.
-        destroyed_on_break: bool = true => Knob::rule(),
+        destroyed_on_break: bool = true => Knob::rule()
+            .worded("A garrison that Breaks {is destroyed|flees out of the far side}."),
         /// Huddled Together: a template that touches the Tower may hit every occupant. When false it hits none.
-        huddled_together: bool = true => Knob::rule(),
+        huddled_together: bool = true => Knob::rule()
+            .worded("{|Templates do not hit the garrison.}"),
         /// Huddled Together: the roll on which a template hits each occupant.
         template_hit: u8 = 5 => whole(Knob::rule(), Unit::Roll, (1, 6), (3, 6)).only_if("huddled_together", &["true"])
             .worded("A template that touches the Tower hits each occupant on a roll of {}."),
         /// "Incoming!": a cannonball that strikes the Tower hurts the garrison. When false it only stops.
-        incoming: bool = true => Knob::rule(),
+        incoming: bool = true => Knob::rule()
+            .worded("A cannonball that strikes the Tower {hurts the garrison|only stops}."),
         /// "Incoming!": how many hits the garrison suffers.
-        cannon_hits: DiceExpr = DiceExpr::new(1, 3, 0) => Knob::rule().only_if("incoming", &["true"]),
+        cannon_hits: DiceExpr = DiceExpr::new(1, 3, 0) => Knob::rule().only_if("incoming", &["true"])
+            .worded("A cannonball causes {} hits on the garrison."),
         /// "Incoming!": the Strength of those hits.
         cannon_strength: u8 = 4 => whole(Knob::rule(), Unit::Pips, (1, 10), (3, 6)).only_if("incoming", &["true"])
-            .worded("A cannonball's hits on the garrison have Strength {}."),
+            .worded("A cannonball's hits on the garrison have Strength {plain}."),
         /// "Incoming!": their Armour Piercing.
-        cannon_ap: i8 = -1 => whole(Knob::rule(), Unit::Pips, (-6, 0), (-3, 0)).only_if("incoming", &["true"]),
+        cannon_ap: i8 = -1 => whole(Knob::rule(), Unit::Pips, (-6, 0), (-3, 0)).only_if("incoming", &["true"])
+            .worded("A cannonball's hits on the garrison have Armour Piercing {plain}."),
         /// Victory Points for controlling the Tower when the battle ends.
         victory_points: u16 = 100 => points(Knob::rule(), 300)
             .worded("Controlling the Tower when the battle ends is worth {} Victory Points."),
         /// How many occupants may shoot.
-        shooters: Shooters = Shooters::All => Knob::reading(),
+        shooters: Shooters = Shooters::All => Knob::reading()
+            .worded("{Every occupant|Half of the occupants, rounding up,} may shoot."),
         /// The most Initiative that a charge at the Tower gains. 0 treats the charge as disordered.
-        charge_initiative: u8 = 3 => whole(Knob::reading(), Unit::Pips, (0, 4), (0, 3)),
+        charge_initiative: u8 = 3 => whole(Knob::reading(), Unit::Pips, (0, 4), (0, 3))
+            .worded("A charge at the Tower gains at most {plain} Initiative."),
         /// Whether the garrison scores a point of combat result for higher ground.
-        higher_ground: bool = false => Knob::reading(),
+        higher_ground: bool = false => Knob::reading()
+            .worded("The garrison {scores|does not score} for higher ground."),
         /// Whether a garrison outnumbered by over two to one Breaks where it would otherwise Fall Back, and so hold.
-        outnumbered_breaks: bool = true => Knob::reading(),
+        outnumbered_breaks: bool = true => Knob::reading()
+            .worded("A garrison that is outnumbered by over two to one {Breaks|holds} where it would Fall Back."),
         /// Whether a unit that destroys the garrison in combat may move in at once, if it fits.
-        victor_enters: bool = false => Knob::reading(),
+        victor_enters: bool = false => Knob::reading()
+            .worded("A unit that destroys the garrison in combat {may|may not} move in at once."),
     }
 
     pub struct Force {

@@ -53,6 +53,8 @@ pub struct Knob {
     pub shelf: Option<&'static str>,
     /// See [`Knob::worded`].
     pub wording: Option<&'static str>,
+    /// The words for `{role}` in that, which differ between the tables that share a declaration.
+    pub role: &'static str,
     pub(crate) creates: bool,
     pub is_document: bool,
     pub(crate) conditions: Vec<Condition>,
@@ -79,6 +81,7 @@ impl Knob {
             step: None,
             shelf: None,
             wording: None,
+            role: "",
             creates: false,
             is_document: false,
             conditions,
@@ -122,9 +125,17 @@ impl Knob {
         Self { step: Some(step), ..self }
     }
 
-    /// The rule as a scenario sheet says it. `{}` stands for the value, `{side}` and `{name}` for the side and the named
-    /// table that the key lies in, and `{models}` for what a share comes to. `{a|b}` gives the words for true and for
-    /// false, or for each choice in order; `{a/b}` those for one and for more.
+    /// The rule as a scenario sheet says it.
+    ///
+    /// | In the wording | Stands for |
+    /// |---|---|
+    /// | `{}`, `{plain}` | The value, with its unit's mark and without |
+    /// | `{side}`, `{name}` | The key's first part and its second |
+    /// | `{table}`, `{field}`, `{FIELD}` | Its last part but one, its last, and that in capitals |
+    /// | `{role}` | What [`Schema::role`](crate::Schema::role) gave |
+    /// | `{models}` | What a share comes to |
+    /// | `{a\|b}` | The words for true and for false, or for each choice in order. `-` drops the whole sentence |
+    /// | `{a/b}` | The words for one and for more |
     #[must_use]
     pub fn worded(self, wording: &'static str) -> Self {
         Self { wording: Some(wording), ..self }

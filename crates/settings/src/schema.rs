@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::names::{did_you_mean, excerpt, folded, join, split_last};
+use crate::names::{did_you_mean, excerpt, folded, is_under, join, split_last};
 use crate::{Declaration, Fault, Knob, KnobType, Settings, fold_name, parse, suggest};
 
 /// A struct of knobs, as [`knobs!`](crate::knobs) writes it.
@@ -93,6 +93,11 @@ impl Schema {
     }
 
     /// Every declaration, in the order made or sorted.
+    /// Gives the words for `{role}` to the knob at `key`, or to all that are declared in that table so far.
+    pub fn role(&mut self, key: &str, role: &'static str) {
+        self.declarations.iter_mut().filter(|it| is_under(&it.key, key)).for_each(|it| it.knob.role = role);
+    }
+
     pub fn declarations(&self) -> &[Declaration] {
         &self.declarations
     }

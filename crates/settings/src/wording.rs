@@ -12,17 +12,23 @@ impl Setting<'_> {
             return format!("{}{meaning}: {}.", table.map_or(String::new(), |it| format!("({it}) ")), self.printed());
         };
         let fill = |part: &str| {
-            let Some((field, rest)) = part.split_once('}') else { return part.to_owned() };
+            let Some((field, rest)) = part.split_once('}') else { return Some(part.to_owned()) };
+            let from_the_end = |place| self.key.rsplit('.').nth(place).unwrap_or_default();
             let filled = match field {
+                "plain" => self.value.to_string(),
+                "role" => self.declaration.knob.role.to_owned(),
+                "table" => from_the_end(1).replace('_', " "),
+                "field" => from_the_end(0).to_owned(),
+                "FIELD" => from_the_end(0).to_uppercase(),
                 "" => self.printed(),
                 "side" => self.key.split('.').next().unwrap_or_default().to_owned(),
                 "name" => self.key.split('.').nth(1).unwrap_or_default().replace('_', " "),
                 "models" => models.clone().unwrap_or_else(|| format!("{} of its warriors", self.printed())),
                 _ => field.split(['|', '/']).nth(self.alternative()).unwrap_or_default().to_owned(),
             };
-            filled + rest
+            (filled != "-").then(|| filled + rest)
         };
-        wording.split('{').map(fill).collect()
+        wording.split('{').map(fill).collect::<Option<_>>().unwrap_or_default()
     }
 
     fn alternative(&self) -> usize {
@@ -36,7 +42,10 @@ impl Setting<'_> {
     fn printed(&self) -> String {
         match (self.value, self.value.as_number().filter(|_| !matches!(self.value, Value::Dice(_)))) {
             (Value::Bool(on), _) => if *on { "yes" } else { "no" }.to_owned(),
-            (Value::List(items), _) => items.iter().map(Value::to_string).collect::<Vec<_>>().join(", "),
+            (Value::List(items), _) => {
+                items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ").replace(['_', '-'], " ")
+            }
+            (Value::Text(text), _) if !text.contains(' ') => text.replace(['_', '-'], " "),
             (value, None) => value.to_string(),
             (value, Some(number)) => match self.declaration.knob.unit {
                 Unit::Inches => format!("{value}\""),

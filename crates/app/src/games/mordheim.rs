@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use watchsim_lab::{
-    BySide, Change, Contest, Effort, Ending, Event, Game, Inventor, Mark, MeasureId, Mixed, Pairing, Part, Plan, Record,
-    ResultSchema, Route, Side, Warrior,
+    BySide, Change, Contest, Effort, Ending, Event, Game, Inventor, Mark, MeasureId, Mixed, Pairing, Part, Plan,
+    Record, ResultSchema, Route, Side, Warrior,
 };
 use watchsim_mordheim::rules::rout;
 use watchsim_mordheim::{self as mordheim, Measures, Replay, RuleType, Scenario};

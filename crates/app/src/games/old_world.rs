@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use watchsim_lab::{BySide, Contest, Ending, Event, Game, Mark, Pairing, Part, Plan, Record, ResultSchema, Side, Warrior};
+use watchsim_lab::{
+    BySide, Contest, Ending, Event, Game, Mark, Pairing, Part, Plan, Record, ResultSchema, Side, Warrior,
+};
 use watchsim_old_world as old_world;
 use watchsim_old_world::{NOT_SIMULATED, Scenario, TACTICS_SHELF};
 use watchsim_settings::{Faults, Schema, Settings};

@@ -6,7 +6,8 @@ use watchsim_old_world::{Casualties, Clause, Outcome, Vacancy};
 type Reader = Box<dyn Fn(&Outcome) -> Option<i32> + Send + Sync>;
 
 const POINTS: Sheet = Sheet { stem: "victory_points", title: "Victory Points", label_columns: &["score"] };
-const CHANGES: Sheet = Sheet { stem: "tower_changes", title: "Changes in the Tower", label_columns: &["change", "cause"] };
+const CHANGES: Sheet =
+    Sheet { stem: "tower_changes", title: "Changes in the Tower", label_columns: &["change", "cause"] };
 const BREAKS: Sheet = Sheet { stem: "breaks", title: "Units that Broke", label_columns: &["side"] };
 const CLAUSES: Sheet = Sheet { stem: "clauses", title: "The Tower's clauses in play", label_columns: &["clause"] };
 const HOLDERS: &[&str] = &["attacker", "defender", "nobody"];
@@ -85,7 +86,9 @@ impl List {
             self.add(turn.told_as(format!("one of the {side}'s units Breaks")), move |it| it.first_break[side]);
         }
         for side in Side::BOTH {
-            self.add(Measure::amount(&format!("{side}_breaks"), BREAKS, &[side.name()]), move |it| Some(it.breaks[side]));
+            self.add(Measure::amount(&format!("{side}_breaks"), BREAKS, &[side.name()]), move |it| {
+                Some(it.breaks[side])
+            });
         }
         for clause in Clause::ALL {
             let measure = Measure::amount(&format!("clause_{}", clause.name()), CLAUSES, &[clause.name()]);

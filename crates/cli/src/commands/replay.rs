@@ -110,12 +110,19 @@ impl Replay {
         Ok(())
     }
 
-    fn page(&self, host: &Host, scenario: &str, contest: &dyn Contest, converter: &Converter) -> Result<String, Failure> {
+    fn page(
+        &self,
+        host: &Host,
+        scenario: &str,
+        contest: &dyn Contest,
+        converter: &Converter,
+    ) -> Result<String, Failure> {
         if self.game.end() - self.game.start() >= MOST_REPLAYS {
             let cause = format!("a page holds at most {MOST_REPLAYS} games");
             return Err(Failure::of_flag("--game", cause, "name a shorter range, or use --format jsonl"));
         }
-        let mut traces: Vec<GameTrace> = self.game.clone().map(|game| GameTrace::of(contest, self.seed, game)).collect();
+        let mut traces: Vec<GameTrace> =
+            self.game.clone().map(|game| GameTrace::of(contest, self.seed, game)).collect();
         traces.iter_mut().for_each(|trace| converter.trace(trace));
         let command = command_line(host.arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()));
         Ok(replay_page(scenario, contest.result_schema(), &traces, self.seed, &command))

@@ -120,6 +120,34 @@ fn tune_words_its_change_and_prints_the_whole_scenario() {
 }
 
 #[test]
+fn the_sheet_tells_building_blocks_in_sentences() {
+    let folder = Folder::empty();
+    folder.run(&format!("tune thing-in-the-woods --vary models.things.count=3 --search-games 10 --games 10 {QUICK}"));
+    let sheet = folder.read("out/sheet.html").split_whitespace().collect::<Vec<_>>().join(" ");
+    let dread = "Those it befalls are of the side whose turn it is. They must be standing, and not fleeing.";
+    assert!(sheet.contains("<h3>Events: dread</h3>") && sheet.contains(dread), "{sheet}");
+    assert!(!sheet.contains("Whether") && !sheet.contains("lasts for"), "{sheet}");
+}
+
+#[test]
+fn centimetres_go_in_and_come_out() {
+    let folder = Folder::empty();
+    let line = "sweep watchtower --vary table.width=90cm..120cm:15cm --set table.depth=40 --games 2";
+    let widths = |told: &Value| {
+        told["sweep"].as_array().unwrap().iter().map(|it| it["table.width"].as_f64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(widths(&json(&folder, line)), [35.43, 41.34, 47.24]);
+    let told = json(&folder, &format!("{line} --units cm"));
+    assert_eq!(widths(&told), [90.0, 105.0, 120.0]);
+    assert_eq!(told["scenarios"]["watchtower"]["changed"][0]["value"], "101.6cm");
+    let story = folder.run("replay watchtower --units cm --set terrain.layouts=1");
+    assert!(story.contains("121.9 cm by 121.9 cm") && story.contains("in centimetres") && !story.contains('"'));
+    folder.run(&format!("run watchtower --games 2 --units cm {QUICK}"));
+    assert!(folder.read("out/report.html").contains("a table of 121.9 cm by 121.9 cm"));
+    assert!(folder.expect(2, "replay watchtower --units cm --format jsonl").1.contains("always in inches"));
+}
+
+#[test]
 fn extra_gold_buys_henchmen_as_far_as_the_list_allows() {
     let folder = Folder::empty();
     // A Warrior costs 25, and his first dagger is free. The list allows 15 models.

@@ -38,41 +38,60 @@ knobs! {
     /// A named part of the table.
     pub(super) struct ZoneKnobs {
         /// What it is made of.
-        shape: Shape = Shape::Rectangle => Knob::harness().creates(),
+        shape: Shape = Shape::Rectangle => Knob::harness().creates()
+            .worded("It is {a rectangle|a disc|a strip|a piece of scenery|made of pieces of scenery|made of other \
+                zones}."),
         /// Its centre, from the west edge. With none it is in the middle.
-        x: Option<Inches> = None => length().only_if("shape", &["rectangle", "disc"]),
+        x: Option<Inches> = None => length().only_if("shape", &["rectangle", "disc"])
+            .worded("Its centre is {} from the west edge."),
         /// Its centre, from the south edge. With none it is in the middle.
-        y: Option<Inches> = None => length().only_if("shape", &["rectangle", "disc"]),
+        y: Option<Inches> = None => length().only_if("shape", &["rectangle", "disc"])
+            .worded("Its centre is {} from the south edge."),
         /// Its size from west to east.
-        width: Inches = Inches(12.0) => length().explore(2.0, 48.0).only_if("shape", &["rectangle"]),
+        width: Inches = Inches(12.0) => length().explore(2.0, 48.0).only_if("shape", &["rectangle"])
+            .worded("It is {} from west to east."),
         /// Its size from south to north, or how far a strip reaches in from its edge.
-        depth: Inches = Inches(12.0) => length().explore(2.0, 24.0).only_if("shape", &["rectangle", "strip"]),
+        depth: Inches = Inches(12.0) => length().explore(2.0, 24.0).only_if("shape", &["rectangle", "strip"])
+            .worded("It is {} deep."),
         /// A disc's radius, or how far the zone reaches beyond each piece. With 0 it is the piece itself.
-        range: Inches = Inches::ZERO => length().explore(0.0, 16.0).only_if("shape", &["disc", "piece", "scenery"]),
+        range: Inches = Inches::ZERO => length().explore(0.0, 16.0).only_if("shape", &["disc", "piece", "scenery"])
+            .worded("It reaches out {}."),
         /// The table edges that it lies along.
-        edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::harness().only_if("shape", &["strip"]),
+        edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::harness().only_if("shape", &["strip"])
+            .worded("It lies along these edges: {}."),
         /// How far short of the edges at its ends each strip stops.
-        inset: Option<Inches> = None => length().explore(0.0, 12.0).only_if("shape", &["strip"]),
+        inset: Option<Inches> = None => length().explore(0.0, 12.0).only_if("shape", &["strip"])
+            .worded("It stops {} short of each end."),
         /// The piece.
-        piece: String = String::new() => Knob::harness().only_if("shape", &["piece"]),
+        piece: String = String::new() => Knob::harness().only_if("shape", &["piece"])
+            .worded("That is the {}."),
         /// The kinds of piece.
-        kinds: Vec<Kind> = vec![Kind::Ruin, Kind::Tower] => Knob::harness().only_if("shape", &["scenery"]),
+        kinds: Vec<Kind> = vec![Kind::Ruin, Kind::Tower] => Knob::harness().only_if("shape", &["scenery"])
+            .worded("They are of these kinds: {}."),
         /// How many of those pieces it is made of, rolled for each game. With none, all of them.
-        count: Option<DiceExpr> = None => Knob::rule().range(1.0, 32.0).explore(1.0, 7.0).only_if("shape", &["scenery"]),
+        count: Option<DiceExpr> = None => Knob::rule().range(1.0, 32.0).explore(1.0, 7.0).only_if("shape", &["scenery"])
+            .worded("Only {} of them count."),
         /// Which they are.
-        picked: Picking = Picking::Central => Knob::harness().only_if("shape", &["scenery"]).unless("count", &["none"]),
+        picked: Picking = Picking::Central => Knob::harness().only_if("shape", &["scenery"]).unless("count", &["none"])
+            .worded("Take {those nearest to the centre|them at random}."),
         /// Whether pieces that are partly in a set-up zone are left out.
-        beyond_set_up: bool = false => Knob::harness().only_if("shape", &["scenery"]),
+        beyond_set_up: bool = false => Knob::harness().only_if("shape", &["scenery"])
+            .worded("{Leave out those that touch a set-up zone.|}"),
         /// The zones that it joins.
-        of: Vec<String> = Vec::new() => Knob::harness().only_if("shape", &["list"]),
+        of: Vec<String> = Vec::new() => Knob::harness().only_if("shape", &["list"])
+            .worded("They are: {}."),
         /// Whether it is all the rest of the table instead.
-        outside: bool = false => Knob::harness(),
+        outside: bool = false => Knob::harness()
+            .worded("{The zone is all the rest of the table.|}"),
         /// How much of a base must be in the shape for its model to count as there. In set-up it is always the whole.
-        base: BasePart = BasePart::Centre => Knob::harness(),
+        base: BasePart = BasePart::Centre => Knob::harness()
+            .worded("A model is in it if {any|the centre|all} of its base is."),
         /// How many inches of a move each inch of it costs. With none it is ordinary ground.
-        move_cost: Option<f32> = None => move_cost().only_if("shape", &["rectangle", "strip"]).unless("impassable", &["true"]),
+        move_cost: Option<f32> = None => move_cost().only_if("shape", &["rectangle", "strip"]).unless("impassable", &["true"])
+            .worded("Moving through it costs {} times as much."),
         /// Whether nobody can enter it.
-        impassable: bool = false => Knob::harness().only_if("shape", &["rectangle", "strip"]),
+        impassable: bool = false => Knob::harness().only_if("shape", &["rectangle", "strip"])
+            .worded("{Nobody can enter it.|}"),
     }
 }
 

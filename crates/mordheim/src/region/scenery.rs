@@ -25,13 +25,17 @@ knobs! {
     /// Random pieces of one kind, in a part of the table.
     pub(super) struct SceneryKnobs {
         /// What the pieces are.
-        kind: Scattered = Scattered::Ruin => Knob::harness().creates(),
+        kind: Scattered = Scattered::Ruin => Knob::harness().creates()
+            .worded("These are {woods|ruins|hills|walls|buildings|marshes}."),
         /// How many each layout has, besides those of `[terrain]`. With none it adds none, but keeps those in its zone.
-        count: Option<DiceExpr> = None => Knob::rule().range(0.0, 60.0).explore(1.0, 10.0),
+        count: Option<DiceExpr> = None => Knob::rule().range(0.0, 60.0).explore(1.0, 10.0)
+            .worded("Place {} at random."),
         /// The zone that they lie in: a rectangle, a strip, or a list of them.
-        r#in: String = "table".to_owned() => Knob::harness(),
+        r#in: String = "table".to_owned() => Knob::harness()
+            .worded("They lie within the {}."),
         /// How many inches of a move each inch of a marsh costs.
-        move_cost: f32 = DIFFICULT => move_cost().only_if("kind", &["marsh"]),
+        move_cost: f32 = DIFFICULT => move_cost().only_if("kind", &["marsh"])
+            .worded("Moving through one costs {} times as much."),
     }
 }
 

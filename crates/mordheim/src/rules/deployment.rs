@@ -35,9 +35,12 @@ knobs! {
     /// Where a side sets up.
     pub struct Deploy {
         /// The shape of the zone.
-        zone: ZoneKind = ZoneKind::Edge => Knob::harness().only_if("in", &["none"]),
+        zone: ZoneKind = ZoneKind::Edge => Knob::harness().only_if("in", &["none"])
+            .worded("{||Every table edge counts as that side's own.|He rolls a D6 for his edge: 1 is the one named, 2-3 \
+                and 4-5 are the flanks, and 6 is the opposite.||}"),
         /// One of the scenario's named zones, in place of that.
-        r#in: Option<String> = None => Knob::harness(),
+        r#in: Option<String> = None => Knob::harness()
+            .worded("The {side} sets up in the {}."),
         /// The table edge that the side sets up along.
         edge: Edge = Edge::South => Knob::harness().only_if("zone", &["edge", "rolled-edge"])
             .worded("The {side} sets up along the {} edge."),
@@ -47,7 +50,8 @@ knobs! {
             .worded("The {side} sets up within {} of his table edge."),
         /// How far its bases must be from the two edges at the ends of that strip.
         inset: Inches = Inches::ZERO => Knob::harness().range(0.0, 59.0).explore(0.0, 12.0).step(2.0)
-            .only_if("zone", &["edge", "rolled-edge"]),
+            .only_if("zone", &["edge", "rolled-edge"])
+            .worded("The {side} keeps {} from the edges at either end."),
         /// The piece that the side sets up around.
         piece: String = "tower".to_owned() => Knob::harness().only_if("zone", &["piece"])
             .worded("The {side} sets up around the {}."),
@@ -55,7 +59,8 @@ knobs! {
         range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 12.0).step(1.0).only_if("zone", &["piece"])
             .worded("The {side} sets up within {} of the piece that he holds."),
         /// The corner of the quarter that the side sets up in.
-        corner: Corner = Corner::SouthWest => Knob::harness().only_if("zone", &["quarter"]),
+        corner: Corner = Corner::SouthWest => Knob::harness().only_if("zone", &["quarter"])
+            .worded("The {side} sets up in the {} quarter."),
         /// How far its bases must be from every table edge.
         margin: Inches = Inches::ZERO => Knob::rule().range(0.0, 59.0).explore(0.0, 16.0).step(2.0).only_if("zone", &["anywhere"])
             .worded("The {side} sets up at least {} from every table edge."),
@@ -63,7 +68,8 @@ knobs! {
         spacing: Inches = Inches::ZERO => Knob::rule().range(0.0, 24.0).explore(0.0, 8.0).step(2.0)
             .worded("The {side}'s models set up at least {} apart."),
         /// Whether models may start on a platform or upper floor in the zone.
-        aloft: bool = true => Knob::reading(),
+        aloft: bool = true => Knob::reading()
+            .worded("{|Nobody of that side starts on an upper floor.}"),
     }
 }
 

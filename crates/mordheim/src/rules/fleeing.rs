@@ -11,7 +11,8 @@ knobs! {
     /// What the table's edges are.
     pub struct TableEdges {
         /// Whether nobody can flee off the table but by an exit. One who is stopped there cowers until he rallies.
-        closed: bool = false => Knob::harness(),
+        closed: bool = false => Knob::harness()
+            .worded("{Nobody can flee off the table but by an exit.|}"),
     }
 }
 

@@ -30,7 +30,8 @@ knobs! {
         share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.15, 0.75).step(0.05)
             .worded("The {side} takes Rout tests once {models} are out of action."),
         /// What that is a share of.
-        counts: Counts = Counts::Whole => Knob::reading().only_if("../reserve.enabled", &["true"]),
+        counts: Counts = Counts::Whole => Knob::reading().only_if("../reserve.enabled", &["true"])
+            .worded("{|Only models that have been on the table count towards that.}"),
         /// Added to the Leadership that the test is taken on.
         leadership_bonus: i8 = 0 => Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).explore(-2.0, 2.0).step(1.0)
             .unless("automatic", &["true"])

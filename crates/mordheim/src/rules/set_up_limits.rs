@@ -13,19 +13,26 @@ knobs! {
     /// More that a scenario may ask of a side's set-up.
     pub struct SetUpLimits {
         /// Whether `spacing` shrinks, an inch at a time, until all the side fits.
-        spacing_shrinks: bool = false => Knob::harness().unless("spacing", &["0"]),
+        spacing_shrinks: bool = false => Knob::harness().unless("spacing", &["0"])
+            .worded("{That gap shrinks until they all fit.|}"),
         /// Each model must be this near to a friend who is already set up.
-        together: Option<Inches> = None => Knob::harness().range(0.5, 120.0).explore(2.0, 12.0).step(2.0),
+        together: Option<Inches> = None => Knob::harness().range(0.5, 120.0).explore(2.0, 12.0).step(2.0)
+            .worded("Each of the {side}'s models sets up within {} of one already placed."),
         /// Whether each must be out of sight of the enemy. One who finds no such place must be in cover, if he can be.
-        out_of_sight: bool = false => Knob::harness(),
+        out_of_sight: bool = false => Knob::harness()
+            .worded("The {side}'s models {must be out of sight of the enemy, or else in cover|-}."),
         /// Whether each must be further from every enemy than he can charge.
-        out_of_reach: bool = false => Knob::harness(),
+        out_of_reach: bool = false => Knob::harness()
+            .worded("The {side}'s models {must be out of|-} the enemy's charge range."),
         /// Whether there must be a model nearest to each of the four table edges.
-        every_edge: bool = false => Knob::harness(),
+        every_edge: bool = false => Knob::harness()
+            .worded("The {side} {must have|-} a model nearest to each table edge."),
         /// A named zone that the leader must be in as well.
-        leader_in: Option<String> = None => Knob::harness(),
+        leader_in: Option<String> = None => Knob::harness()
+            .worded("The {side}'s leader sets up in the {}."),
         /// Whether nobody may be further from the table's edges than the leader is.
-        leader_inmost: bool = false => Knob::harness(),
+        leader_inmost: bool = false => Knob::harness()
+            .worded("{Nobody may be further from the table's edges than his leader.|}"),
     }
 }
 

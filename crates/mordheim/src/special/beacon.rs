@@ -67,7 +67,8 @@ knobs! {
 
     struct Awards {
         /// For a Hero who lights the beacon.
-        lights_beacon: u8 = 1 => experience::points().only_if("/beacon.enabled", &["true"]),
+        lights_beacon: u8 = 1 => experience::points().only_if("/beacon.enabled", &["true"])
+            .worded("A Hero who lights the beacon earns {}."),
     }
 }
 

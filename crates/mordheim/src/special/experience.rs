@@ -24,13 +24,17 @@ knobs! {
     /// The experience that a scenario awards. It never changes who wins.
     struct ExperienceKnobs {
         /// For each Hero or Henchman group that survives the battle.
-        survives: u8 = 1 => points(),
+        survives: u8 = 1 => points()
+            .worded("Each Hero or henchman group that survives earns {}."),
         /// For the leader of the winning warband.
-        winning_leader: u8 = 1 => points(),
+        winning_leader: u8 = 1 => points()
+            .worded("The winning leader earns {}."),
         /// For a Hero, for each enemy that he puts out of action.
-        enemy_out_of_action: u8 = 1 => points(),
+        enemy_out_of_action: u8 = 1 => points()
+            .worded("A Hero earns {} for each enemy that he puts out of action."),
         /// Whether the survivors of the warband with the lower rating get the rulebook's bonus for underdogs.
-        underdog: bool = true => Knob::rule(),
+        underdog: bool = true => Knob::rule()
+            .worded("The rulebook's bonus for underdogs {applies|does not apply}."),
     }
 }
 

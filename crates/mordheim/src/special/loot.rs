@@ -31,12 +31,17 @@ knobs! {
         /// Whether there is wyrdstone or treasure to be had.
         enabled: bool = false => Knob::rule(),
         /// Where it comes from.
-        from: Source = Source::Carried => Knob::harness(),
+        from: Source = Source::Carried => Knob::harness()
+            .worded("{Each side loses a shard for each of its Heroes out of action, and takes one for each of the \
+                enemy's, up to what he brought|Each Hero inside the piece takes a shard|Each token carried is a \
+                shard|The winner rolls for what is in the chest}."),
         /// How many shards each side brings.
-        carried: DiceExpr = DiceExpr::new(1, 3, 0) => Knob::rule().explore(1.0, 4.0).only_if("from", &["carried"]),
+        carried: DiceExpr = DiceExpr::new(1, 3, 0) => Knob::rule().explore(1.0, 4.0).only_if("from", &["carried"])
+            .worded("Each side brings {} shards."),
         /// The most shards that a side can take from the piece.
         most: u8 = 3 => Knob::rule().unit(Unit::Count).range(0.0, 64.0).explore(0.0, 6.0).step(1.0)
-            .only_if("from", &["capture"]),
+            .only_if("from", &["capture"])
+            .worded("A side takes at most {} {shard/shards}."),
     }
 }
 

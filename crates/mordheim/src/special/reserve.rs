@@ -65,7 +65,8 @@ knobs! {
         /// Whether part of the warband starts off the table.
         enabled: bool = false => Knob::rule(),
         /// How the reserve is picked.
-        picked_by: Picking = Picking::Player => Knob::harness(),
+        picked_by: Picking = Picking::Player => Knob::harness()
+            .worded("{|||That share is of the warband's rating.}"),
         /// What a Hero or Henchman group needs to start on the table. If all fail, the leader starts.
         starts_on: u8 = 4 => Knob::rule().unit(Unit::Roll).range(1.0, 7.0).explore(2.0, 6.0).step(1.0)
             .only_if("picked_by", &["roll"])
@@ -79,7 +80,8 @@ knobs! {
             .only_if("picked_by", &["player", "rating"])
             .worded("The {side} holds {} of his warband in reserve, rounded up."),
         /// How that share is counted.
-        split: Split = Split::Pooled => Knob::reading().only_if("picked_by", &["player"]),
+        split: Split = Split::Pooled => Knob::reading().only_if("picked_by", &["player"])
+            .worded("{|Heroes and the rest are counted apart.}"),
         /// What calls the reserve.
         called_by: Call = Call::Beacon => Knob::harness()
             .worded("The reserve is called {when the beacon is lit|when the attackers are spotted|as the game \
@@ -91,11 +93,14 @@ knobs! {
         arrives_on: u8 = 1 => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(1.0, 6.0).step(1.0)
             .worded("Each Hero or henchman group of the {side}'s reserve arrives on a roll of {}, tried each turn."),
         /// Whether Rout tests may be taken on the Leadership of a leader who has yet to arrive.
-        leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"]),
+        leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"])
+            .worded("{A leader in reserve lends his Leadership to Rout tests.|}"),
         /// How the edge that it moves on from is settled.
-        entry: Entry = Entry::Chosen => Knob::harness(),
+        entry: Entry = Entry::Chosen => Knob::harness()
+            .worded("{|One D6 each turn picks the edge for all who arrive.}"),
         /// The edge for a roll of 1. A 2-3 is one flank, a 4-5 the other, and a 6 the opposite edge.
-        first_edge: Edge = Edge::South => Knob::harness().only_if("entry", &["rolled"]),
+        first_edge: Edge = Edge::South => Knob::harness().only_if("entry", &["rolled"])
+            .worded("A 1 is the {} edge, 2-3 and 4-5 are the flanks, and a 6 is the opposite edge."),
         /// The table edges that it may move on from.
         edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::rule().only_if("entry", &["chosen"])
             .worded("The {side}'s reserve may move on from these edges: {}."),

@@ -8,6 +8,7 @@ use watchsim_tabletop::{Side, Vec2};
 use super::stage::{assert_mean, bundled, try_armies};
 use crate::block::Block;
 use crate::event::{Gait, Pose};
+use crate::unit::MAX_UNITS;
 use crate::{Clause, Event, Scenario, Vacancy, schema};
 
 #[test]
@@ -15,6 +16,27 @@ fn a_playthrough_reads_as_before() {
     let scenario = bundled(&[]);
     let lines: Vec<String> = scenario.replay(1, 1).iter().map(|entry| scenario.narrate(entry)).collect();
     insta::assert_snapshot!(lines.join("\n"));
+}
+
+#[test]
+fn every_model_that_is_lost_is_counted_once_by_cause_and_once_by_place() {
+    let scenario = bundled(&[]);
+    for game in 1..=20 {
+        let (mut sizes, mut lost, mut first_blood) = ([0; 2 * MAX_UNITS], [0; 2], None);
+        for entry in scenario.replay(1, game) {
+            let (model, size) = match entry.event {
+                Event::Deploy { model, pose } | Event::Casualties { model, pose, .. } => (model, pose.size),
+                Event::OutOfAction { model, .. } => (model, 0),
+                _ => continue,
+            };
+            let fallen = std::mem::replace(&mut sizes[model.index()], size).saturating_sub(size);
+            lost[model.side() as usize] += u16::from(fallen);
+            first_blood = first_blood.or((fallen > 0).then_some((entry.turn, model.side())));
+        }
+        let casualties = scenario.play(1, game).casualties;
+        assert_eq!(casualties.by_cause.0.map(|it| it.iter().sum::<u16>()), lost, "game {game}");
+        assert_eq!((casualties.by_place.iter().sum::<u16>(), casualties.first_blood), (lost[0] + lost[1], first_blood));
+    }
 }
 
 #[test]

@@ -37,8 +37,8 @@ pub(super) fn figure(heat: &HeatMaps) -> Option<Figure> {
     let maps: Vec<Map> = heat.layers.iter().map(|layer| map(layer, heat.games, Units::of(&heat.start))).collect();
     let chart = Maps { board: Board::of(&heat.start).filter(|_| !maps.is_empty())?, maps };
     let note = format!(
-        "From {} of the games, on a table of {} with north at the top. Only terrain that is the same in all \
-         of them is drawn. Each shade stands for twice as many as the one before.",
+        "From {} of the games, on a table of {} with north at the top. Only terrain that is the same from \
+         game to game is drawn. Each shade stands for twice as many as the one before.",
         thousands(heat.games),
         chart.board.size(),
     );

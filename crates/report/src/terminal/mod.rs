@@ -23,7 +23,8 @@ pub fn terminal(findings: &Findings, verbose: bool) -> String {
     sections.extend(findings.assumptions.iter().filter_map(|it| assumptions(it, is_short)));
     let adjustment =
         findings.adjustment.filter(|_| !is_short).map(|sentence| paragraph(sentence, 0, 0)).unwrap_or_default();
-    let units = Some(findings.units.remark()).filter(|it| !it.is_empty()).map_or(String::new(), |it| paragraph(it, 0, 0));
+    let units =
+        Some(findings.units.remark()).filter(|it| !it.is_empty()).map_or(String::new(), |it| paragraph(it, 0, 0));
     let caveat = "Brackets are 95% intervals. They cover the dice, not the players' skill.";
     sections.push(format!("{adjustment}{units}{caveat} Seed {}, watchsim {}.\n", findings.seed, findings.version));
     sections.join("\n")

@@ -8,7 +8,7 @@ use watchsim_warriors::Harm;
 use super::condition::{self, chance_of};
 use super::events::{self, Cause, Trigger};
 use super::reader::{Reader, dice_of};
-use super::selector::{Selector, SelectorKnobs};
+use super::selector::{self, Selector};
 use super::victory::count::What;
 use super::{Blocks, objects, state, state_mut, victory};
 use crate::names::in_words;
@@ -51,30 +51,43 @@ choice! {
 knobs! {
     pub struct ActionKnobs {
         /// The zone or piece where it is done. With none it is done at the models of `at_model`.
-        at: Option<String> = None => Knob::harness(),
+        at: Option<String> = None => Knob::harness()
+            .worded("It is done at the {}."),
         /// Whether it is done at those models only once they are out of action, where they fell.
-        corpse: bool = false => Knob::harness().only_if("at", &["none"]),
+        corpse: bool = false => Knob::harness().only_if("at", &["none"])
+            .worded("{It is done where they fell, once they are out of action.|}"),
         /// How many whole turns of his own a model must spend on it. With 0 he does it by ending a move there.
-        turns: u8 = 1 => Knob::rule().unit(Unit::Turns).range(0.0, 200.0).explore(0.0, 4.0).step(1.0),
+        turns: u8 = 1 => Knob::rule().unit(Unit::Turns).range(0.0, 200.0).explore(0.0, 4.0).step(1.0)
+            .worded("It takes {} whole {turn/turns} there."),
         /// Dice that he then rolls, and again each turn until he succeeds.
-        roll: Option<DiceExpr> = None => Knob::harness(),
+        roll: Option<DiceExpr> = None => Knob::harness()
+            .worded("The model then rolls {}."),
         /// The least that they may show.
-        at_least: i16 = 4 => condition::total().unless("roll", &["none"]),
+        at_least: i16 = 4 => condition::total().unless("roll", &["none"])
+            .worded("It needs {plain} or more."),
         /// How much less each unbroken try needs than the last.
         eases: u8 = 0 => Knob::rule().unit(Unit::Pips).range(0.0, 20.0).explore(0.0, 2.0).step(1.0)
-            .unless("roll", &["none"]).unless("one_try", &["true"]),
+            .unless("roll", &["none"]).unless("one_try", &["true"])
+            .worded("Each further unbroken try is {plain} easier."),
         /// Whether a failed roll uses the piece up.
-        one_try: bool = false => Knob::harness().unless("roll", &["none"]),
+        one_try: bool = false => Knob::harness().unless("roll", &["none"])
+            .worded("{Each place may be tried once.|}"),
         /// Whether the last piece needs no roll.
-        last_is_sure: bool = false => Knob::harness().only_if("one_try", &["true"]),
+        last_is_sure: bool = false => Knob::harness().only_if("one_try", &["true"])
+            .worded("{The last place needs no roll.|}"),
         /// How often it can succeed.
-        once: Once = Once::PerPiece => Knob::harness(),
+        once: Once = Once::PerPiece => Knob::harness()
+            .worded("It can succeed {once at each place or model|once in a game|again and again}."),
         /// What else makes him start again.
-        broken_by: Interruption = Interruption::Nothing => Knob::harness().unless("turns", &["0"]),
+        broken_by: Interruption = Interruption::Nothing => Knob::harness().unless("turns", &["0"])
+            .worded("The model starts again if it moves, falls or is in combat{|, or is wounded|, or is hit|, or is \
+                shot at}."),
         /// Whether there must be no enemy in the place.
-        unoccupied: bool = false => Knob::harness(),
+        unoccupied: bool = false => Knob::harness()
+            .worded("{There must be no enemy in the place.|}"),
         /// Hidden objects that success turns up where he stands.
-        finds: Option<String> = None => Knob::harness(),
+        finds: Option<String> = None => Knob::harness()
+            .worded("Success turns up the {}."),
     }
 }
 
@@ -112,8 +125,8 @@ struct Worker {
 
 pub(super) fn declare(schema: &mut Schema) {
     ActionKnobs::declare(schema, "actions.*");
-    SelectorKnobs::declare(schema, "actions.*.who");
-    SelectorKnobs::declare(schema, "actions.*.at_model");
+    selector::declare(schema, "actions.*.who", "Those who may do it");
+    selector::declare(schema, "actions.*.at_model", "Those whom it is done to");
     super::reader::only_if(schema, "actions.*.at_model", "../at", &["none"]);
 }
 

@@ -23,19 +23,26 @@ choice! {
 knobs! {
     struct AwardKnobs {
         /// What is awarded. Experience goes to whoever did what is counted, and otherwise to the leader.
-        gives: Kind = Kind::Experience => Knob::harness().creates(),
+        gives: Kind = Kind::Experience => Knob::harness().creates()
+            .worded("This is an award of {gold crowns|shards|experience}."),
         /// The side that can get it.
-        side: Whose = Whose::Either => Knob::harness(),
+        side: Whose = Whose::Either => Knob::harness()
+            .worded("It is for {the attacker|the defender|either side}."),
         /// The result that the side must have had.
-        after: After = After::Any => Knob::harness(),
+        after: After = After::Any => Knob::harness()
+            .worded("{|He must have won.|He must have lost.}"),
         /// How much, for the result or for each that is counted.
-        amount: DiceExpr = DiceExpr::new(0, 6, 1) => Knob::rule().range(0.0, 1000.0),
+        amount: DiceExpr = DiceExpr::new(0, 6, 1) => Knob::rule().range(0.0, 1000.0)
+            .worded("It comes to {}."),
         /// How many times that is rolled and added up.
-        rolls: Option<u8> = None => Knob::rule().unit(Unit::Count).range(1.0, 100.0).step(1.0),
+        rolls: Option<u8> = None => Knob::rule().unit(Unit::Count).range(1.0, 100.0).step(1.0)
+            .worded("Roll that {} times and add up."),
         /// What it is multiplied by.
-        multiplier: Option<u16> = None => Knob::rule().unit(Unit::Times).range(0.0, 1000.0).step(1.0),
+        multiplier: Option<u16> = None => Knob::rule().unit(Unit::Times).range(0.0, 1000.0).step(1.0)
+            .worded("Multiply it by {}."),
         /// Whether only Heroes earn it.
-        heroes_only: bool = false => Knob::harness().only_if("gives", &["experience"]),
+        heroes_only: bool = false => Knob::harness().only_if("gives", &["experience"])
+            .worded("{Only Heroes earn it.|}"),
     }
 }
 
@@ -49,7 +56,7 @@ pub(super) struct Prize {
 
 pub(super) fn declare(schema: &mut Schema) {
     AwardKnobs::declare(schema, "awards.*");
-    count::declare(schema, "awards.*");
+    count::declare(schema, "awards.*", "That is for each of");
 }
 
 pub(super) fn read(reader: &mut Reader) -> Vec<Prize> {

@@ -7,7 +7,7 @@ use watchsim_settings::{DiceExpr, Faults, Knob, Schema, Section, Settings, Unit,
 use watchsim_tabletop::{ModelId, ModelSet, Roll, Side};
 
 use super::reader::Reader;
-use super::selector::{Selector, SelectorKnobs};
+use super::selector::{self, Selector};
 use super::state;
 use crate::names::in_words;
 use crate::replay::{id, name};
@@ -55,34 +55,44 @@ knobs! {
     /// It is met if every key that is given is.
     struct ConditionKnobs {
         /// Dice to roll.
-        roll: Option<DiceExpr> = None => Knob::harness(),
+        roll: Option<DiceExpr> = None => Knob::harness()
+            .worded("It depends on a roll of {}."),
         /// The least that they may show.
-        at_least: Option<i16> = None => total().unless("roll", &["none"]),
+        at_least: Option<i16> = None => total().unless("roll", &["none"])
+            .worded("That must show at least {plain}."),
         /// The most that they may show.
-        at_most: Option<i16> = None => total().unless("roll", &["none"]),
+        at_most: Option<i16> = None => total().unless("roll", &["none"])
+            .worded("That must show at most {plain}."),
         /// The least that they may show in `from_turn`, in the next turn, and so on. The last holds from then on.
-        by_turn: Vec<i16> = Vec::new() => total().unless("roll", &["none"]).only_if("at_least", &["none"]),
+        by_turn: Vec<i16> = Vec::new() => total().unless("roll", &["none"]).only_if("at_least", &["none"])
+            .worded("Turn by turn that must show at least {}, and the last from then on."),
         /// The first turn in which it can be met.
-        from_turn: Option<u8> = None => turn(),
+        from_turn: Option<u8> = None => turn()
+            .worded("It holds from turn {}."),
         /// The last turn in which it can be met.
-        until_turn: Option<u8> = None => turn(),
+        until_turn: Option<u8> = None => turn()
+            .worded("It holds until turn {}."),
         /// A flag that must be set.
-        flag: Option<String> = None => Knob::harness(),
+        flag: Option<String> = None => Knob::harness()
+            .worded("It holds only once “{}” has been noted."),
         /// A flag that must not be.
-        unless_flag: Option<String> = None => Knob::harness(),
+        unless_flag: Option<String> = None => Knob::harness()
+            .worded("It holds only until “{}” is noted."),
     }
 
     struct Bounds {
         /// The fewest such models that there may be on the table. With neither bound, there must be one.
-        at_least: Option<u8> = None => models(),
+        at_least: Option<u8> = None => models()
+            .worded("There must be at least {} of them on the table."),
         /// The most that there may be.
-        at_most: Option<u8> = None => models(),
+        at_most: Option<u8> = None => models()
+            .worded("There must be at most {} of them on the table."),
     }
 }
 
 pub(super) fn declare(schema: &mut Schema, table: &str) {
     ConditionKnobs::declare(schema, table);
-    SelectorKnobs::declare(schema, &format!("{table}.models"));
+    selector::declare(schema, &format!("{table}.models"), "The models that it depends on");
     Bounds::declare(schema, &format!("{table}.models"));
 }
 

@@ -16,9 +16,11 @@ fn if_it_has_exits() -> Knob {
 knobs! {
     struct Leavers {
         /// Whether those who have left by an exit still count in the size of the warband.
-        counts_leavers: bool = true => if_it_has_exits(),
+        counts_leavers: bool = true => if_it_has_exits()
+            .worded("Those of the {side}'s who have left {still count|no longer count} in his warband's size."),
         /// Whether Rout tests may be taken on the Leadership of a leader who has left by an exit.
-        leaver_leads: bool = false => if_it_has_exits(),
+        leaver_leads: bool = false => if_it_has_exits()
+            .worded("{A leader who has left still lends his Leadership to Rout tests.|}"),
     }
 }
 
@@ -32,7 +34,8 @@ pub(super) struct WayOut {
 pub(super) fn declare(schema: &mut Schema) {
     for side in Side::BOTH {
         let meaning = "The zones by whose table edges the side's models may leave for good.";
-        schema.knob(side.name(), "exits", meaning, Vec::<String>::new(), Knob::harness());
+        let knob = Knob::harness().worded("The {side}'s models may leave the table at: {}.");
+        schema.knob(side.name(), "exits", meaning, Vec::<String>::new(), knob);
         Leavers::declare(schema, &format!("{side}.rout"));
     }
 }

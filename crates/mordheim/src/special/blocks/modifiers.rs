@@ -66,17 +66,23 @@ fn distance() -> Knob {
 knobs! {
     struct ModifyKnobs {
         /// The share of its usual speed that a model has.
-        speed: Option<f32> = None => scale(),
+        speed: Option<f32> = None => scale()
+            .worded("{role} move at {} times their usual speed."),
         /// The share of their usual range that its missile weapons have.
-        weapon_range: Option<f32> = None => scale(),
+        weapon_range: Option<f32> = None => scale()
+            .worded("{role} shoot at {} times their usual range."),
         /// How far it sees, for charges, shots and spells.
-        sight: Option<Inches> = None => distance(),
+        sight: Option<Inches> = None => distance()
+            .worded("{role} see {}."),
         /// How far it lends its Leadership, if it is a leader.
-        leader_range: Option<Inches> = None => distance(),
+        leader_range: Option<Inches> = None => distance()
+            .worded("{role} lend their Leadership within {}, if they are leaders."),
         /// What it may not do.
-        forbid: Vec<Act> = Vec::new() => Knob::harness(),
+        forbid: Vec<Act> = Vec::new() => Knob::harness()
+            .worded("{role} may not do these: {}."),
         /// The rules that it gains.
-        grant: Vec<Boon> = Vec::new() => Knob::harness(),
+        grant: Vec<Boon> = Vec::new() => Knob::harness()
+            .worded("{role} gain these rules: {}."),
     }
 }
 
@@ -85,7 +91,7 @@ fn stats() -> impl Iterator<Item = Stat> {
     Stat::ALL.into_iter().filter(|&stat| stat != Stat::W)
 }
 
-pub(super) fn declare(schema: &mut Schema, table: &str) {
+pub(super) fn declare(schema: &mut Schema, table: &str, role: &'static str) {
     for stat in stats() {
         let knob = Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).explore(-2.0, 2.0).step(1.0);
         schema.knob(
@@ -93,14 +99,16 @@ pub(super) fn declare(schema: &mut Schema, table: &str) {
             stat.key(),
             &format!("Added to its {}.", stat.heading()),
             None::<i8>,
-            knob,
+            knob.worded("{role} have {} {FIELD}."),
         );
     }
     for stat in stats() {
         let knob = Knob::rule().unit(Unit::Pips).range(0.0, 20.0).explore(1.0, 5.0).step(1.0);
+        let knob = knob.worded("{role} have {FIELD} {plain}.");
         schema.knob(&format!("{table}.set"), stat.key(), &format!("Its {} is this.", stat.heading()), None::<u8>, knob);
     }
     ModifyKnobs::declare(schema, table);
+    schema.role(table, role);
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use watchsim_settings::{Faults, Knob, Section, Settings, choice, knobs, same_name, suggest};
+use watchsim_settings::{Faults, Knob, Schema, Section, Settings, choice, knobs, same_name, suggest};
 use watchsim_tabletop::{ModelId, ModelSet, Side};
 use watchsim_warriors::{Rank, State, Trait, Traits};
 
@@ -50,24 +50,41 @@ knobs! {
     /// A model is selected if it fits every key that is given.
     pub struct SelectorKnobs {
         /// Whose models. With none, those that the block is usually about.
-        side: Option<Party> = None => Knob::harness(),
+        side: Option<Party> = None => Knob::harness()
+            .worded("{role} are {the attacker's|the defender's|of either side|of the side whose turn it is|of the \
+                side whose turn it is not|neutrals|of either side, or neutrals}."),
         /// Only those of one of these tables of `[models]`, or with one of these names or types.
-        name: Vec<String> = Vec::new() => Knob::harness(),
+        name: Vec<String> = Vec::new() => Knob::harness()
+            .worded("{role} must be the {}."),
         /// Only those of that rank.
-        rank: Option<Rank> = None => Knob::harness(),
+        rank: Option<Rank> = None => Knob::harness()
+            .worded("{role} must be {Heroes|henchmen|Hired Swords}."),
         /// Only a leader or, if false, all but the leaders.
-        leader: Option<bool> = None => Knob::harness(),
+        leader: Option<bool> = None => Knob::harness()
+            .worded("{role} must {be|not be} leaders."),
         /// Only those with one of these traits, such as `undead` or `large`.
-        r#trait: Vec<String> = Vec::new() => Knob::harness(),
+        r#trait: Vec<String> = Vec::new() => Knob::harness()
+            .worded("{role} must be {}."),
         /// Only those with none of these traits, such as `animal`.
-        without: Vec<String> = Vec::new() => Knob::harness(),
+        without: Vec<String> = Vec::new() => Knob::harness()
+            .worded("{role} must not be {}."),
         /// Only those who are faring so.
-        state: Option<Plight> = None => Knob::harness(),
+        state: Option<Plight> = None => Knob::harness()
+            .worded("{role} must be {standing|standing, and not fleeing|standing, and neither fleeing nor in \
+                combat|in combat|fleeing|hidden|short of a Wound|knocked down or stunned|knocked down|stunned}."),
         /// Only those in that zone.
-        r#in: Option<String> = None => Knob::harness(),
+        r#in: Option<String> = None => Knob::harness()
+            .worded("{role} must be in the {}."),
         /// Only those who carry one of those objects.
-        carrying: Option<String> = None => Knob::harness(),
+        carrying: Option<String> = None => Knob::harness()
+            .worded("{role} must be carrying the {}."),
     }
+}
+
+/// `role` begins each of its sentences on a scenario sheet.
+pub(super) fn declare(schema: &mut Schema, table: &str, role: &'static str) {
+    SelectorKnobs::declare(schema, table);
+    schema.role(table, role);
 }
 
 #[derive(Clone, Debug, Default)]

@@ -68,83 +68,115 @@ fn amount(low: f64, high: f64) -> Knob {
 knobs! {
     struct PlainEffects {
         /// A flag that it sets.
-        set_flag: Option<String> = None => Knob::harness(),
+        set_flag: Option<String> = None => Knob::harness()
+            .worded("Note “{}”."),
         /// A flag that it clears.
-        clear_flag: Option<String> = None => Knob::harness(),
+        clear_flag: Option<String> = None => Knob::harness()
+            .worded("Strike out the note “{}”."),
         /// What it leaves each model as, with no roll.
-        state: Option<Fate> = None => Knob::harness(),
+        state: Option<Fate> = None => Knob::harness()
+            .worded("Each model is {knocked down|stunned|put out of action}."),
         /// How many lost Wounds it gives back to each.
-        heal: Option<DiceExpr> = None => amount(1.0, 3.0),
+        heal: Option<DiceExpr> = None => amount(1.0, 3.0)
+            .worded("Each model regains {} lost {Wound/Wounds}."),
         /// A side that must take a Rout test at once.
-        rout_test: Option<Target> = None => Knob::harness(),
+        rout_test: Option<Target> = None => Knob::harness()
+            .worded("{The attacker|The defender|Their side|The other side} takes a Rout test at once."),
         /// A side that routs.
-        rout: Option<Target> = None => Knob::harness(),
+        rout: Option<Target> = None => Knob::harness()
+            .worded("{The attacker|The defender|Their side|The other side} routs."),
         /// How it ends the game.
-        ends: Option<End> = None => Knob::harness(),
+        ends: Option<End> = None => Knob::harness()
+            .worded("The game ends{, and the attacker wins|, and the defender wins|, and their side wins|, and the \
+                other side wins| in a draw|, and is judged as it stands}."),
     }
 
     struct Lasting {
         /// When the change ends.
-        lasts: Duration = Duration::Turn => Knob::harness(),
+        lasts: Duration = Duration::Turn => Knob::harness()
+            .worded("Any change to the models lasts {for the phase|for the turn|until the end of their own side's \
+                next turn|for the round|for the game}."),
     }
 
     pub struct Hits {
         /// The Strength of the hits that each model takes. With none it takes none.
-        strength: Option<DiceExpr> = None => Knob::rule().range(1.0, 10.0).explore(1.0, 6.0),
+        strength: Option<DiceExpr> = None => Knob::rule().range(1.0, 10.0).explore(1.0, 6.0)
+            .worded("Each model is hit at Strength {plain}."),
         /// How many it takes.
-        count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 4.0).unless("strength", &["none"]),
+        count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 4.0).unless("strength", &["none"])
+            .worded("It takes {} such {hit/hits}."),
         /// Whether armour saves against them.
-        armour_saves: bool = true => Knob::reading().unless("strength", &["none"]),
+        armour_saves: bool = true => Knob::reading().unless("strength", &["none"])
+            .worded("{|Armour gives no save.}"),
     }
 
     struct Shots {
         /// The table of `[models]` whose Ballistic Skill and first missile weapon the shots have. With none there are none.
-        by: Option<String> = None => Knob::harness(),
+        by: Option<String> = None => Knob::harness()
+            .worded("The {} shoot."),
         /// The piece or zone that they come from, at whichever point is nearest to the target.
-        from: Option<String> = None => Knob::harness().unless("by", &["none"]),
+        from: Option<String> = None => Knob::harness().unless("by", &["none"])
+            .worded("They shoot from the {}."),
         /// How many. They go to the nearest models in sight and range, one each, and then from the nearest again.
-        count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 8.0).unless("by", &["none"]),
+        count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 8.0).unless("by", &["none"])
+            .worded("They have {} {shot/shots}, shared among the nearest models in sight and range."),
         /// Whether models in close combat can be shot at. Hidden models cannot.
-        into_combat: bool = true => Knob::reading().unless("by", &["none"]),
+        into_combat: bool = true => Knob::reading().unless("by", &["none"])
+            .worded("They {may|may not} shoot into close combat."),
     }
 
     struct Moves {
         /// How each model moves. With none it does not.
-        how: Option<Movement> = None => Knob::harness(),
+        how: Option<Movement> = None => Knob::harness()
+            .worded("Each model {wanders in a random direction, in place of its move|flees for the nearest table \
+                edge until it rallies}."),
         /// How many inches.
-        distance: DiceExpr = DiceExpr::new(2, 6, 0) => amount(1.0, 12.0).unless("how", &["none"]),
+        distance: DiceExpr = DiceExpr::new(2, 6, 0) => amount(1.0, 12.0).unless("how", &["none"])
+            .worded("It goes {} inches."),
     }
 
     struct Removal {
         /// Whether the models are taken off the table. They are not losses.
-        models: bool = false => Knob::harness(),
+        models: bool = false => Knob::harness()
+            .worded("{The models leave the table, and do not count as losses.|}"),
         /// Objects that are taken away.
-        objects: Option<String> = None => Knob::harness(),
+        objects: Option<String> = None => Knob::harness()
+            .worded("Take away the {}."),
         /// Which of them.
-        which: Taken = Taken::All => Knob::harness().unless("objects", &["none"]),
+        which: Taken = Taken::All => Knob::harness().unless("objects", &["none"])
+            .worded("{|Take only those that these models carry.|Take only those that nobody carries.|Take only those \
+                that are hidden.}"),
     }
 
     struct Placing {
         /// Hidden objects that are put on the table.
-        objects: Option<String> = None => Knob::harness(),
+        objects: Option<String> = None => Knob::harness()
+            .worded("Put the {} on the table."),
         /// How many. With none, all that are hidden.
-        count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("objects", &["none"]),
+        count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("objects", &["none"])
+            .worded("Put down {}."),
         /// The zone in which they are put at random. With none, at the model that the event is about, who takes them if he may.
-        r#in: Option<String> = None => Knob::harness().unless("objects", &["none"]),
+        r#in: Option<String> = None => Knob::harness().unless("objects", &["none"])
+            .worded("Place them at random in the {}."),
     }
 
     struct Arriving {
         /// A table of `[models]` that come onto the table, or `attacker-reserve` or `defender-reserve`.
-        models: Option<String> = None => Knob::harness(),
+        models: Option<String> = None => Knob::harness()
+            .worded("The {} come onto the table."),
         /// How many. With none, the `count` of their table, or all the reserve.
-        count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("models", &["none"]),
+        count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("models", &["none"])
+            .worded("{} of them come."),
         /// The zones of which one is drawn for them. With none, a reserve comes on by its own edges, and other models
         /// appear beside the piece or the model that set the event off.
-        r#in: Vec<String> = Vec::new() => Knob::harness().unless("models", &["none"]),
+        r#in: Vec<String> = Vec::new() => Knob::harness().unless("models", &["none"])
+            .worded("They appear in one of these, by lot: {}."),
         /// How far they must be from the model that set the event off, or else from every enemy.
-        gap: Option<Inches> = None => Knob::rule().range(0.0, 60.0).explore(0.0, 12.0).step(1.0).unless("models", &["none"]),
+        gap: Option<Inches> = None => Knob::rule().range(0.0, 60.0).explore(0.0, 12.0).step(1.0).unless("models", &["none"])
+            .worded("They keep {} from whoever set this off, or else from every enemy."),
         /// Whether they may charge in their first turn.
-        may_charge: bool = true => Knob::rule().unless("models", &["none"]),
+        may_charge: bool = true => Knob::rule().unless("models", &["none"])
+            .worded("They {may|may not} charge in their first turn."),
     }
 }
 
@@ -168,7 +200,7 @@ pub(super) enum Effect {
 pub(super) fn declare(schema: &mut Schema) {
     PlainEffects::declare(schema, "events.*");
     Lasting::declare(schema, "events.*.modify");
-    modifiers::declare(schema, "events.*.modify");
+    modifiers::declare(schema, "events.*.modify", "The models");
     Hits::declare(schema, "events.*.hit");
     Shots::declare(schema, "events.*.shoot");
     Moves::declare(schema, "events.*.move");

@@ -7,7 +7,7 @@ use crate::names::kept;
 use crate::released;
 use crate::special::blocks::condition::{self, Condition, TurnOf};
 use crate::special::blocks::reader::{Reader, dice_of, only_if};
-use crate::special::blocks::selector::{Selector, SelectorKnobs};
+use crate::special::blocks::selector::{self, Selector};
 
 const MOST_RESULTS: usize = 64;
 
@@ -67,54 +67,77 @@ choice! {
 knobs! {
     struct EventKnobs {
         /// What sets it off.
-        when: When = When::Called => Knob::harness(),
+        when: When = When::Called => Knob::harness()
+            .worded("It happens {when another event calls for it|once both sides are set up|as a turn begins, after \
+                Recovery|as a Movement phase ends|as a turn ends|as a round ends|when an action succeeds|when a \
+                model goes out of action|when a model comes onto the table|when a model enters a zone|when an object \
+                is picked up or changes hands|when an object is dropped|when an object is left unguarded|when an \
+                object is delivered}."),
         /// In whose turns.
-        turn_of: TurnOf = TurnOf::Either => Knob::harness().only_if("when", &["turn-start", "movement-end", "turn-end"]),
+        turn_of: TurnOf = TurnOf::Either => Knob::harness().only_if("when", &["turn-start", "movement-end", "turn-end"])
+            .worded("{|That is in the attacker's turns.|That is in the defender's turns.|That is in the turns of the \
+                side that goes first.|That is in the neutrals' turns.}"),
         /// The action or the objects.
-        of: Option<String> = None => Knob::harness().only_if("when", &["action", "taken", "dropped", "freed", "delivered"]),
+        of: Option<String> = None => Knob::harness().only_if("when", &["action", "taken", "dropped", "freed", "delivered"])
+            .worded("That means the {}."),
         /// The zone.
-        zone: Option<String> = None => Knob::harness().only_if("when", &["enters"]),
+        zone: Option<String> = None => Knob::harness().only_if("when", &["enters"])
+            .worded("The zone is the {}."),
         /// How often it can happen.
-        once: Once = Once::No => Knob::harness(),
+        once: Once = Once::No => Knob::harness()
+            .worded("{|It happens once in a game.|It happens once for each place.|It happens once for each model.}"),
         /// What a replay says when it happens.
-        text: Option<String> = None => Knob::harness(),
+        text: Option<String> = None => Knob::harness()
+            .worded("“{}”"),
         /// A test that each model takes. Only those who fail suffer.
-        test: Option<Trial> = None => Knob::harness(),
+        test: Option<Trial> = None => Knob::harness()
+            .worded("Each model is spared if it passes {a Weapon Skill|a Ballistic Skill|a Strength|a Toughness|an \
+                Initiative|a Leadership|an All Alone} test."),
         /// Dice that pick one of its `results`.
-        roll: Option<DiceExpr> = None => Knob::harness(),
+        roll: Option<DiceExpr> = None => Knob::harness()
+            .worded("Roll {} for the result."),
         /// Whether the number of the turn is added to them.
-        add_turn: bool = false => Knob::harness().unless("roll", &["none"]),
+        add_turn: bool = false => Knob::harness().unless("roll", &["none"])
+            .worded("{Add the number of the turn.|}"),
         /// Whether they are rolled for each model, and not once for all.
-        roll_each: bool = false => Knob::harness().unless("roll", &["none"]),
+        roll_each: bool = false => Knob::harness().unless("roll", &["none"])
+            .worded("{Roll for each model.|}"),
         /// Other events that follow it, in order.
-        then: Vec<String> = Vec::new() => Knob::harness(),
+        then: Vec<String> = Vec::new() => Knob::harness()
+            .worded("Then comes: {}."),
     }
 
     struct Rolling {
         /// Whether each model rolls, and only those whose roll is met suffer.
-        each_model: bool = false => Knob::harness().unless("roll", &["none"]),
+        each_model: bool = false => Knob::harness().unless("roll", &["none"])
+            .worded("{Each model rolls for itself.|}"),
     }
 
     struct Picking {
         /// How many of those models it is about. With none, all.
-        pick: Option<DiceExpr> = None => Knob::rule().unit(Unit::Models).range(0.0, 192.0).explore(1.0, 6.0),
+        pick: Option<DiceExpr> = None => Knob::rule().unit(Unit::Models).range(0.0, 192.0).explore(1.0, 6.0)
+            .worded("It picks {} of them, at random unless a place is named."),
         /// The zone that they are nearest to. With none they are picked at random.
-        nearest: Option<String> = None => Knob::harness().unless("pick", &["none"]),
+        nearest: Option<String> = None => Knob::harness().unless("pick", &["none"])
+            .worded("Take those nearest to the {}."),
     }
 
     struct ResultKnobs {
         /// The lowest total that gives this result.
-        from: i16 = 1 => condition::total(),
+        from: i16 = 1 => condition::total()
+            .worded("The result “{table}” is for {plain} or more."),
         /// The highest. With none it runs up to the next result.
-        to: Option<i16> = None => condition::total(),
+        to: Option<i16> = None => condition::total()
+            .worded("That runs up to {plain}."),
         /// The event that follows, if it is not the one that the result is named after. `nothing` is no event.
-        event: Option<String> = None => Knob::harness(),
+        event: Option<String> = None => Knob::harness()
+            .worded("It brings about: {}."),
     }
 }
 
 pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
     EventKnobs::declare(schema, "events.*");
-    SelectorKnobs::declare(schema, "events.*.who");
+    selector::declare(schema, "events.*.who", "Those who set it off");
     only_if(
         schema,
         "events.*.who",
@@ -123,7 +146,7 @@ pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
     );
     condition::declare(schema, "events.*.if");
     Rolling::declare(schema, "events.*.if");
-    SelectorKnobs::declare(schema, "events.*.each");
+    selector::declare(schema, "events.*.each", "Those it befalls");
     Picking::declare(schema, "events.*.each");
     effects::declare(schema);
     ResultKnobs::declare(schema, "events.*.results.*");

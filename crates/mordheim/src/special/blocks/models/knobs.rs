@@ -73,73 +73,105 @@ knobs! {
     /// What the models are. Each key is as in a warband's file.
     struct Nature {
         /// What each is called. With none, the name of this table.
-        name: Option<String> = None => Knob::harness(),
+        name: Option<String> = None => Knob::harness()
+            .worded("Each is called {}."),
         /// The list that `type` is found in. With none it is a Hired Sword.
-        list: Option<String> = None => Knob::harness().unless("type", &["none"]),
+        list: Option<String> = None => Knob::harness().unless("type", &["none"])
+            .worded("They come from the list {}."),
         /// A type of warrior, which gives a profile and rules. With none, `profile` is needed.
-        r#type: Option<String> = None => Knob::harness(),
+        r#type: Option<String> = None => Knob::harness()
+            .worded("Their type is {}."),
         /// M WS BS S T W I A Ld.
-        profile: Option<String> = None => Knob::harness(),
+        profile: Option<String> = None => Knob::harness()
+            .worded("Their M WS BS S T W I A Ld are {}."),
         /// Weapons, armour and equipment.
-        gear: Option<String> = None => Knob::harness(),
+        gear: Option<String> = None => Knob::harness()
+            .worded("They have: {}."),
         /// Special rules.
-        rules: Option<String> = None => Knob::harness(),
+        rules: Option<String> = None => Knob::harness()
+            .worded("Their special rules are: {}."),
         /// Skills.
-        skills: Option<String> = None => Knob::harness(),
+        skills: Option<String> = None => Knob::harness()
+            .worded("Their skills are: {}."),
         /// Spells or prayers. Neutrals cast none.
-        spells: Option<String> = None => Knob::harness(),
+        spells: Option<String> = None => Knob::harness()
+            .worded("They know: {}."),
         /// An armour save from their hide.
-        save: Option<u8> = None => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(3.0, 6.0).step(1.0).only_if("type", &["none"]),
+        save: Option<u8> = None => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(3.0, 6.0).step(1.0).only_if("type", &["none"])
+            .worded("Their hide saves on {}."),
         /// Whether they are Heroes.
-        hero: bool = false => Knob::harness().only_if("type", &["none"]),
+        hero: bool = false => Knob::harness().only_if("type", &["none"])
+            .worded("{They are Heroes.|}"),
     }
 
     struct Party {
         /// Whose they are.
-        side: Owner = Owner::Neutral => Knob::harness().creates(),
+        side: Owner = Owner::Neutral => Knob::harness().creates()
+            .worded("These models are {the attacker's|the defender's|given to each side|neutral}."),
     }
 
     pub struct ModelKnobs {
         /// How many there are, or how many an event brings each time.
-        count: DiceExpr = DiceExpr::new(0, 6, 1) => Knob::rule().unit(Unit::Models).range(0.0, 48.0).explore(1.0, 6.0),
+        count: DiceExpr = DiceExpr::new(0, 6, 1) => Knob::rule().unit(Unit::Models).range(0.0, 48.0).explore(1.0, 6.0)
+            .worded("There {is/are} {}."),
         /// The most that there can be in a whole game. With none, four times `count` if an event brings them.
-        most: Option<u8> = None => Knob::harness().unit(Unit::Models).range(1.0, 48.0),
+        most: Option<u8> = None => Knob::harness().unit(Unit::Models).range(1.0, 48.0)
+            .worded("There are never more than {} in a game."),
         /// Where they are as the game begins.
-        starts: Start = Start::OnTable => Knob::harness(),
+        starts: Start = Start::OnTable => Knob::harness()
+            .worded("{|They start off the table.}"),
         /// The zone that they start in, each at random in one of its parts.
-        r#in: Option<String> = None => Knob::harness().only_if("starts", &["on-table"]),
+        r#in: Option<String> = None => Knob::harness().only_if("starts", &["on-table"])
+            .worded("They start at random in the {}."),
         /// Whether they start hidden.
-        hidden: bool = false => Knob::rule().only_if("starts", &["on-table"]).unless("in", &["none"]),
+        hidden: bool = false => Knob::rule().only_if("starts", &["on-table"]).unless("in", &["none"])
+            .worded("{They start hidden.|}"),
         /// Whether they count in their side's size and losses for Rout tests.
-        counts_for_rout: bool = true => of_guests(Knob::reading()),
+        counts_for_rout: bool = true => of_guests(Knob::reading())
+            .worded("They {count|do not count} for Rout tests."),
         /// Whether they lend their Leadership as a leader does.
-        lends_leadership: bool = false => of_guests(Knob::rule()),
+        lends_leadership: bool = false => of_guests(Knob::rule())
+            .worded("{They lend their Leadership as a leader does.|}"),
         /// When they act.
-        acts: Acts = Acts::After => of_neutrals(Knob::reading()),
+        acts: Acts = Acts::After => of_neutrals(Knob::reading())
+            .worded("They act {in a turn of their own, after both sides|in a turn of their own, before both sides|at \
+                the end of each side's Movement phase}."),
         /// What each does that has nobody to charge. From a list, one is drawn each turn.
-        idle: Vec<Idle> = vec![Idle::Hunt] => of_neutrals(Knob::harness()),
+        idle: Vec<Idle> = vec![Idle::Hunt] => of_neutrals(Knob::harness())
+            .worded("With nobody to charge, they {}."),
         /// The one side that they hunt.
-        prey: Which = Which::Neither => Knob::harness().only_if("idle", &["hunt"]),
+        prey: Which = Which::Neither => Knob::harness().only_if("idle", &["hunt"])
+            .worded("{|They hunt only the attacker.|They hunt only the defender.}"),
         /// The zone that they march to.
-        march_to: Option<String> = None => Knob::harness().only_if("idle", &["march"]),
+        march_to: Option<String> = None => Knob::harness().only_if("idle", &["march"])
+            .worded("They march to the {}."),
         /// How far they march in a turn. With none, their Movement.
-        pace: Option<Inches> = None => inches(2.0, 12.0).only_if("idle", &["march"]),
+        pace: Option<Inches> = None => inches(2.0, 12.0).only_if("idle", &["march"])
+            .worded("They march {} a turn."),
         /// Whether they march on out of a combat.
-        marches_on: bool = false => Knob::rule().only_if("idle", &["march"]),
+        marches_on: bool = false => Knob::rule().only_if("idle", &["march"])
+            .worded("{They march on out of a combat.|}"),
         /// How many inches they wander.
-        wander: DiceExpr = DiceExpr::new(2, 6, 0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).only_if("idle", &["wander"]),
+        wander: DiceExpr = DiceExpr::new(2, 6, 0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).only_if("idle", &["wander"])
+            .worded("They wander {} inches."),
         /// The zone between whose parts they wander when they can.
-        prefers: Option<String> = None => Knob::harness().only_if("idle", &["wander"]),
+        prefers: Option<String> = None => Knob::harness().only_if("idle", &["wander"])
+            .worded("They make for another part of the {} if the dice reach one."),
         /// How far from the piece or place where they appeared they go, but to charge.
-        leash: Option<Inches> = None => inches(2.0, 12.0),
+        leash: Option<Inches> = None => inches(2.0, 12.0)
+            .worded("Unless charging, they keep within {} of where they appeared."),
         /// Whether they never charge.
-        passive: bool = false => of_neutrals(Knob::rule()),
+        passive: bool = false => of_neutrals(Knob::rule())
+            .worded("{They never charge.|}"),
         /// How far they charge, if not as far as their Movement allows.
-        reach: Option<Inches> = None => inches(2.0, 12.0).unless("passive", &["true"]),
+        reach: Option<Inches> = None => inches(2.0, 12.0).unless("passive", &["true"])
+            .worded("They charge up to {}."),
         /// Whether they must see a model to charge it, as a warrior must.
-        needs_sight: bool = true => of_neutrals(Knob::reading()).unless("passive", &["true"]),
+        needs_sight: bool = true => of_neutrals(Knob::reading()).unless("passive", &["true"])
+            .worded("{|They may charge a model that they cannot see.}"),
         /// The side that leaves them alone and is left alone. It may intercept charges at them.
-        friend: Which = Which::Neither => of_neutrals(Knob::harness()),
+        friend: Which = Which::Neither => of_neutrals(Knob::harness())
+            .worded("{|They and the attacker leave each other alone.|They and the defender leave each other alone.}"),
     }
 }
 
@@ -148,6 +180,7 @@ pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
     Nature::declare(schema, "models.*");
     for stat in Stat::ALL {
         let knob = Knob::rule().unit(Unit::Pips).range(-9.0, 9.0).explore(-1.0, 1.0).step(1.0);
+        let knob = knob.worded("They have {} {FIELD}.");
         schema.knob("models.*.bonus", stat.key(), &format!("Added to their {}.", stat.heading()), 0_i8, knob);
     }
     ModelKnobs::declare(schema, "models.*");

@@ -9,7 +9,7 @@ use crate::Scenario;
 use crate::scenario::Which;
 use crate::special::blocks::modifiers::{self, Modify};
 use crate::special::blocks::reader::{Reader, dice_of, only_if};
-use crate::special::blocks::selector::{Selector, SelectorKnobs};
+use crate::special::blocks::selector::{self, Selector};
 use crate::special::blocks::{Blocks, events, exits};
 
 choice! {
@@ -49,45 +49,65 @@ impl Loose {
 knobs! {
     pub struct ObjectKnobs {
         /// How many there are.
-        count: DiceExpr = DiceExpr::new(0, 6, 1) => Knob::rule().explore(1.0, 7.0),
+        count: DiceExpr = DiceExpr::new(0, 6, 1) => Knob::rule().explore(1.0, 7.0)
+            .worded("There {is/are} {}."),
         /// Where they are as the game begins.
-        starts: Start = Start::Lying => Knob::harness(),
+        starts: Start = Start::Lying => Knob::harness()
+            .worded("They start {lying together|scattered at random|in the hands of models|hidden}."),
         /// Their zone.
-        at: String = "centre".to_owned() => Knob::harness().only_if("starts", &["lying", "scattered"]),
+        at: String = "centre".to_owned() => Knob::harness().only_if("starts", &["lying", "scattered"])
+            .worded("Their place is the {}."),
         /// How far apart they are, at least.
-        spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0).only_if("starts", &["scattered"]),
+        spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0).only_if("starts", &["scattered"])
+            .worded("They lie at least {} apart."),
         /// Whether their player picks who holds them. If not it is by lot.
-        chosen: bool = true => Knob::harness().only_if("starts", &["held"]),
+        chosen: bool = true => Knob::harness().only_if("starts", &["held"])
+            .worded("{Their player picks|Draw lots for} who holds them."),
         /// Whether a model must end its move at one to take it, and cannot snatch it up in passing.
-        taker_stops: bool = false => Knob::harness(),
+        taker_stops: bool = false => Knob::harness()
+            .worded("A model takes one by {ending its move at it|touching it, and may move on}."),
         /// Whether a model that is charging an enemy can take one.
-        taken_in_a_charge: bool = true => Knob::harness(),
+        taken_in_a_charge: bool = true => Knob::harness()
+            .worded("{|A charging model cannot take one.}"),
         /// Whether a model may charge one that is loose, and so run to it with enemies near, unless one could intercept.
-        may_be_charged: bool = false => Knob::harness(),
+        may_be_charged: bool = false => Knob::harness()
+            .worded("{A loose one may be charged.|}"),
         /// Whether a friend within 1" may take one over as his turn begins.
-        passed_on: bool = false => Knob::harness(),
+        passed_on: bool = false => Knob::harness()
+            .worded("{A friend within 1\" may take one over as his turn begins.|}"),
         /// The most that one model may carry. With none, any number.
-        limit: Option<u8> = None => Knob::rule().unit(Unit::Count).range(1.0, 16.0).explore(1.0, 4.0).step(1.0),
+        limit: Option<u8> = None => Knob::rule().unit(Unit::Count).range(1.0, 16.0).explore(1.0, 4.0).step(1.0)
+            .worded("A model may carry {} at most."),
         /// Whether a second carrier lifts the burden. He is a friend within 1" who can keep up.
-        second_carrier: bool = false => Knob::harness(),
+        second_carrier: bool = false => Knob::harness()
+            .worded("{A second carrier, within 1\", lifts the burden.|}"),
         /// When else its carrier drops it.
-        dropped: Vec<Mishap> = Vec::new() => Knob::harness(),
+        dropped: Vec<Mishap> = Vec::new() => Knob::harness()
+            .worded("A carrier also drops it if he is: {}."),
         /// Whether it goes to whoever puts its carrier out of action in close combat.
-        to_victor: bool = false => Knob::harness(),
+        to_victor: bool = false => Knob::harness()
+            .worded("{It goes to whoever puts its carrier out of action in close combat.|}"),
         /// The side whose standing models keep it where it starts, for as long as one touches it.
-        guarded_by: Which = Which::Neither => Knob::harness().only_if("starts", &["lying", "scattered"]),
+        guarded_by: Which = Which::Neither => Knob::harness().only_if("starts", &["lying", "scattered"])
+            .worded("{|It cannot be moved while a standing attacker touches it.|It cannot be moved while a standing \
+                defender touches it.}"),
         /// Whether only one of them is real. That is drawn for as they are picked up, and the others vanish without setting off any event.
-        prize: bool = false => Knob::harness(),
+        prize: bool = false => Knob::harness()
+            .worded("{Only one is real: draw for it as each is picked up.|}"),
     }
 
     /// For a person, who walks beside whoever leads him.
     pub struct Walking {
         /// His Movement, which whoever leads him must keep to. With none it is a thing.
-        r#move: Option<Inches> = None => Knob::rule().range(1.0, 20.0).explore(2.0, 6.0).step(1.0),
+        r#move: Option<Inches> = None => Knob::rule().range(1.0, 20.0).explore(2.0, 6.0).step(1.0)
+            .worded("It is a person, who walks up to {} beside whoever leads him."),
         /// What he does when nobody leads him.
-        loose: Loose = Loose::Stands => Knob::harness().unless("move", &["none"]),
+        loose: Loose = Loose::Stands => Knob::harness().unless("move", &["none"])
+            .worded("When nobody leads him, he {stands still|wanders as each round begins|makes for the attacker's \
+                goal|makes for the defender's goal}."),
         /// How many inches he wanders.
-        distance: DiceExpr = DiceExpr::new(1, 6, 0) => Knob::rule().range(0.0, 60.0).explore(1.0, 8.0).only_if("loose", &["wanders"]),
+        distance: DiceExpr = DiceExpr::new(1, 6, 0) => Knob::rule().range(0.0, 60.0).explore(1.0, 8.0).only_if("loose", &["wanders"])
+            .worded("He goes {} inches."),
     }
 }
 
@@ -98,14 +118,16 @@ pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
             format!("The zones by whose table edges the {side} delivers one, by taking it off the table."),
             format!("The zones in which the {side} delivers one, by bringing it there."),
         );
-        schema.knob("objects.*.exits", side.name(), &off, Vec::<String>::new(), Knob::harness());
-        schema.knob("objects.*.deliver", side.name(), &to, Vec::<String>::new(), Knob::harness());
+        let exits = Knob::harness().worded("The {field} delivers one by taking it off the table at: {}.");
+        schema.knob("objects.*.exits", side.name(), &off, Vec::<String>::new(), exits);
+        let deliver = Knob::harness().worded("The {field} delivers one by bringing it to the {}.");
+        schema.knob("objects.*.deliver", side.name(), &to, Vec::<String>::new(), deliver);
     }
     Walking::declare(schema, "objects.*.walks");
-    SelectorKnobs::declare(schema, "objects.*.held_by");
+    selector::declare(schema, "objects.*.held_by", "Those who start with one");
     only_if(schema, "objects.*.held_by", "../starts", &["held"]);
-    SelectorKnobs::declare(schema, "objects.*.taken_by");
-    modifiers::declare(schema, "objects.*.burden");
+    selector::declare(schema, "objects.*.taken_by", "Those who may take one");
+    modifiers::declare(schema, "objects.*.burden", "Those who carry one");
 }
 
 pub(in crate::special::blocks) fn read(reader: &mut Reader) -> Vec<Object> {

@@ -35,28 +35,37 @@ knobs! {
         /// Whether the side wins by having standing models near a table edge.
         enabled: bool = false => Knob::rule(),
         /// That edge.
-        edge: Edge = Edge::North => Knob::harness(),
+        edge: Edge = Edge::North => Knob::harness()
+            .worded("The {side} wins by having standing models near the {} edge."),
         /// How near to it some part of a base must be.
-        range: Inches = Inches(2.0) => Knob::rule().range(0.5, 60.0).explore(1.0, 8.0).step(1.0),
+        range: Inches = Inches(2.0) => Knob::rule().range(0.5, 60.0).explore(1.0, 8.0).step(1.0)
+            .worded("They must be within {} of it."),
         /// Who must get through.
-        needs: Party = Party::Models => Knob::rule(),
+        needs: Party = Party::Models => Knob::rule()
+            .worded("{||His leader must get through.}"),
         /// How many models.
         models: u8 = 2 => Knob::rule().unit(Unit::Models).range(1.0, 64.0).explore(1.0, 6.0).step(1.0)
-            .only_if("needs", &["models"]),
+            .only_if("needs", &["models"])
+            .worded("{} of the {side}'s models must get through."),
         /// What share of the starting warband, rounded up.
         share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.1, 0.75).step(0.05)
-            .only_if("needs", &["share"]),
+            .only_if("needs", &["share"])
+            .worded("{} of the {side}'s starting warband, rounded up, must get through."),
         /// Whether the side loses when its leader is out of action or has fled.
-        loses_with_leader: bool = false => Knob::rule(),
+        loses_with_leader: bool = false => Knob::rule()
+            .worded("{He loses if his leader is out of action or has fled.|}"),
         /// Whether animals count, both among those who get through and in the warband's size.
-        animals_count: bool = true => Knob::reading().unless("needs", &["leader"]),
+        animals_count: bool = true => Knob::reading().unless("needs", &["leader"])
+            .worded("{|Animals do not count.}"),
         /// Whether they must all be there at the same time.
-        together: bool = true => Knob::reading().unless("needs", &["leader"]),
+        together: bool = true => Knob::reading().unless("needs", &["leader"])
+            .worded("They {must|need not} be there at the same time."),
     }
 
     struct Awards {
         /// For each Hero or Henchman group that breaks through.
-        breaks_through: u8 = 1 => experience::points_if_a_side_has("breakthrough"),
+        breaks_through: u8 = 1 => experience::points_if_a_side_has("breakthrough")
+            .worded("Each Hero or henchman group that breaks through earns {}."),
     }
 }
 

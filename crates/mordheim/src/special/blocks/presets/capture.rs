@@ -32,15 +32,21 @@ knobs! {
         /// Whether the attacker wins by having more standing models than the defender near a piece.
         enabled: bool = false => Knob::rule(),
         /// That piece.
-        piece: String = "find".to_owned() => Knob::harness(),
+        piece: String = "find".to_owned() => Knob::harness()
+            .worded("The attacker wins by having more standing models than the defender near the {}."),
         /// How near to it a model must be. With 0 it must be inside.
-        range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(0.0, 10.0).step(1.0),
+        range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(0.0, 10.0).step(1.0)
+            .worded("They must be within {} of it."),
         /// How much of the model's base must be that near.
-        base: BasePart = BasePart::Any => Knob::reading(),
+        base: BasePart = BasePart::Any => Knob::reading()
+            .worded("{Any part|The centre|The whole} of a base counts."),
         /// When the models are counted.
-        counted: CountedAt = CountedAt::DefenderTurnEnd => Knob::rule(),
+        counted: CountedAt = CountedAt::DefenderTurnEnd => Knob::rule()
+            .worded("Count {at the end of each of the defender's turns|at the start of each of the attacker's \
+                turns}."),
         /// From this turn on, the defender wins if he is ahead when they are counted.
-        held_from: Option<u8> = None => Knob::rule().unit(Unit::Turns).range(1.0, 200.0).explore(3.0, 10.0).step(1.0),
+        held_from: Option<u8> = None => Knob::rule().unit(Unit::Turns).range(1.0, 200.0).explore(3.0, 10.0).step(1.0)
+            .worded("From turn {}, the defender wins if he is ahead at a count."),
     }
 }
 

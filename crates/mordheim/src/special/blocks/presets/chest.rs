@@ -27,14 +27,18 @@ knobs! {
         /// Whether a side wins by finding a chest and carrying it off its own table edge.
         enabled: bool = false => Knob::rule(),
         /// What a search needs on 2D6. The chest is always in the last building.
-        found_on: u8 = 12 => Knob::rule().unit(Unit::Roll).range(2.0, 13.0).explore(7.0, 12.0).step(1.0),
+        found_on: u8 = 12 => Knob::rule().unit(Unit::Roll).range(2.0, 13.0).explore(7.0, 12.0).step(1.0)
+            .worded("A side wins by finding the chest and carrying it off its own edge. Searching a building finds \
+                it on {} on 2D6, and it is always in the last one."),
         /// The share of his speed at which one model carries it. Two carry it at full speed.
-        lone_speed: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.1, 1.0).explore(0.25, 1.0).step(0.25),
+        lone_speed: f32 = 0.5 => Knob::rule().unit(Unit::Share).range(0.1, 1.0).explore(0.25, 1.0).step(0.25)
+            .worded("One model carries the chest at {} of his speed, and two at full speed."),
     }
 
     struct Awards {
         /// For a Hero who finds the chest.
-        finds_chest: u8 = 2 => experience::points().only_if("/chest.enabled", &["true"]),
+        finds_chest: u8 = 2 => experience::points().only_if("/chest.enabled", &["true"])
+            .worded("A Hero who finds the chest earns {}."),
     }
 }
 

@@ -45,16 +45,20 @@ knobs! {
         animals_count: bool = false => Knob::rule()
             .worded("Animals {count|do not count} towards an escape."),
         /// Whether those who have left still count in the size of the warband for Rout tests.
-        count_for_rout: bool = true => Knob::reading().only_if("../rout.enabled", &["true"]),
+        count_for_rout: bool = true => Knob::reading().only_if("../rout.enabled", &["true"])
+            .worded("{|Those who have left no longer count in the warband's size.}"),
         /// Whether Rout tests may be taken on the Leadership of a leader who has left.
-        leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"]),
+        leader_leads: bool = false => Knob::reading().only_if("../rout.enabled", &["true"])
+            .worded("{A leader who has left still lends his Leadership to Rout tests.|}"),
     }
 
     struct Awards {
         /// For each Hero or Henchman group that escapes.
-        escapes: u8 = 1 => experience::points_if_a_side_has("escape"),
+        escapes: u8 = 1 => experience::points_if_a_side_has("escape")
+            .worded("Each Hero or henchman group that escapes earns {}."),
         /// For the first Hero of either side to escape.
-        first_out: u8 = 0 => experience::points_if_a_side_has("escape"),
+        first_out: u8 = 0 => experience::points_if_a_side_has("escape")
+            .worded("The first Hero to escape earns {}."),
     }
 }
 

@@ -24,13 +24,17 @@ knobs! {
         /// Whether the game ends after a set turn, and the side that holds more buildings wins.
         enabled: bool = false => Knob::rule(),
         /// How many buildings count: the ruins and towers nearest to the table's centre, or all if there are fewer.
-        buildings: DiceExpr = DiceExpr::new(1, 3, 2) => Knob::rule().explore(2.0, 7.0),
+        buildings: DiceExpr = DiceExpr::new(1, 3, 2) => Knob::rule().explore(2.0, 7.0)
+            .worded("The side that holds more of the {} buildings nearest to the centre wins."),
         /// How many turns the game lasts.
-        turns: u8 = 8 => Knob::rule().unit(Unit::Turns).range(1.0, 200.0).explore(4.0, 12.0).step(1.0),
+        turns: u8 = 8 => Knob::rule().unit(Unit::Turns).range(1.0, 200.0).explore(4.0, 12.0).step(1.0)
+            .worded("The game lasts {} {turn/turns}."),
         /// Whose turns those are.
-        turns_for: TurnCount = TurnCount::Each => Knob::reading(),
+        turns_for: TurnCount = TurnCount::Each => Knob::reading()
+            .worded("{Each side has that many.|The sides have that many between them.}"),
         /// Whether an enemy inside who is knocked down or stunned still denies a building.
-        fallen_deny: bool = true => Knob::reading(),
+        fallen_deny: bool = true => Knob::reading()
+            .worded("An enemy who is down {still denies|does not deny} a building."),
     }
 }
 

@@ -19,20 +19,26 @@ knobs! {
         /// Whether tokens lie on the table. A model picks one up by touching it, and drops it if it is lost.
         enabled: bool = false => Knob::rule(),
         /// How many there are. They are placed at random, and one for which there is no room is left out.
-        count: DiceExpr = DiceExpr::new(1, 3, 1) => Knob::rule().explore(1.0, 7.0),
+        count: DiceExpr = DiceExpr::new(1, 3, 1) => Knob::rule().explore(1.0, 7.0)
+            .worded("Place {} tokens at random. A model picks one up by touching it."),
         /// How far each is from every table edge, at least.
-        edge_gap: Inches = Inches(10.0) => Knob::rule().range(0.0, 60.0).explore(4.0, 20.0).step(2.0),
+        edge_gap: Inches = Inches(10.0) => Knob::rule().range(0.0, 60.0).explore(4.0, 20.0).step(2.0)
+            .worded("Tokens lie at least {} from every table edge."),
         /// How far apart they are, at least.
-        spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0),
+        spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0)
+            .worded("Tokens lie at least {} apart."),
         /// Whether a carrier may leave by his own table edge, and keep what he has.
-        may_leave: bool = false => Knob::reading(),
+        may_leave: bool = false => Knob::reading()
+            .worded("{A carrier may leave by his own table edge.|}"),
         /// Whether animals can carry them.
-        animals_carry: bool = false => Knob::reading(),
+        animals_carry: bool = false => Knob::reading()
+            .worded("Animals {can|cannot} carry them."),
     }
 
     struct Awards {
         /// For a Hero or Henchman group, for each token that it has at the end.
-        carries_token: u8 = 1 => experience::points().only_if("/tokens.enabled", &["true"]),
+        carries_token: u8 = 1 => experience::points().only_if("/tokens.enabled", &["true"])
+            .worded("A Hero or henchman group earns {} for each token that it has at the end."),
     }
 }
 

@@ -5,7 +5,7 @@ use watchsim_tabletop::{ModelId, ModelSet, Side};
 
 use crate::region::Site;
 use crate::special::blocks::reader::{Reader, only_if};
-use crate::special::blocks::selector::{Party, Selector, SelectorKnobs};
+use crate::special::blocks::selector::{self, Party, Selector};
 use crate::special::blocks::{Blocks, actions, events, objects};
 use crate::{Game, Region};
 
@@ -36,21 +36,30 @@ choice! {
 knobs! {
     struct CountKnobs {
         /// What is counted.
-        count: Counted = Counted::Nothing => Knob::harness(),
+        count: Counted = Counted::Nothing => Knob::harness()
+            .worded("{role} {-|what the side has delivered|what the side carries or has delivered|the enemies \
+                out of action, or the neutrals that the side has put out|the models that have left by an exit|the \
+                models standing in a zone|the times that an action is done|the places where only that side has a \
+                standing model|the models that an event has wounded and not put out of action}."),
         /// The objects, the action or the event.
-        of: Option<String> = None => Knob::harness().only_if("count", &["delivered", "held", "actions", "wounded-by"]),
+        of: Option<String> = None => Knob::harness().only_if("count", &["delivered", "held", "actions", "wounded-by"])
+            .worded("That means the {}."),
         /// The zone.
-        zone: Option<String> = None => Knob::harness().only_if("count", &["in-zone", "zones-held"]),
+        zone: Option<String> = None => Knob::harness().only_if("count", &["in-zone", "zones-held"])
+            .worded("The zone is the {}."),
         /// Whether one who has fled off the table counts as out of action.
-        fled_count: bool = true => Knob::reading().only_if("count", &["out-of-action"]),
+        fled_count: bool = true => Knob::reading().only_if("count", &["out-of-action"])
+            .worded("{|One who has fled off the table does not count.}"),
         /// Whether an enemy who is knocked down or stunned still denies a place.
-        fallen_deny: bool = true => Knob::reading().only_if("count", &["zones-held"]),
+        fallen_deny: bool = true => Knob::reading().only_if("count", &["zones-held"])
+            .worded("{|An enemy who is down does not deny a place.}"),
     }
 }
 
-pub(in crate::special::blocks) fn declare(schema: &mut Schema, table: &str) {
+pub(in crate::special::blocks) fn declare(schema: &mut Schema, table: &str, role: &'static str) {
     CountKnobs::declare(schema, table);
-    SelectorKnobs::declare(schema, &format!("{table}.who"));
+    schema.role(&format!("{table}.count"), role);
+    selector::declare(schema, &format!("{table}.who"), "Those who count");
     only_if(
         schema,
         &format!("{table}.who"),
