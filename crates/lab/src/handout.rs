@@ -6,12 +6,35 @@ use watchsim_tabletop::Side;
 
 use crate::cell::Scenario;
 use crate::game::{Change, Contest};
+use crate::stats::Estimate;
+use crate::words::percent;
 
 /// Knobs of the simulation, which mean nothing at a table.
 const UNPRINTED: [&str; 7] = ["terrain", "verdict", "roles", "tunable", "not_simulated", "turn_limit", "pieces"];
 
 /// The heading for the knobs that lie in no table of their own.
 const GENERAL: &str = "the battle";
+
+/// The sections in the order in which players need them.
+const ORDER: [&str; 16] = [
+    GENERAL,
+    "table",
+    "pieces",
+    "terrain",
+    "scenery",
+    "zones",
+    "deploy",
+    ANY_OTHER,
+    "actions",
+    "objects",
+    "events",
+    "models",
+    "victory",
+    "rout",
+    "awards",
+    "experience",
+];
+const ANY_OTHER: &str = "*";
 
 #[derive(Clone, Debug)]
 pub struct Handout {
@@ -56,23 +79,30 @@ impl<'a> Changed<'a> {
         Ok(Self { scenario, contest: scenario.game.prepare(&settings)?, settings, has_own_forces })
     }
 
-    fn sentence(&self, knob: &Setting) -> Sentence {
-        let is_changed = knob.differs_from(&self.scenario.settings);
-        let text = knob.sentence(self.contest.share_in_models(&knob.key).filter(|_| self.has_own_forces));
+    /// `knob` is one that has a sentence of its own, and `knobs` are all of them.
+    fn sentence(&self, knob: &Setting, knobs: &[Setting]) -> Sentence {
+        let is_changed = self.changed(knobs).any(|it| it.teller(knobs).key == knob.key);
+        let models = self.contest.share_in_models(&knob.key).filter(|_| self.has_own_forces);
+        let text = knob.sentence(knobs, models.as_deref());
         // A rule that is taken away may have no words of its own.
         let text = if text.is_empty() && is_changed { format!("`{}` is {}.", knob.key, knob.value) } else { text };
         Sentence { text, is_changed }
     }
 
+    fn changed<'k, 's>(&self, knobs: &'k [Setting<'s>]) -> impl Iterator<Item = &'k Setting<'s>> {
+        knobs.iter().filter(|knob| knob.differs_from(&self.scenario.settings))
+    }
+
     /// The sentences that differ from the scenario's own.
     pub(crate) fn wording(&self) -> String {
         let knobs = self.settings.knobs();
-        let changed = knobs.iter().filter(|knob| knob.differs_from(&self.scenario.settings));
-        let placed = |knob: &Setting| match self.sentence(knob).text {
+        let placed = |knob: &Setting| match self.sentence(knob, &knobs).text {
             text if is_in_a_block(knob) => format!("({}) {text}", heading(knob)),
             text => text,
         };
-        changed.map(placed).collect::<Vec<_>>().join(" ")
+        let mut sentences: Vec<String> = self.changed(&knobs).map(|knob| placed(knob.teller(&knobs))).collect();
+        sentences.dedup();
+        sentences.join(" ")
     }
 
     /// `knobs` are all of them.
@@ -90,9 +120,11 @@ impl<'a> Changed<'a> {
                 && knobs.iter().filter(|it| is_under(&it.key, table)).all(Setting::is_default)
         };
         knob.in_force
+            && declared.told_by.is_none()
             && match (knob.key.strip_suffix(".enabled"), declared.wording) {
                 _ if knob.differs_from(&self.scenario.settings) => true,
-                (Some(table), wording) => !is_default && (wording.is_some() || !has_words(table)),
+                (Some(_), Some(_)) => !is_default || *knob.value == Value::Bool(true),
+                (Some(table), None) => !is_default && !has_words(table),
                 (None, Some(_)) => !(is_default && (is_nothing || is_in_an_unused_table())),
                 _ if declared.shelf.is_some() || is_in(&UNPRINTED) || knob.key.contains(".tactics.") => false,
                 _ if is_in(self.scenario.game.core_tables()) => knob.changed,
@@ -104,17 +136,22 @@ impl<'a> Changed<'a> {
             }
     }
 
-    pub(crate) fn handout(&self, seed: u64) -> Handout {
-        let mut sections: Vec<(String, Vec<Sentence>)> = Vec::new();
+    /// `share` is the attacker's share of decided games under these rules.
+    pub(crate) fn handout(&self, seed: u64, share: Option<Estimate>) -> Handout {
         let knobs = self.settings.knobs();
-        if let ([pairing], true) = (&self.contest.result_schema().pairings[..], self.has_own_forces) {
-            let [attacker, defender] = &pairing.forces.0;
-            let text = format!("These rules were tuned for {attacker} attacking {defender}.");
-            sections.push((GENERAL.to_owned(), vec![Sentence { text, is_changed: false }]));
-        }
+        let forces = match (&self.contest.result_schema().pairings[..], self.has_own_forces) {
+            ([pairing], true) => format!(" with {} attacking {}", pairing.forces.0[0], pairing.forces.0[1]),
+            _ => String::new(),
+        };
+        let played =
+            share.map(|it| format!("Simulated{forces}, the attacker wins {} of decided games.", percent(it.value)));
+        let general = played.into_iter().chain(["The rulebook applies wherever this sheet is silent.".to_owned()]);
+        let mut sections =
+            vec![(GENERAL.to_owned(), general.map(|text| Sentence { text, is_changed: false }).collect::<Vec<_>>())];
         let mut last_role = (0, "");
         for knob in knobs.iter().filter(|knob| self.is_printed(knob, &knobs)) {
-            let (heading, role, mut sentence) = (heading(knob), knob.declaration.knob.role, self.sentence(knob));
+            let (heading, role, mut sentence) =
+                (heading(knob), knob.declaration.knob.role, self.sentence(knob, &knobs));
             let place = sections.iter().position(|(known, _)| *known == heading).unwrap_or(sections.len());
             sections.extend((place == sections.len()).then(|| (heading, Vec::new())));
             if sentence.text.is_empty() {
@@ -125,6 +162,11 @@ impl<'a> Changed<'a> {
             }
             sections[place].1.push(sentence);
         }
+        let rank = |heading: &str| {
+            let place = |table| ORDER.iter().position(|&it| it == table);
+            place(heading.split(':').next().unwrap_or_default()).or(place(ANY_OTHER))
+        };
+        sections.sort_by_key(|(heading, _)| rank(heading));
         sections.retain(|(_, sentences)| !sentences.is_empty());
         Handout {
             title: self.settings.title().to_owned(),

@@ -61,4 +61,4 @@ pub use stats::{Estimate, wilson};
 pub use table::{Datum, Shape, Table};
 pub use units::{Converter, Units};
 pub use watchsim_tabletop::{BySide, Measure, Scale, Sheet, Side, Symptom};
-pub use words::{counted, percent, points, thousands};
+pub use words::{counted, listed_up_to, percent, points, thousands};

@@ -1,6 +1,6 @@
 //! A condition on one game, over the columns of `games.csv`: `beacon_turn<=2 and ending=rout`.
 
-use watchsim_settings::{Fault, same_name, suggest};
+use watchsim_settings::{Fault, did_you_mean, same_name, suggest};
 
 use crate::error::refusal;
 use crate::record::{Record, winner_name};
@@ -33,7 +33,7 @@ impl Question {
         if words.contains(&"or") {
             return Err(refusal(&flag, "conditions cannot be joined by `or`", "give each its own --ask"));
         }
-        let clauses = words.split(|&word| word == "and").map(|it| Clause::parse(&it.concat(), &flag, result_schema));
+        let clauses = words.split(|&word| word == "and").map(|it| Clause::parse(&joined(it), &flag, result_schema));
         Ok(Self { text: text.trim().to_owned(), clauses: clauses.collect::<Result<_, _>>()? })
     }
 
@@ -42,13 +42,23 @@ impl Question {
     }
 }
 
+/// A space within a name stands for `_`, and any other for nothing.
+fn joined(words: &[&str]) -> String {
+    words.iter().fold(String::new(), |text, word| {
+        let is_within = text.ends_with(char::is_alphanumeric) && word.starts_with(char::is_alphanumeric);
+        text + if is_within { "_" } else { "" } + word
+    })
+}
+
 impl Clause {
     fn parse(text: &str, flag: &str, result_schema: &ResultSchema) -> Result<Self, Fault> {
         let malformed = || refusal(flag, "this is not a condition", FORMS);
         let (name, test) = text.split_at(text.find(['<', '>', '=', '!']).unwrap_or(text.len()));
         let known = || FIRST_COLUMNS.into_iter().chain(result_schema.measures.iter().map(|it| &*it.name));
         let Some((column, measure)) = known().enumerate().find(|(_, known)| same_name(known, name)) else {
-            let unknown = refusal(flag, format!("there is no measure `{name}`"), suggest(name, known()));
+            let all = || format!("choose from {}", known().collect::<Vec<_>>().join(", "));
+            let remedy = did_you_mean(name, known()).map_or_else(all, |near| format!("did you mean `{near}`?"));
+            let unknown = refusal(flag, format!("there is no measure `{name}`"), remedy);
             return Err(if name.is_empty() { malformed() } else { unknown.only_here() });
         };
         let is_negated = test.starts_with("!=");

@@ -30,7 +30,7 @@ static DISTANCE: LazyLock<Regex> = LazyLock::new(|| {
         (?:^|\s|\() "[^"\n]*" | `[^`\n]*`
         | (?<before>^|\s|\() (?<marked>-?NUMBER) "
         | \( (?<x>NUMBER) ,\x20 (?<y>NUMBER) \)
-        | (?<key>[\w.-]+) (?<values>(?: (?:\x20?=\x20? | ,?\x20(?:from|to|of\x20about|between|and)\x20) -?NUMBER(?:cm)? )+)
+        | (?<key>\w+[._][\w.-]+) (?<values>(?: (?:\x20?=\x20? | ,?\x20(?:from|to|of\x20about|between|and)\x20) -?NUMBER(?:cm)? )+)
         | (?<origin>in\x20inches\x20from)"#;
     Regex::new(&pattern.replace("NUMBER", r"\d+(?:\.\d+)?")).expect("the pattern is valid")
 });
@@ -181,6 +181,7 @@ mod tests {
     fn distances_are_converted_and_nothing_else_is() {
         let converter = Converter { units: Units::Centimetres, keys: ["table.width".to_owned()].into() };
         for (inches, metric) in [
+            ("up to 4\" beside", "up to 10.2 cm beside"),
             ("A 48\" by 47.24\" table.", "A 121.9 cm by 120 cm table."),
             ("runs 8\" to (10, 6) (6\" away)", "runs 20.3 cm to (25, 15) (15.2 cm away)"),
             (

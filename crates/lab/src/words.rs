@@ -43,7 +43,7 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 /// As [`listed`], with only the first `most` by name.
-pub(crate) fn listed_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
+pub fn listed_up_to(most: usize, items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     if items.len() > most + 1 {
         let more = items.drain(most..).count();

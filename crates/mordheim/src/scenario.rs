@@ -60,7 +60,8 @@ knobs! {
         /// A game is stopped when both sides have had this many turns.
         turn_limit: u8 = 30 => Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(4.0, 30.0).step(1.0),
         /// Who wins a game that is stopped.
-        at_turn_limit: Stoppage = Stoppage::Draw => Knob::harness(),
+        at_turn_limit: Stoppage = Stoppage::Draw => Knob::harness()
+            .worded("After {.turn_limit} turns each, the {-|attacker|defender} wins."),
         /// A side that does not lose by having nobody left on the table. The game goes on without it.
         may_be_wiped_out: Which = Which::Neither => Knob::harness()
             .worded("{|The attacker does not lose by having nobody left on the table.|The defender does not lose by \

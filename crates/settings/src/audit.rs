@@ -2,7 +2,7 @@
 
 use crate::force::{prints_as, tables_above};
 use crate::names::{join, split_last};
-use crate::{Declaration, Fault, Faults, Schema, Type, parse};
+use crate::{Declaration, Fault, Faults, Schema, parse, wording};
 
 impl Schema {
     /// Finds each condition that names no knob or a value that its knob cannot have, each circle of conditions, and
@@ -18,12 +18,9 @@ impl Schema {
             if knob.explore.is_some_and(|(low, high)| !(min <= low && low <= high && high <= max)) {
                 faults.push(Fault::unplaced(format!("`{key}` explores values that are not legal"), "narrow `explore`"));
             }
-            let choices = match ty.required() {
-                Type::Choice(choices) => choices.len(),
-                _ => 2,
-            };
-            let fields = knob.wording.unwrap_or_default().split('{').filter_map(|part| part.split_once('}'));
-            if fields.map(|(field, _)| field.split('|').count()).any(|count| count != 1 && count != choices) {
+            let (fields, _) = wording::fields(knob.wording.unwrap_or_default());
+            let mut counts = fields.into_iter().map(|(_, field)| wording::alternatives(field, '|').count());
+            if counts.any(|count| count != 1 && count != declaration.choices().len().max(2)) {
                 faults.push(Fault::unplaced(format!("the wording of `{key}` misfits its values"), "word each of them"));
             }
             if !parse::in_range(default, ty, knob) {

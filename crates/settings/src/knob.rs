@@ -55,6 +55,8 @@ pub struct Knob {
     pub wording: Option<&'static str>,
     /// The words for `{role}` in that, which differ between the tables that share a declaration.
     pub role: &'static str,
+    /// The knob of the same table in whose sentence the wording is only a phrase.
+    pub told_by: Option<&'static str>,
     pub(crate) creates: bool,
     pub is_document: bool,
     pub(crate) conditions: Vec<Condition>,
@@ -82,6 +84,7 @@ impl Knob {
             shelf: None,
             wording: None,
             role: "",
+            told_by: None,
             creates: false,
             is_document: false,
             conditions,
@@ -133,12 +136,19 @@ impl Knob {
     /// | `{side}`, `{name}` | The key's first part and its second |
     /// | `{table}`, `{field}`, `{FIELD}` | Its last part but one, its last, and that in capitals |
     /// | `{role}` | What [`Schema::role`](crate::Schema::role) gave |
+    /// | `{.key}` | The phrase, or else the value, of another knob of the table; nothing if that is unset or out of force |
     /// | `{models}` | What a share comes to |
     /// | `{a\|b}` | The words for true and for false, or for each choice in order. `-` drops the whole sentence |
     /// | `{a/b}` | The words for one and for more |
     #[must_use]
     pub fn worded(self, wording: &'static str) -> Self {
         Self { wording: Some(wording), ..self }
+    }
+
+    /// As [`Self::worded`], for words that go into the sentence of the knob `told_by`.
+    #[must_use]
+    pub fn phrased(self, told_by: &'static str, wording: &'static str) -> Self {
+        Self { wording: Some(wording), told_by: Some(told_by), ..self }
     }
 
     /// The value is a bundled name on `shelf`, or a path; [`Settings::open`](crate::Settings::open) opens it.
@@ -211,6 +221,15 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// Those of its value, or of each item of a list.
+    pub(crate) fn choices(&self) -> &[(&str, &str)] {
+        let ty = self.ty.required();
+        match if let Type::List(item) = ty { item } else { ty } {
+            Type::Choice(choices) => choices,
+            _ => &[],
+        }
+    }
+
     /// Reads and checks a value as `--set` takes it. The fault has no place.
     pub fn parse(&self, text: &str) -> Result<Value, Fault> {
         parse::value(&self.key, &Item::Text(parse::unquote(text).to_owned()), &self.ty, &self.knob)

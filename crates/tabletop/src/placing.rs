@@ -24,43 +24,54 @@ knobs! {
     /// A piece of terrain placed by hand.
     pub struct PieceKnobs {
         /// What the piece is.
-        kind: Kind = Kind::Area => Knob::harness().creates(),
+        kind: Kind = Kind::Area => Knob::harness().creates()
+            .worded("{The {name} has one door, and a ladder inside to a platform|The {name} is raised ground|The \
+                {name} is a wall|The {name} is a wood|The {name} is a ruin|The {name} is a shut building|The {name} \
+                is deep water, right across the table|The {name} crosses the river|The {name} is open ground|The \
+                {name} is slow ground with no cover}."),
         /// Its centre, from the west edge. With none it is placed by its anchor, or in the middle of the table.
-        x: Option<Inches> = None => length(Knob::harness(), 0.0, 120.0).only_if("kind", ACROSS),
+        x: Option<Inches> = None => length(Knob::harness(), 0.0, 120.0).only_if("kind", ACROSS)
+            .worded("The centre of the {name} is {} from the west edge."),
         /// Its centre, from the south edge. With none it is placed by `from_north`, by its anchor, or in the middle.
-        y: Option<Inches> = None => length(Knob::harness(), 0.0, 120.0).only_if("kind", DOWN),
+        y: Option<Inches> = None => length(Knob::harness(), 0.0, 120.0).only_if("kind", DOWN)
+            .worded("The centre of the {name} is {} from the south edge."),
         /// From the north edge to its centre or, for a river, to its north bank.
-        from_north: Option<Inches> = None
-            => length(Knob::rule(), 0.0, 120.0).explore(8.0, 26.0).step(2.0).only_if("kind", DOWN).only_if("y", UNSET)
+        from_north: Option<Inches> = None => length(Knob::rule(), 0.0, 120.0).explore(8.0, 26.0).step(2.0).only_if("kind", DOWN).only_if("y", UNSET)
             .worded("The {name} lies {} from the north edge."),
         /// Another piece that this one is placed by, and moves with.
-        anchor: Option<String> = None => Knob::harness().only_if("kind", SIZED),
+        anchor: Option<String> = None => Knob::harness().only_if("kind", SIZED)
+            .worded("The {name} lines up with the {}."),
         /// The clear space between its anchor and it: east if positive, west if negative. With none they line up.
-        gap_x: Option<Inches> = None
-            => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0).only_if("kind", SIZED).only_if("x", UNSET),
+        gap_x: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0).only_if("kind", SIZED).only_if("x", UNSET)
+            .worded("A gap of {} (east if positive, west if negative) parts the {name} from that."),
         /// The clear space between its anchor and it: north if positive, south if negative. With none they line up.
         gap_y: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0)
-            .only_if("kind", SIZED).only_if("y", UNSET).only_if("from_north", UNSET),
+            .only_if("kind", SIZED).only_if("y", UNSET).only_if("from_north", UNSET)
+            .worded("A gap of {} (north if positive, south if negative) parts the {name} from that."),
         /// Its size from west to east or, for a river, from bank to bank.
         width: Inches = Inches(4.0) => length(Knob::rule(), 0.25, 120.0).explore(2.0, 12.0)
             .worded("The {name} is {} wide."),
         /// Its size from south to north.
-        depth: Inches = Inches(4.0) => length(Knob::harness(), 0.25, 120.0).explore(2.0, 12.0).only_if("kind", SIZED),
+        depth: Inches = Inches(4.0) => length(Knob::harness(), 0.25, 120.0).explore(2.0, 12.0).only_if("kind", SIZED)
+            .worded("The {name} is {} from south to north."),
         /// Its height, or that of its floor. With none: tower 4", hill 1", wall 0.75", ruin or building 3".
         height: Option<Inches> = None => length(Knob::reading(), 0.25, 24.0).explore(1.0, 3.0).only_if("kind", TALL)
             .worded("The {name} is {} high."),
         /// How many models fit on its platform or upper floor. With none: 4 on a tower; a ruin has no floor.
         capacity: Option<u8> = None => Knob::reading().unit(Unit::Models).range(1.0, 64.0).explore(2.0, 6.0).step(1.0)
-            .only_if("kind", &["tower", "ruin"]),
+            .only_if("kind", &["tower", "ruin"])
+            .worded("The floor of the {name} holds {} {model/models}."),
         /// The wall that has the door.
-        door: Edge = Edge::North => Knob::reading().only_if("kind", &["tower"]),
+        door: Edge = Edge::North => Knob::reading().only_if("kind", &["tower"])
+            .worded("The door of the {name} faces {}."),
         /// The width of the door. A large base needs 1.5".
-        door_width: Inches = Inches(1.5)
-            => length(Knob::reading(), 1.0, 12.0).explore(1.0, 3.0).step(0.5).only_if("kind", &["tower"]),
+        door_width: Inches = Inches(1.5) => length(Knob::reading(), 1.0, 12.0).explore(1.0, 3.0).step(0.5).only_if("kind", &["tower"]),
         /// How many inches of a move each inch of it costs.
-        move_cost: f32 = DIFFICULT => move_cost().only_if("kind", &["marsh"]),
+        move_cost: f32 = DIFFICULT => move_cost().only_if("kind", &["marsh"])
+            .worded("Moving through the {name} costs {} times as much."),
         /// No random scenery is placed this close to it.
-        clearance: Inches = Inches::ZERO => length(Knob::harness(), 0.0, 120.0).explore(0.0, 16.0).step(2.0),
+        clearance: Inches = Inches::ZERO => length(Knob::harness(), 0.0, 120.0).explore(0.0, 16.0).step(2.0)
+            .worded("Keep other scenery {} from the {name}."),
     }
 }
 

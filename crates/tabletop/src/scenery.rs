@@ -21,7 +21,10 @@ knobs! {
         /// How many layouts the pool has. Each game draws one.
         layouts: u16 = 256 => if_scattered(Knob::harness()).unit(Unit::Count).range(1.0, 4096.0),
         /// Random pieces to each square foot that is not kept clear. With 0, only the pieces placed by hand stand.
-        density: f32 = 1.0 => Knob::reading().range(0.0, 3.0).explore(0.0, 2.0).step(0.25),
+        density: f32 = 1.0 => Knob::reading().range(0.0, 3.0).explore(0.0, 2.0).step(0.25)
+            .worded("Scatter about {} more {piece/pieces} of scenery to each square foot, in the proportions of \
+                {.woods} woods to {.ruins} ruins, {.hills} hills, {.walls} low walls and {.buildings} shut \
+                buildings."),
         /// How often a random piece is a wood, against the other kinds' numbers.
         woods: u8 = 3 => weight(),
         /// How often it is a ruin.
@@ -34,7 +37,8 @@ knobs! {
         buildings: u8 = 2 => weight(),
         /// The share of random ruins that have an upper floor, 3" up a ladder.
         floors: f32 = 0.0 => if_scattered(Knob::reading()).unit(Unit::Share).explore(0.0, 1.0).step(0.25)
-            .unless("ruins", &["0"]),
+            .unless("ruins", &["0"])
+            .worded("{} of the ruins have an upper floor."),
     }
 }
 

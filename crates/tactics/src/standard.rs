@@ -178,7 +178,7 @@ impl<'l> Standard<'l> {
             Some(way) if way.promise > 0.0 => "running for the goal",
             Some(_) => "working towards the goal",
             None if self.now.is_unaware => "keeping watch",
-            None if self.now.impatience > 0.0 => "waiting has gained nothing: forcing a fight",
+            None if self.now.impatience > 0.0 => "waiting gains nothing: pressing for a fight",
             None if self.now.eagerness < 0.4 => "letting the enemy come",
             None => "closing with the enemy",
         }

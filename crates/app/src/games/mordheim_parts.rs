@@ -1,6 +1,6 @@
 //! The parts of a Mordheim scenario, for `explain`.
 
-use watchsim_lab::{Part, Side};
+use watchsim_lab::{Part, Side, listed_up_to};
 use watchsim_settings::{Setting, Settings, Type, Value, is_under, same_name};
 
 /// The kinds of block that act in play, those that best name a group of them first.
@@ -64,7 +64,8 @@ fn blocks(settings: &Settings, knobs: &[Setting]) -> Vec<Part> {
     groups.sort();
     let part = |group: &Vec<usize>| {
         let (first, name) = &tables[group[0]];
-        let words = format!("`{name}`{}", if group.len() > 1 { " and all that goes with it" } else { "" });
+        let others = listed_up_to(3, group[1..].iter().map(|&table| format!("`{}`", tables[table].1)));
+        let words = if others.is_empty() { format!("`{name}`") } else { format!("`{name}` with {others}") };
         let dropped = group.iter().map(|&table| &tables[table].0);
         (!is_under(first, "awards")).then(|| Part::dropping(first, &words, dropped))
     };

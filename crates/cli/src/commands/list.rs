@@ -123,6 +123,8 @@ fn unused_row(declared: &Declaration) -> Vec<String> {
 
 fn knob_row(knob: &Setting, converter: &Converter) -> Vec<String> {
     let (values, meaning) = values_and_meaning(knob.declaration);
+    let metric = converter.value(&knob.key, &values);
+    let values = if metric == values { values } else { metric.replace(" (inches)", "") };
     let kind = format!("{}{}", knob.declaration.knob.kind, if knob.in_force { "" } else { ", out of force" });
     vec![knob.key.clone(), converter.value(&knob.key, &knob.value.to_string()), kind, values, meaning]
 }

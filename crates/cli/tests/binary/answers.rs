@@ -111,7 +111,7 @@ fn tune_words_its_change_and_prints_the_whole_scenario() {
     let aim = "--vary defender.rout.share=0.3 --target 0.95 --search-games 400 --games 60";
     folder.run(&format!("tune watchtower {aim} --set table.width=127cm {QUICK}"));
     // Middenheim has 11 warriors, and 30% of them is 3.3.
-    let sentence = "The defender takes Rout tests once 4 of its 11 warriors are out of action.";
+    let sentence = "The defender takes Rout tests once 4 of its 11 warriors (30%) are out of action.";
     assert_eq!(folder.rows("out/tune.csv")[1]["wording"], sentence);
     for page in ["out/sheet.html", "out/report.html"].map(|name| folder.read(name)) {
         assert!(page.contains(&format!("<strong>{sentence}</strong>")) && page.contains("data:image/svg+xml"));
@@ -122,7 +122,13 @@ fn tune_words_its_change_and_prints_the_whole_scenario() {
 #[test]
 fn the_sheet_tells_building_blocks_in_sentences() {
     let folder = Folder::empty();
-    folder.run(&format!("tune thing-in-the-woods --vary models.things.count=3 --search-games 10 --games 10 {QUICK}"));
+    folder.run(&format!("run thing-in-the-woods kidnapped --games 2 {QUICK}"));
+    assert!(!folder.names_in("out").contains(&"sheet.html".to_owned()));
+    folder.run(&format!("run kidnapped --games 2 {QUICK}"));
+    for words in ["The defender wins after 6 turns each.", "He must have at least 1 “victim” delivered.", "altar"] {
+        assert!(folder.read("out/sheet.html").contains(words), "{words}");
+    }
+    folder.run(&format!("run thing-in-the-woods --games 2 {QUICK}"));
     let sheet = folder.read("out/sheet.html").split_whitespace().collect::<Vec<_>>().join(" ");
     let dread = "Those it befalls are of the side whose turn it is. They must be standing, and not fleeing.";
     assert!(sheet.contains("<h3>Events: dread</h3>") && sheet.contains(dread), "{sheet}");

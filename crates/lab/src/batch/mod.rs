@@ -15,6 +15,7 @@ use crate::budget::Budget;
 use crate::cell::{Cell, Scenario};
 use crate::error::Error;
 use crate::findings::{Conclusion, Findings};
+use crate::handout::Changed;
 use crate::lab::{Experiment, Lab};
 use crate::question::Question;
 use crate::record::Record;
@@ -64,7 +65,7 @@ impl Experiment for Batch<'_> {
             self.cells.iter().flat_map(|cell| &cell.result_schema.measures).map(|measure| measure.sheet.stem);
         let stems =
             ["summary", "warnings", "questions", "endings", "game_lengths", "warriors", "layouts", "layout_spread"];
-        stems.into_iter().chain(measures).map(|stem| format!("{stem}.csv")).collect()
+        stems.into_iter().chain(measures).map(|stem| format!("{stem}.csv")).chain(["sheet.html".to_owned()]).collect()
     }
 
     fn run(&self, lab: &Lab) -> Result<Findings, Error> {
@@ -100,6 +101,9 @@ impl Experiment for Batch<'_> {
             if !lab.is_of_other_engine {
                 findings.samples.extend(lab.samples(cell, tally)?);
             }
+        }
+        if let ([cell], [tally]) = (&cells[..], &tallies[..]) {
+            findings.handout = Some(Changed::new(cell.scenario, &[], true)?.handout(lab.seed(), tally.estimate()));
         }
         Ok(findings)
     }

@@ -178,7 +178,7 @@ impl Narrator {
     fn introduce(&mut self, game: &Game) {
         let size = game.layout().table().size();
         self.script.section("Set-up");
-        let table = format!("{} by {}", inches(Inches(size.x)), inches(Inches(size.y)));
+        let table = format!("{}\" by {}\"", size.x, size.y);
         let light = either(Scene::of(game).light_radius.is_some(), ", by night", "");
         let layout = game.layout_number() + 1;
         self.say(format!(

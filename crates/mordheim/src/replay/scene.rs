@@ -38,7 +38,9 @@ impl Scene {
     /// Adds each part of `region`. `scorer` is the side that scores there, if only one does.
     pub(crate) fn add_region(&mut self, game: &Game, kind: &str, scorer: Option<Side>, region: &Region) {
         let kind = if region.outside { format!("{kind}, outside") } else { kind.to_owned() };
+        let first = self.zones.len();
         region.sites(game).for_each(|site| self.add_zone(&kind, scorer, site.zone));
+        self.zones[first..].iter_mut().for_each(|zone| zone["zone"] = region.name.into());
     }
 
     pub(crate) fn add_zone(&mut self, kind: &str, scorer: Option<Side>, zone: Zone) {

@@ -25,7 +25,7 @@ knobs! {
     pub struct Rout {
         /// Whether the side can rout at all.
         enabled: bool = true => Knob::rule()
-            .worded("The {side} {may rout|never routs}."),
+            .worded("The {side} {loses if he routs|never routs}."),
         /// The share of the warband that must be out of action for Rout tests to begin.
         share: f32 = 0.25 => Knob::rule().unit(Unit::Share).range(0.01, 1.0).explore(0.15, 0.75).step(0.05)
             .worded("The {side} takes Rout tests once {models} are out of action."),

@@ -58,8 +58,8 @@ impl Tune<'_> {
             self.tabulate(&mut findings, &name, trial, limit, trial.picks == best.picks)?;
         }
         let changed = self.changed(best)?;
-        findings.handout = Some(changed.handout(lab.seed()));
-        let mut remarks = vec![self.answer(baseline, best, limit)];
+        findings.handout = Some(changed.handout(lab.seed(), goal.share(best)));
+        let mut remarks = vec![self.answer(baseline, best, options.iter().any(|it| !goal.survives(it)), limit)];
         remarks.extend((!best.picks.is_empty()).then(|| format!("For the scenario sheet: {}", changed.wording())));
         let undone =
             everything().filter(|trial| !goal.survives(trial)).filter_map(|trial| Some((trial, trial.replanned?)));
@@ -132,7 +132,7 @@ impl Tune<'_> {
         Ok(())
     }
 
-    fn answer(&self, baseline: &Trial, best: &Trial, draw_limit: f64) -> String {
+    fn answer(&self, baseline: &Trial, best: &Trial, some_were_undone: bool, draw_limit: f64) -> String {
         let goal = &self.goal;
         let share = |trial| goal.share(trial).map_or("nothing, as every game was drawn".to_owned(), percent_within);
         let aimed_at = match (self.pairings.len(), goal.aim) {
@@ -150,6 +150,10 @@ impl Tune<'_> {
         match (goal.accepts(best, draw_limit), best.picks.is_empty()) {
             (true, true) => format!("No change is needed: {aimed_at} is {before}, within {target}."),
             (true, false) => format!("Change {edits}. That brings {aimed_at} from {before} to {after}."),
+            (false, true) if some_were_undone => format!(
+                "The aim is out of reach: the changes that helped do so only until the sides change their plans. As \
+                 the scenario stands, {aimed_at} is {before}."
+            ),
             (false, true) => {
                 format!("The aim is out of reach: no change that was tried helped, and {aimed_at} is {before}.")
             }
@@ -168,7 +172,9 @@ impl Tune<'_> {
         }
         let unmet = goal.unmet(best);
         if !unmet.is_empty() {
-            hints.push(format!("It does not meet {}.", listed(unmet.iter().map(|condition| &condition.text))));
+            let what = if best.picks.is_empty() { "The scenario as it stands" } else { "That change" };
+            let unmet = listed(unmet.iter().map(|condition| &condition.text));
+            hints.push(format!("{what} does not meet {unmet}. With no --require, balance alone may be in reach."));
         }
         let miss = |trial: &Trial| goal.share(trial).map_or(1.0, |share| goal.miss(share.value));
         let nearer_by_draws =

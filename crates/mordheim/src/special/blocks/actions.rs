@@ -61,10 +61,10 @@ knobs! {
             .worded("It takes {} whole {turn/turns} there."),
         /// Dice that he then rolls, and again each turn until he succeeds.
         roll: Option<DiceExpr> = None => Knob::harness()
-            .worded("The model then rolls {}."),
+            .worded("The model then rolls {}, and needs {.at_least}."),
         /// The least that they may show.
         at_least: i16 = 4 => condition::total().unless("roll", &["none"])
-            .worded("It needs {plain} or more."),
+            .phrased("roll", "{plain} or more"),
         /// How much less each unbroken try needs than the last.
         eases: u8 = 0 => Knob::rule().unit(Unit::Pips).range(0.0, 20.0).explore(0.0, 2.0).step(1.0)
             .unless("roll", &["none"]).unless("one_try", &["true"])
@@ -87,7 +87,7 @@ knobs! {
             .worded("{There must be no enemy in the place.|}"),
         /// Hidden objects that success turns up where he stands.
         finds: Option<String> = None => Knob::harness()
-            .worded("Success turns up the {}."),
+            .worded("Success turns up the {} where the model stands."),
     }
 }
 

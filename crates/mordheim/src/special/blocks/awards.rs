@@ -56,7 +56,7 @@ pub(super) struct Prize {
 
 pub(super) fn declare(schema: &mut Schema) {
     AwardKnobs::declare(schema, "awards.*");
-    count::declare(schema, "awards.*", "That is for each of");
+    count::declare(schema, "awards.*", "That is for each one of these:");
 }
 
 pub(super) fn read(reader: &mut Reader) -> Vec<Prize> {

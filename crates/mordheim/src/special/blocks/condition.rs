@@ -56,16 +56,16 @@ knobs! {
     struct ConditionKnobs {
         /// Dice to roll.
         roll: Option<DiceExpr> = None => Knob::harness()
-            .worded("It depends on a roll of {}."),
+            .worded("It needs a roll of {} that shows {.at_least} {.at_most} {.by_turn}."),
         /// The least that they may show.
         at_least: Option<i16> = None => total().unless("roll", &["none"])
-            .worded("That must show at least {plain}."),
+            .phrased("roll", "{plain} or more"),
         /// The most that they may show.
         at_most: Option<i16> = None => total().unless("roll", &["none"])
-            .worded("That must show at most {plain}."),
+            .phrased("roll", "{plain} or less"),
         /// The least that they may show in `from_turn`, in the next turn, and so on. The last holds from then on.
         by_turn: Vec<i16> = Vec::new() => total().unless("roll", &["none"]).only_if("at_least", &["none"])
-            .worded("Turn by turn that must show at least {}, and the last from then on."),
+            .phrased("roll", "at least {}, turn by turn, and the last from then on"),
         /// The first turn in which it can be met.
         from_turn: Option<u8> = None => turn()
             .worded("It holds from turn {}."),

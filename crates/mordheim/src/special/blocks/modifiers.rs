@@ -67,10 +67,10 @@ knobs! {
     struct ModifyKnobs {
         /// The share of its usual speed that a model has.
         speed: Option<f32> = None => scale()
-            .worded("{role} move at {} times their usual speed."),
+            .worded("{role} move at {} of their usual speed."),
         /// The share of their usual range that its missile weapons have.
         weapon_range: Option<f32> = None => scale()
-            .worded("{role} shoot at {} times their usual range."),
+            .worded("{role} shoot at {} of their usual range."),
         /// How far it sees, for charges, shots and spells.
         sight: Option<Inches> = None => distance()
             .worded("{role} see {}."),

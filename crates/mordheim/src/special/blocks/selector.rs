@@ -64,10 +64,10 @@ knobs! {
             .worded("{role} must {be|not be} leaders."),
         /// Only those with one of these traits, such as `undead` or `large`.
         r#trait: Vec<String> = Vec::new() => Knob::harness()
-            .worded("{role} must be {}."),
+            .worded("{role} must have the trait “{}”."),
         /// Only those with none of these traits, such as `animal`.
         without: Vec<String> = Vec::new() => Knob::harness()
-            .worded("{role} must not be {}."),
+            .worded("{role} must not have the trait “{}”."),
         /// Only those who are faring so.
         state: Option<Plight> = None => Knob::harness()
             .worded("{role} must be {standing|standing, and not fleeing|standing, and neither fleeing nor in \

@@ -101,10 +101,10 @@ knobs! {
     pub struct Hits {
         /// The Strength of the hits that each model takes. With none it takes none.
         strength: Option<DiceExpr> = None => Knob::rule().range(1.0, 10.0).explore(1.0, 6.0)
-            .worded("Each model is hit at Strength {plain}."),
+            .worded("Each model takes {.count} at Strength {plain}."),
         /// How many it takes.
         count: DiceExpr = DiceExpr::new(0, 6, 1) => amount(1.0, 4.0).unless("strength", &["none"])
-            .worded("It takes {} such {hit/hits}."),
+            .phrased("strength", "{} {hit/hits}"),
         /// Whether armour saves against them.
         armour_saves: bool = true => Knob::reading().unless("strength", &["none"])
             .worded("{|Armour gives no save.}"),
@@ -128,11 +128,11 @@ knobs! {
     struct Moves {
         /// How each model moves. With none it does not.
         how: Option<Movement> = None => Knob::harness()
-            .worded("Each model {wanders in a random direction, in place of its move|flees for the nearest table \
-                edge until it rallies}."),
+            .worded("Each model {wanders {.distance} in a random direction, in place of its move|flees {.distance} \
+                for the nearest table edge, until it rallies}."),
         /// How many inches.
         distance: DiceExpr = DiceExpr::new(2, 6, 0) => amount(1.0, 12.0).unless("how", &["none"])
-            .worded("It goes {} inches."),
+            .phrased("how", "{} inches"),
     }
 
     struct Removal {
@@ -163,14 +163,14 @@ knobs! {
     struct Arriving {
         /// A table of `[models]` that come onto the table, or `attacker-reserve` or `defender-reserve`.
         models: Option<String> = None => Knob::harness()
-            .worded("The {} come onto the table."),
+            .worded("Bring on {.count} the {} {.in}."),
         /// How many. With none, the `count` of their table, or all the reserve.
         count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("models", &["none"])
-            .worded("{} of them come."),
+            .phrased("models", "{} of"),
         /// The zones of which one is drawn for them. With none, a reserve comes on by its own edges, and other models
         /// appear beside the piece or the model that set the event off.
         r#in: Vec<String> = Vec::new() => Knob::harness().unless("models", &["none"])
-            .worded("They appear in one of these, by lot: {}."),
+            .phrased("models", "in the {} (by lot, if there are several)"),
         /// How far they must be from the model that set the event off, or else from every enemy.
         gap: Option<Inches> = None => Knob::rule().range(0.0, 60.0).explore(0.0, 12.0).step(1.0).unless("models", &["none"])
             .worded("They keep {} from whoever set this off, or else from every enemy."),

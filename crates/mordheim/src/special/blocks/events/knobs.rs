@@ -69,20 +69,20 @@ knobs! {
         /// What sets it off.
         when: When = When::Called => Knob::harness()
             .worded("It happens {when another event calls for it|once both sides are set up|as a turn begins, after \
-                Recovery|as a Movement phase ends|as a turn ends|as a round ends|when an action succeeds|when a \
-                model goes out of action|when a model comes onto the table|when a model enters a zone|when an object \
-                is picked up or changes hands|when an object is dropped|when an object is left unguarded|when an \
-                object is delivered}."),
+                Recovery|as a Movement phase ends|as a turn ends|as a round ends|when “{.of}” is done|when a model \
+                goes out of action|when a model comes onto the table|when a model enters the {.zone}|when the {.of} \
+                is picked up or changes hands|when the {.of} is dropped|when the {.of} is left unguarded|when the \
+                {.of} is delivered} {.turn_of}."),
         /// In whose turns.
         turn_of: TurnOf = TurnOf::Either => Knob::harness().only_if("when", &["turn-start", "movement-end", "turn-end"])
-            .worded("{|That is in the attacker's turns.|That is in the defender's turns.|That is in the turns of the \
-                side that goes first.|That is in the neutrals' turns.}"),
+            .phrased("when", "{|in the attacker's turns|in the defender's turns|in the turns of the side that goes \
+                first|in the neutrals' turns}"),
         /// The action or the objects.
         of: Option<String> = None => Knob::harness().only_if("when", &["action", "taken", "dropped", "freed", "delivered"])
-            .worded("That means the {}."),
+            .phrased("when", "{}"),
         /// The zone.
         zone: Option<String> = None => Knob::harness().only_if("when", &["enters"])
-            .worded("The zone is the {}."),
+            .phrased("when", "{}"),
         /// How often it can happen.
         once: Once = Once::No => Knob::harness()
             .worded("{|It happens once in a game.|It happens once for each place.|It happens once for each model.}"),
@@ -91,8 +91,8 @@ knobs! {
             .worded("“{}”"),
         /// A test that each model takes. Only those who fail suffer.
         test: Option<Trial> = None => Knob::harness()
-            .worded("Each model is spared if it passes {a Weapon Skill|a Ballistic Skill|a Strength|a Toughness|an \
-                Initiative|a Leadership|an All Alone} test."),
+            .worded("When it happens, a model is spared if it passes {a Weapon Skill|a Ballistic Skill|a Strength|a \
+                Toughness|an Initiative|a Leadership|an All Alone} test."),
         /// Dice that pick one of its `results`.
         roll: Option<DiceExpr> = None => Knob::harness()
             .worded("Roll {} for the result."),

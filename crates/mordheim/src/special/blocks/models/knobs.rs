@@ -83,7 +83,7 @@ knobs! {
             .worded("Their type is {}."),
         /// M WS BS S T W I A Ld.
         profile: Option<String> = None => Knob::harness()
-            .worded("Their M WS BS S T W I A Ld are {}."),
+            .worded("Their profile (M WS BS S T W I A Ld, with M in inches) is {}."),
         /// Weapons, armour and equipment.
         gear: Option<String> = None => Knob::harness()
             .worded("They have: {}."),
@@ -107,7 +107,8 @@ knobs! {
     struct Party {
         /// Whose they are.
         side: Owner = Owner::Neutral => Knob::harness().creates()
-            .worded("These models are {the attacker's|the defender's|given to each side|neutral}."),
+            .worded("These models are {the attacker's|the defender's|given to each side|neutral. They never rout, \
+                charge the nearest model that they can reach, and shoot if they have the means}."),
     }
 
     pub struct ModelKnobs {
@@ -138,7 +139,7 @@ knobs! {
                 the end of each side's Movement phase}."),
         /// What each does that has nobody to charge. From a list, one is drawn each turn.
         idle: Vec<Idle> = vec![Idle::Hunt] => of_neutrals(Knob::harness())
-            .worded("With nobody to charge, they {}."),
+            .worded("With nobody to charge they {make for the nearest of their prey|stand still|march|wander}."),
         /// The one side that they hunt.
         prey: Which = Which::Neither => Knob::harness().only_if("idle", &["hunt"])
             .worded("{|They hunt only the attacker.|They hunt only the defender.}"),

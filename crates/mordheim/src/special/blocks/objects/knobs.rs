@@ -53,10 +53,11 @@ knobs! {
             .worded("There {is/are} {}."),
         /// Where they are as the game begins.
         starts: Start = Start::Lying => Knob::harness()
-            .worded("They start {lying together|scattered at random|in the hands of models|hidden}."),
+            .worded("At the start {that lies in the middle of the {.at}|they are scattered at random in the \
+                {.at}|they are in the hands of models|none is on the table}."),
         /// Their zone.
         at: String = "centre".to_owned() => Knob::harness().only_if("starts", &["lying", "scattered"])
-            .worded("Their place is the {}."),
+            .phrased("starts", "{}"),
         /// How far apart they are, at least.
         spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0).only_if("starts", &["scattered"])
             .worded("They lie at least {} apart."),
@@ -65,7 +66,7 @@ knobs! {
             .worded("{Their player picks|Draw lots for} who holds them."),
         /// Whether a model must end its move at one to take it, and cannot snatch it up in passing.
         taker_stops: bool = false => Knob::harness()
-            .worded("A model takes one by {ending its move at it|touching it, and may move on}."),
+            .worded("A model takes one by {ending its move at it|touching it}, and drops it if put out of action."),
         /// Whether a model that is charging an enemy can take one.
         taken_in_a_charge: bool = true => Knob::harness()
             .worded("{|A charging model cannot take one.}"),
@@ -83,7 +84,7 @@ knobs! {
             .worded("{A second carrier, within 1\", lifts the burden.|}"),
         /// When else its carrier drops it.
         dropped: Vec<Mishap> = Vec::new() => Knob::harness()
-            .worded("A carrier also drops it if he is: {}."),
+            .worded("A carrier also drops it if he is {}."),
         /// Whether it goes to whoever puts its carrier out of action in close combat.
         to_victor: bool = false => Knob::harness()
             .worded("{It goes to whoever puts its carrier out of action in close combat.|}"),

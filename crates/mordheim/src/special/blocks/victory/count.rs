@@ -37,16 +37,15 @@ knobs! {
     struct CountKnobs {
         /// What is counted.
         count: Counted = Counted::Nothing => Knob::harness()
-            .worded("{role} {-|what the side has delivered|what the side carries or has delivered|the enemies \
-                out of action, or the neutrals that the side has put out|the models that have left by an exit|the \
-                models standing in a zone|the times that an action is done|the places where only that side has a \
-                standing model|the models that an event has wounded and not put out of action}."),
+            .worded("{role} {.needs} {-|“{.of}” delivered|“{.of}” carried or delivered|enemies out of action, or \
+                neutrals by his own hand|models off the table by an exit|models standing in the {.zone}|successes at \
+                “{.of}”|parts of the {.zone} to himself|models wounded by “{.of}” and still in action}."),
         /// The objects, the action or the event.
         of: Option<String> = None => Knob::harness().only_if("count", &["delivered", "held", "actions", "wounded-by"])
-            .worded("That means the {}."),
+            .phrased("count", "{}"),
         /// The zone.
         zone: Option<String> = None => Knob::harness().only_if("count", &["in-zone", "zones-held"])
-            .worded("The zone is the {}."),
+            .phrased("count", "{}"),
         /// Whether one who has fled off the table counts as out of action.
         fled_count: bool = true => Knob::reading().only_if("count", &["out-of-action"])
             .worded("{|One who has fled off the table does not count.}"),

@@ -76,57 +76,57 @@ knobs! {
     struct Owner {
         /// The side that can win by it.
         side: Whose = Whose::Either => Knob::harness().creates()
-            .worded("This is for {the attacker|the defender|either side}."),
+            .worded("{The attacker|The defender|A side} {.result} {.checked} {.turn_of}."),
     }
 
     struct VictoryKnobs {
         /// How much of the count it takes.
         needs: Quota = Quota::Number => Knob::harness().only_if("count", COUNTS)
-            .worded("{|It takes at least a share of them, rounded up.|It takes more than a share of them.|It takes all of them.|It takes all that are not lost, and at least one.|It takes more than \
-                the enemy has.}"),
+            .phrased("count", "{at least {.number}|at least {.share} of all|more than {.share} of all|all|all the \
+                remaining|more than the enemy has of}"),
         /// How many.
         number: u8 = 1 => Knob::rule().unit(Unit::Count).range(1.0, 200.0).explore(1.0, 8.0).step(1.0).only_if("needs", &["number"])
-            .worded("It takes {}."),
+            .phrased("count", "{}"),
         /// What share.
         share: f32 = 0.5 => Knob::rule().unit(Unit::Share).explore(0.1, 0.9).step(0.1)
             .only_if("needs", &["share", "more-than-share"])
-            .worded("That share is {}."),
+            .phrased("count", "{}"),
         /// Whether the models must all be in the zone at the same time.
         together: bool = true => Knob::reading().only_if("count", &["in-zone"])
             .worded("{|They need not be there at the same time.}"),
         /// When it is looked at.
         checked: Time = Time::AtOnce => Knob::harness()
-            .worded("It is judged {after every move and phase|as a turn begins, after any Rout test|as a turn \
-                ends|as a round ends|once|as the game ends|when nothing is left to deliver or to do}."),
+            .phrased("side", "{as soon as he meets these terms|as a turn begins, after any Rout test|as a turn ends|as \
+                a round ends|after {.turns} {.turns_for}|as the game ends|when nothing is left to deliver or to do}"),
         /// In whose turns.
         turn_of: TurnOf = TurnOf::Either => Knob::harness().only_if("checked", &["turn-start", "turn-end"])
-            .worded("{|That is in the attacker's turns.|That is in the defender's turns.|That is in the turns of the \
-                side that goes first.|That is in the neutrals' turns.}"),
+            .phrased("side", "{|in the attacker's turns|in the defender's turns|in the turns of the side that goes \
+                first|in the neutrals' turns}"),
         /// After how many turns.
         turns: u8 = 8 => condition::turn().only_if("checked", &["after-turns"])
-            .worded("That is after {} {turn/turns}."),
+            .phrased("side", "{} {turn/turns}"),
         /// Whose turns those are.
         turns_for: TurnCount = TurnCount::Each => Knob::harness().only_if("checked", &["after-turns"])
-            .worded("{Each side has that many.|The sides have that many between them.}"),
+            .phrased("side", "{each|between the sides}"),
         /// Whether it is also looked at when a side has nobody left on the table, which would otherwise lose at once.
         on_wipe_out: bool = false => Knob::reading().unless("checked", &["at-once"])
             .worded("{It is also judged if a side has nobody left on the table.|}"),
         /// What meeting it gives.
         result: Result = Result::Win => Knob::harness()
-            .worded("If it is met, {that side wins|the game is a draw}."),
+            .phrased("side", "{wins|forces a draw}"),
         /// What happens when it is looked at and nobody meets it. With none the game goes on, but for a level count
         /// that is looked at only once, which is a draw.
         otherwise: Option<Otherwise> = None => Knob::harness().unless("checked", &["at-once"])
-            .worded("If not, {the game goes on|the game is a draw|that side loses}."),
+            .worded("If nobody does, {the game goes on|the game is a draw|that side loses}."),
     }
 }
 
 pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
     Owner::declare(schema, "victory.*");
-    count::declare(schema, "victory.*", "Count");
+    count::declare(schema, "victory.*", "He must have");
     VictoryKnobs::declare(schema, "victory.*");
     condition::declare(schema, "victory.*.if");
-    count::declare(schema, "victory.*.tie", "On a tie, count");
+    count::declare(schema, "victory.*.tie", "A tie is settled by");
     only_if(schema, "victory.*.tie", "../needs", &["more-than-enemy"]);
 }
 

@@ -107,7 +107,7 @@ pub(in crate::special::blocks) fn introduce(blocks: &Blocks, game: &Game, narrat
             (Checked::NoneLeft, _) => " when none are left".to_owned(),
             (_, turn) => turn.map_or(String::new(), |turn| format!(" from turn {turn}")),
         };
-        let result = if victory.is_draw { "draws" } else { "wins" };
+        let result = if victory.is_draw { "would draw" } else { "would win" };
         let proviso = if victory.condition.is_only_a_time() { "" } else { ", if its condition is met" };
         narrator.say(format!("{who} {result}{aim}{time}{proviso} ({})", in_words(victory.ending.name)));
         if let What::ZonesHeld { region, .. } = &victory.count.what {
