@@ -104,7 +104,7 @@ fn columns_in_their_order_and_json_keys() {
     let others = [
         ("run", "run --per-game"),
         ("compare", "compare watchtower --variant sneak.spot_dice=2"),
-        ("sweep", "sweep skirmish --vary attacker.extra_models=-8,30 --set attacker.rout.enabled=false"),
+        ("sweep", "sweep skirmish --vary attacker.extra_models=-11,30 --set attacker.rout.enabled=false"),
         ("matchups", "matchups watchtower --warbands reikland,undead"),
         ("sensitivity", "sensitivity watchtower --vary sneak.spot_dice"),
         ("tune", &format!("{tune} --require mean(turns)<=30")),
