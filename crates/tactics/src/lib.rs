@@ -13,6 +13,7 @@ mod casting;
 mod charges;
 mod curves;
 mod deployment;
+mod enemies;
 mod expert;
 mod goals;
 mod handlers;

@@ -62,7 +62,7 @@ pub(crate) fn entry_point(view: View, goals: &Goals) -> Option<Vec2> {
     let wanted = runners.or(friends).unwrap_or(table.centre());
     let value = |at: Vec2| {
         let (mut prey, mut rivals) = (0.0, 0.0);
-        for enemy in &view.now.enemies {
+        for enemy in view.now.enemies.iter() {
             let gap = enemy.stand.position.at.distance(at) - 1.0;
             let is_open = enemy.stand.position.level == Level::Ground && !game.hidden().contains(enemy.id);
             prey += one_if(is_open) * ramp((reach - 1.0 - gap) / 2.0);

@@ -1,18 +1,16 @@
 //! What a player makes of the table at the start of its turn.
 
-use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, hiding, movement, rout, vision};
 use watchsim_mordheim::{Game, GoalKind, Goals, Hazards, Sniper, Status, Worth};
 use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Side, Sight, Stand, Vec2};
 use watchsim_warriors::{State, Trait};
 
 use crate::curves::{lead, one_if, ramp, sigmoid};
+use crate::enemies::{Bearing, Enemies, Enemy, LADDER, NOBODY};
 use crate::goals::{Contest, Feint, are_lured, guarding, quarries, rounds_to_outlast};
 use crate::strategy::Strategy;
 use crate::view::Judge;
 
-/// How much further off a model is, for a charge, for being up a ladder.
-pub(crate) const LADDER: f32 = 3.0;
 /// How much further off a swimmer is reckoned to be: he can be fought only if he comes to the bank.
 const AFLOAT: f32 = 15.0;
 /// The shooting of about two bows. A side with less gains nothing by waiting.
@@ -36,44 +34,6 @@ const NEUTRAL: f32 = 0.6;
 const SNIPING: f32 = 6.0;
 pub(crate) const MANS_PACE: f32 = 8.0;
 
-/// One enemy, as he bears on where to stand.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Enemy {
-    pub id: ModelId,
-    pub stand: Stand,
-    /// How far he could charge next turn: 0 if he could not.
-    pub reach: f32,
-    /// His place in the book of odds.
-    pub kind: usize,
-    /// The harm of his shooting, and which missile does it.
-    pub fire: f32,
-    pub missile: usize,
-    /// The hits that he may be expected to score next turn for each face of the D6 that hits.
-    pub shots: f32,
-    /// How many faces do, and how many fewer at long range.
-    pub faces: f32,
-    pub long: f32,
-    /// How far he would then shoot: 0 if he would not.
-    pub range: f32,
-    pub is_down: bool,
-    pub is_sheltered: bool,
-    pub spotting_distance: f32,
-    /// The gap to the nearest of the side, and how many of it are in his reach.
-    pub nearest: f32,
-    pub baits: f32,
-}
-
-/// One model's nearest enemy.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bearing {
-    pub enemy: Option<ModelId>,
-    pub gap: f32,
-    /// How far it is outside the charge reach of every enemy who is free to charge; negative if inside.
-    pub slack: f32,
-    /// The enemy whose reach that is.
-    pub threat: Option<ModelId>,
-}
-
 /// What a model of either side counts for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stakes {
@@ -89,8 +49,7 @@ pub(crate) struct Stakes {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Situation {
-    /// The best shots first.
-    pub enemies: ArrayVec<Enemy, MAX_MODELS>,
+    pub enemies: Enemies,
     bearings: [Bearing; MAX_MODELS],
     pub stakes: ByModel<Stakes>,
     /// The enemies who could charge next turn.
@@ -150,7 +109,7 @@ pub(crate) struct History {
 impl Default for Situation {
     fn default() -> Self {
         Self {
-            enemies: ArrayVec::new(),
+            enemies: Enemies::default(),
             bearings: [Bearing::default(); MAX_MODELS],
             stakes: ByModel::filled(Stakes::default()),
             threats: ModelSet::EMPTY,
@@ -249,12 +208,13 @@ impl Situation {
         self.vision = enemies.first().and_then(|it| vision::darkness(game, it, Self::nowhere())).map(|it| it.vision.0);
         self.list_enemies(game, judge, enemies | self.neutrals);
         self.is_under_fire = self.enemy_fire > 0.0;
+        let targets = game.steady() - game.engaged() - game.hidden();
         for model in own {
-            self.take_bearing(game, model);
+            self.bearings[model.slot()] = self.enemies.take_bearing(game.stand(model), targets.contains(model));
         }
         // One who is shot down within a charge may be finished off, and makes no charge of his own.
-        for enemy in &self.enemies {
-            let nearness = ramp((CLOSE - enemy.nearest) / 6.0);
+        for (number, enemy) in self.enemies.iter().enumerate() {
+            let nearness = ramp((CLOSE - self.enemies.nearest(number)) / 6.0);
             let (share, near) = if enemy.is_down { (weights.shot_at_fallen, 0.0) } else { (1.0, weights.shot_at_near) };
             self.stakes[enemy.id].shot = share + near * nearness;
         }
@@ -293,7 +253,7 @@ impl Situation {
             }
             let merits = judge.merits(game, id);
             self.enemy_fire += shoots * merits.fire;
-            self.enemies.push(Enemy {
+            let enemy = Enemy {
                 id,
                 stand,
                 reach: if is_free { movement::full_speed(game, id).0 } else { 0.0 },
@@ -307,9 +267,8 @@ impl Situation {
                 is_down: is_there && !game.standing().contains(id),
                 is_sheltered: has_shooters && is_there && game.layout().has_shelter(stand),
                 spotting_distance: hiding::spotting_distance(game, id).0,
-                nearest: 99.0,
-                baits: 0.0,
-            });
+            };
+            self.enemies.push(enemy, is_there, NOBODY);
         }
     }
 
@@ -324,7 +283,7 @@ impl Situation {
                 let (from, to) = (window(game.position(model).at), game.stand(model));
                 (game.layout().sight(from, to) != Sight::Blocked).then(|| from.gap(to).0)
             });
-            _ = self.enemies.try_push(Enemy {
+            let enemy = Enemy {
                 id: sniper.shooter,
                 stand: window(middle),
                 reach: 0.0,
@@ -338,44 +297,8 @@ impl Situation {
                 is_down: false,
                 is_sheltered: false,
                 spotting_distance: 0.0,
-                nearest: ranges.fold(99.0, f32::min) + MANS_PACE,
-                baits: 0.0,
-            });
-        }
-    }
-
-    fn take_bearing(&mut self, game: &Game, model: ModelId) {
-        let stand = game.stand(model);
-        let gaps = game.crowd().gaps(stand, !model.side());
-        let is_target = (game.steady() - game.engaged() - game.hidden()).contains(model);
-        let (mut bearing, mut least) = (Bearing { gap: 99.0, slack: 99.0, ..Bearing::default() }, f32::MAX);
-        for enemy in self.enemies.iter_mut().filter(|it| game.on_table().contains(it.id)) {
-            let gap = gaps.to(enemy.id).0;
-            let rank = gap + 200.0 * one_if(!game.standing().contains(enemy.id));
-            if rank < least {
-                (least, bearing.enemy, bearing.gap) = (rank, Some(enemy.id), gap);
-            }
-            let slack = gap + LADDER * one_if(enemy.stand.position.level != stand.position.level) - enemy.reach;
-            if enemy.reach > 0.0 && slack < bearing.slack {
-                (bearing.slack, bearing.threat) = (slack, Some(enemy.id));
-            }
-            if is_target {
-                enemy.nearest = enemy.nearest.min(gap);
-                enemy.baits += one_if(slack < 0.0);
-            }
-        }
-        self.bearings[model.slot()] = bearing;
-    }
-
-    /// Counts `model` at `stand` among those whom each enemy could charge or shoot, `times` over.
-    pub(crate) fn count_as_target(&mut self, stand: Stand, times: f32) {
-        for enemy in &mut self.enemies {
-            let gap = enemy.stand.gap(stand).0;
-            let ladder = LADDER * one_if(enemy.stand.position.level != stand.position.level);
-            enemy.baits = (enemy.baits + times * one_if(gap + ladder < enemy.reach)).max(0.0);
-            if times > 0.0 {
-                enemy.nearest = enemy.nearest.min(gap);
-            }
+            };
+            self.enemies.push(enemy, false, ranges.fold(NOBODY, f32::min) + MANS_PACE);
         }
     }
 

@@ -137,11 +137,11 @@ impl<'l> Standard<'l> {
     fn move_own(&mut self, game: &Game, model: ModelId, granted: Option<Inches>, path: &mut Path) -> Move {
         let is_target = (game.steady() - game.hidden() - game.engaged()).contains(model);
         if is_target && self.now.bearing(model).slack < 0.0 {
-            self.now.count_as_target(game.stand(model), -1.0);
+            self.now.enemies.count_as_target(game.stand(model), -1.0);
         }
         let decision = moves::choose(self.view(game), model, &self.tasks[model.slot()], granted, path);
         if !decision.order.hide && self.now.bearing(model).slack < 16.0 {
-            self.now.count_as_target(game.mover(model).standing_at(decision.end), 1.0);
+            self.now.enemies.count_as_target(game.mover(model).standing_at(decision.end), 1.0);
         }
         self.concealment[model.slot()] = decision.concealment;
         self.now.history.halted -= model;

@@ -70,7 +70,7 @@ pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice
 /// From 0 to 1: the share of the guards' strength that is where it could meet the side at `passage`.
 fn readiness(planner: &Planner, passage: Vec2) -> f32 {
     let (weights, mut ready, mut all) = (planner.judge.weights, 0.0, 1e-4);
-    for enemy in &planner.now.enemies {
+    for enemy in planner.now.enemies.iter() {
         let (position, strength) =
             (enemy.stand.position, planner.judge.merits(planner.game, enemy.id).punch + enemy.fire);
         ready += strength * ramp((weights.feint_range - position.at.distance(passage)) / weights.feint_range + 0.5)

@@ -5,7 +5,8 @@ use watchsim_mordheim::Game;
 use watchsim_tabletop::{Level, MAX_MODELS, Vec2, Vec4};
 
 use crate::curves::ramps;
-use crate::situation::{LADDER, Situation, pace};
+use crate::enemies::{LADDER};
+use crate::situation::{Situation, pace};
 
 /// The inches over which a guard goes from too late to in time.
 const DOUBT: f32 = 10.0;

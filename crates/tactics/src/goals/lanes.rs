@@ -5,7 +5,7 @@ use watchsim_mordheim::{Game, Place};
 use watchsim_tabletop::{Base, Kind, Level, ModelId, Position, Rect, Side, Vec2};
 
 use super::Race;
-use crate::situation::LADDER;
+use crate::enemies::{LADDER};
 use crate::task::{Leg, Legs};
 
 /// The most lanes that are weighed.

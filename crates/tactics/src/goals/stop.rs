@@ -10,7 +10,8 @@ use watchsim_tabletop::{Base, FourPlaces, Level, MAX_MODELS, ModelId, ModelSet, 
 use super::lanes::{Barrier, Lane, Trip, Ways};
 use super::{Planner, Race, guarding};
 use crate::curves::{lead, one_if, ramp};
-use crate::situation::{LADDER, LITTLE_FIRE, fielded, pace};
+use crate::enemies::{LADDER};
+use crate::situation::{LITTLE_FIRE, fielded, pace};
 use crate::strategy::Posts;
 use crate::task::Task;
 use crate::view::Judge;

@@ -5,7 +5,7 @@ use watchsim_tabletop::{Base, Level, ModelId, Position, Stand};
 
 use crate::curves::one_if;
 use crate::odds::Aiming;
-use crate::situation::Enemy;
+use crate::enemies::{Enemy};
 use crate::view::View;
 
 /// Enemies who stand together are reckoned to see the same things. They may be so far apart, and further by this share
@@ -75,8 +75,8 @@ impl Foes {
         let (game, weights, merits) = (view.game, view.judge.weights, view.merits(own.model));
         let (untargetable, interrupted) = (game.hidden() | game.engaged(), view.now.stakes[own.model].interrupted);
         let (book, kind) = (view.judge.book, view.judge.book.kind(game.kit(own.model)));
-        for enemy in &view.now.enemies {
-            let distance = enemy.stand.position.at.distance(at.at);
+        let enemies = &view.now.enemies;
+        for (place, (enemy, distance)) in enemies.iter().zip(enemies.distances(at.at).flatten()).enumerate() {
             let is_within = |range: f32| range > 0.0 && distance < range + stride + 1.5;
             let is_near = is_within(enemy.reach.max(own.reach)) && !self.near.is_full();
             let (fires, is_target) = (
@@ -97,7 +97,7 @@ impl Foes {
                 cluster.faces += harm * (enemy.faces + one_if(own.base == Base::Large));
                 cluster.long += harm * enemy.long;
                 cluster.range += harm * (enemy.range - further);
-                cluster.nearest += harm * (enemy.nearest - further);
+                cluster.nearest += harm * (enemies.nearest(place) - further);
             }
             if is_target {
                 let harm = own.spell.unwrap_or(attack.per_hit[merits.missile] * stakes.worth);
@@ -134,7 +134,7 @@ impl Foes {
                     aloft: one_if(enemy.stand.position.level != Level::Ground),
                     reach: enemy.reach + weights.reach_margin,
                     spotting_distance: enemy.spotting_distance,
-                    loss: one_if(enemy.reach > 0.0) * loss / (1.0 + weights.shared_risk * enemy.baits),
+                    loss: one_if(enemy.reach > 0.0) * loss / (1.0 + weights.shared_risk * enemies.baits(place)),
                     gain: (gain + stakes.held + stakes.interrupted).max(0.0),
                     cluster: number,
                 });

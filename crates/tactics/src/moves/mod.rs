@@ -259,21 +259,26 @@ impl Search<'_, '_> {
             positions.push(candidate.place);
             arrivals.push(candidate.arrival());
         }
-        let mut scores = self.scores(&positions, &arrivals);
+        let scores = self.scores(&positions, &arrivals);
         let at_rest = scores[0].lane(0);
         let (mut most, mut score, mut pace) =
             (at_rest.value + self.task.stillness + self.view.judge.weights.inertia, at_rest, None);
         let (mut trial, mut is_halted) = (Path::new(), false);
+        let mut hopes_left: [Vec4; FOURS] = std::array::from_fn(|four| {
+            let numbers = Vec4::new(0.0, 1.0, 2.0, 3.0) + 4.0 * four as f32;
+            let is_a_move = numbers.cmpgt(Vec4::ZERO) & numbers.cmplt(Vec4::splat(positions.len() as f32));
+            Vec4::select(is_a_move, scores[four].value, Vec4::MIN)
+        });
         for _ in 0..MOST_TRIED {
-            let (mut number, mut hope) = (0, most);
-            for other in 1..positions.len() {
-                if scores[other / 4].value[other % 4] > hope {
-                    (number, hope) = (other, scores[other / 4].value[other % 4]);
-                }
+            let hopes = hopes_left.iter().copied().reduce(Vec4::max).map_or(f32::MIN, Vec4::max_element);
+            if hopes <= most {
+                break;
             }
-            let Some(candidate) = number.checked_sub(1).map(|it| &candidates.list[it]) else { break };
+            let having = hopes_left.iter().rev().fold(0, |all, it| all << 4 | it.cmpeq(Vec4::splat(hopes)).bitmask());
+            let number = having.trailing_zeros() as usize;
+            let candidate = &candidates.list[number - 1];
             let mut its_score = scores[number / 4].lane(number % 4);
-            scores[number / 4].value[number % 4] = f32::MIN;
+            hopes_left[number / 4][number % 4] = f32::MIN;
             if !self.walk(candidate, &mut trial)
                 || trial[trial.len() - 1].at.distance(here.at) < SHUFFLE && trial[trial.len() - 1].z == here.z
             {

@@ -9,7 +9,7 @@ use super::foes::{Cluster, Foes, MOST_CLUSTERS, Own};
 use crate::curves::{one_if, ones, ramps};
 use crate::goals::Barrier;
 use crate::odds::Aiming;
-use crate::situation::LADDER;
+use crate::enemies::{LADDER};
 use crate::view::View;
 use crate::{casting, handlers};
 
