@@ -84,7 +84,7 @@ impl Serialize for Datum {
     }
 }
 
-/// Which columns a table has, so that a report can choose how to draw it. `docs/reports.md` lists them.
+/// Which columns a table has, so that a report can choose how to draw it. `docs/reference/output.md` lists them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Summary,

@@ -1,4 +1,4 @@
-//! `docs/knobs.md`, which is written from the knobs' declarations.
+//! `docs/reference/knobs.md`, which is written from the knobs' declarations.
 
 use std::{env, fs};
 
@@ -8,7 +8,7 @@ use watchsim_settings::Declaration;
 use crate::commands::list::{Listing, values_and_meaning};
 use watchsim_app::GAMES;
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/knobs.md");
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/knobs.md");
 const REGENERATE: &str = "INSTA_UPDATE=always cargo test -p watchsim knobs_page";
 
 const INTRODUCTION: &str = "\
@@ -72,5 +72,5 @@ fn the_page_matches_the_declarations() {
         fs::write(PAGE, &page).unwrap();
     }
     let written = fs::read_to_string(PAGE).unwrap_or_default();
-    assert!(written.lines().eq(page.lines()), "docs/knobs.md is stale; regenerate it with `{REGENERATE}`");
+    assert!(written.lines().eq(page.lines()), "docs/reference/knobs.md is stale; regenerate it with `{REGENERATE}`");
 }

@@ -21,7 +21,7 @@ const EXAMPLES: [&str; 12] = [
 
 #[test]
 fn the_tutorial_runs_from_start_to_finish() {
-    let (page, folder) = (include_str!("../../../../docs/tutorial.md").replace('\r', ""), Folder::empty());
+    let (page, folder) = (include_str!("../../../../docs/getting-started.md").replace('\r', ""), Folder::empty());
     folder.write("cordon.toml", page.split("```").nth(1).unwrap().strip_prefix("toml").unwrap());
     for line in page.lines().filter_map(|line| line.strip_prefix("    watchsim ")) {
         let few_games = match line.split(' ').next().unwrap() {
@@ -37,7 +37,7 @@ fn the_tutorial_runs_from_start_to_finish() {
 
 #[test]
 fn the_events_of_each_example_are_documented() {
-    let (page, folder) = (include_str!("../../../../docs/replays.md"), Folder::empty());
+    let (page, folder) = (include_str!("../../../../docs/reference/output.md"), Folder::empty());
     for name in EXAMPLES {
         for event in folder.events(name) {
             assert!(page.contains(&format!("`{}`", event["event"].as_str().unwrap())), "{event}");

@@ -120,7 +120,8 @@ fn the_recipe_for_gnu_parallel_works() {
         // The test harness would swallow `eprintln!`.
         return writeln!(std::io::stderr(), "\nSKIPPED the recipe's test: there is no GNU parallel on PATH.").unwrap();
     }
-    let manual = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/long-runs.md")).unwrap();
+    let manual =
+        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference/long-runs.md")).unwrap();
     let recipe = manual.split("\n\n").find(|block| block.starts_with("    parallel ")).unwrap();
     let recipe = recipe.replace("alpha,beta,:", ":").replace("1000000", "32");
     assert!(recipe.contains("--sshlogin : "));

@@ -99,11 +99,11 @@ fn events_have_their_promised_fields() {
             assert!(fields.split(' ').all(|field| event.get(field).is_some()), "{event}");
         }
     }
-    let page = include_str!("../../../../docs/replays.md");
+    let page = include_str!("../../../../docs/reference/output.md");
     for event in &events {
         assert!(event.as_object().unwrap().keys().take(4).eq(["game", "turn", "side", "event"]), "{event}");
         assert!(event["side"] == "attacker" || event["side"] == "defender", "{event}");
-        assert!(page.contains(&format!("`{}`", cell(&event["event"]))), "docs/replays.md lacks {event}");
+        assert!(page.contains(&format!("`{}`", cell(&event["event"]))), "docs/reference/output.md lacks {event}");
         assert!(event["event"] != "deploy" || event["turn"] == 0, "{event}");
     }
     for (id, model) in events[0]["models"].as_array().unwrap().iter().enumerate() {
