@@ -40,10 +40,18 @@ impl Tune<'_> {
         }
         let limit = goal.draw_limit(baseline);
         let mut options: Vec<&Trial> = trials[1..].iter().filter(|trial| trial.fault.is_none()).collect();
+        let shortfall = |trial: &&Trial| goal.shortfall(&goal.gauges(trial), limit, 0.0);
+        // Of several values of the same knobs, only the best is an option.
+        let rank = |trial: &&Trial| match goal.accepts(trial, limit) {
+            true => (false, 0.0, self.size(&trial.picks)),
+            false => (true, shortfall(trial), self.size(&trial.picks)),
+        };
+        let turned = |trial: &Trial| trial.picks.iter().map(|&(knob, _)| knob).collect::<Vec<_>>();
+        let rivals = options.clone();
+        options.retain(|own| !rivals.iter().any(|other| turned(other) == turned(own) && rank(other) < rank(own)));
         // Of those that meet the aim, the smallest comes first.
         let size = |trial: &Trial| if goal.accepts(trial, limit) { self.size(&trial.picks) } else { f64::INFINITY };
         options.sort_by(|one, other| size(one).total_cmp(&size(other)));
-        let shortfall = |trial: &&Trial| goal.shortfall(&goal.gauges(trial), limit, 0.0);
         let everything = || [baseline].into_iter().chain(options.iter().copied());
         let best = everything().find(|trial| goal.accepts(trial, limit)).unwrap_or_else(|| {
             let honest = everything()
