@@ -112,13 +112,19 @@ impl Place {
     #[inline]
     pub fn nearest(self, layout: &Layout, at: Vec2, base: Base) -> Position {
         match self {
-            Self::Off(exit) => layout.ground(exit.nearest(layout.table(), at, base)),
-            Self::Near(edge, range) => {
-                let strip = edge.strip(layout.table().grown(-base.radius()), range.0);
-                layout.ground(strip.nearest(at))
-            }
-            Self::In(zone) => layout.ground(zone.nearest(at, base)),
             Self::On(floor) => layout.piece(floor).on_floor(floor, at, base),
+            _ => layout.ground(self.nearest_point(layout, at, base)),
+        }
+    }
+
+    /// The same, seen from above.
+    #[inline]
+    pub fn nearest_point(self, layout: &Layout, at: Vec2, base: Base) -> Vec2 {
+        match self {
+            Self::Off(exit) => exit.nearest(layout.table(), at, base),
+            Self::Near(edge, range) => edge.strip(layout.table().grown(-base.radius()), range.0).nearest(at),
+            Self::In(zone) => zone.nearest(at, base),
+            Self::On(floor) => layout.piece(floor).on_floor(floor, at, base).at,
         }
     }
 }

@@ -70,10 +70,13 @@ impl Places {
             let aloft = lanes(|it| f32::from(u8::from(it.level != Level::Ground)));
             FourPlaces { x: lanes(|it| it.at.x), y: lanes(|it| it.at.y), z: lanes(|it| it.z), aloft }
         };
-        let (min, max) = positions
-            .iter()
-            .fold((positions[0].at, positions[0].at), |(min, max), it| (min.min(it.at), max.max(it.at)));
-        Self { fours: positions.chunks(4).map(four).collect(), base, bounds: Rect::spanning(min, max) }
+        let fours: ArrayVec<FourPlaces, FOURS> = positions.chunks(4).map(four).collect();
+        let spans = |part: fn(&FourPlaces) -> Vec4| {
+            let (low, high) = fours.iter().map(part).fold((Vec4::MAX, Vec4::MIN), |all, it| (all.0.min(it), all.1.max(it)));
+            [low.min_element(), high.max_element()]
+        };
+        let ([west, east], [south, north]) = (spans(|it| it.x), spans(|it| it.y));
+        Self { fours, base, bounds: Rect { min: Vec2::new(west, south), max: Vec2::new(east, north) } }
     }
 }
 

@@ -168,12 +168,6 @@ impl Enemies {
         self.fours[number / 4].baits[number % 4]
     }
 
-    /// From `at` to the centre of each, seen from above.
-    #[inline]
-    pub(crate) fn distances(&self, at: Vec2) -> impl Iterator<Item = [f32; 4]> {
-        self.fours.iter().map(move |four| four.distances(at).to_array())
-    }
-
     /// Of a model at `stand`, to those who are on the table. If he `is_target`, they count him as one.
     pub(crate) fn take_bearing(&mut self, stand: Stand, is_target: bool) -> Bearing {
         let (mut nearest, mut threat) = (Least::under(ABSENT), Least::under(NOBODY));

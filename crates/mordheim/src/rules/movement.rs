@@ -15,18 +15,18 @@ const CRAWL: Inches = Inches(2.0);
 
 #[inline]
 pub fn walking_speed(game: &Game, model: ModelId) -> Inches {
-    let speed = if skills::has_unusual_speed(game, model) {
-        skills::unusual_speed(game, model, 1.0)
-    } else {
-        game.stat(model, Stat::M).into()
-    };
-    dispatch::speed(game, model, speed)
+    speed(game, model, 1.0)
 }
 
 /// How far `model` runs or charges.
 #[inline]
 pub fn full_speed(game: &Game, model: ModelId) -> Inches {
-    let times = if game.warrior(model).is(Trait::Sprint) { 3.0 } else { 2.0 };
+    speed(game, model, if game.warrior(model).is(Trait::Sprint) { 3.0 } else { 2.0 })
+}
+
+/// A move of so many `times` its Movement.
+#[inline(always)]
+fn speed(game: &Game, model: ModelId, times: f32) -> Inches {
     let speed = if skills::has_unusual_speed(game, model) {
         skills::unusual_speed(game, model, times)
     } else {

@@ -122,8 +122,9 @@ impl<'a, 'g> Ways<'a, 'g> {
         [Lane::Shortest].into_iter().chain(open).chain(flanks).chain(bridges).take(LANES).collect()
     }
 
+    #[inline]
     pub(crate) fn exit(&self, model: ModelId, near: Vec2) -> Vec2 {
-        self.place.nearest(self.game.layout(), near, self.game.base(model)).at
+        self.place.nearest_point(self.game.layout(), near, self.game.base(model))
     }
 
     /// It leaves out the scenery, which the move itself goes round. `None` if he cannot get there.
@@ -151,18 +152,15 @@ impl<'a, 'g> Ways<'a, 'g> {
             return Some(by(at.x, true));
         }
         let bridge = Barrier::bridge_near(self.game, if let Lane::Bridge(x) = lane { x } else { at.x });
-        let dry = bridge.map(|x| by(x, false));
+        let dry = || bridge.map(|x| by(x, false));
         let is_on_a_bridge = barrier.to_go(at) < barrier.width() && bridge.is_some();
         let x = aim.map_or(at.x, |aim| at.x.clamp(aim.x - HALF_WIDTH, aim.x + HALF_WIDTH));
-        let wet = (self.game.gait(model).swims && !is_on_a_bridge).then(|| by(x, true));
-        match (lane, dry, wet) {
-            (Lane::Shortest, Some(dry), Some(wet)) => Some(if wet.cost < dry.cost { wet } else { dry }),
-            (Lane::Nearest, Some(dry), Some(wet)) => {
-                let aside = dry.landing.map_or(0.0, |it| (it.0.x - at.x).abs());
-                Some(if aside > BY_A_BRIDGE { wet } else { dry })
-            }
-            (Lane::Open(_) | Lane::Flanks, ..) => wet.or(dry),
-            _ => dry.or(wet),
+        let wet = || (!is_on_a_bridge && self.game.gait(model).swims).then(|| by(x, true));
+        match lane {
+            Lane::Shortest => dry().into_iter().chain(wet()).reduce(|dry, wet| if wet.cost < dry.cost { wet } else { dry }),
+            Lane::Nearest if bridge.is_some_and(|x| (x - at.x).abs() > BY_A_BRIDGE) => wet().or_else(dry),
+            Lane::Open(_) | Lane::Flanks => wet().or_else(dry),
+            Lane::Nearest | Lane::Bridge(_) => dry().or_else(wet),
         }
     }
 

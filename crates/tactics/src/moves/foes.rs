@@ -76,7 +76,8 @@ impl Foes {
         let (untargetable, interrupted) = (game.hidden() | game.engaged(), view.now.stakes[own.model].interrupted);
         let (book, kind) = (view.judge.book, view.judge.book.kind(game.kit(own.model)));
         let enemies = &view.now.enemies;
-        for (place, (enemy, distance)) in enemies.iter().zip(enemies.distances(at.at).flatten()).enumerate() {
+        for (place, enemy) in enemies.iter().enumerate() {
+            let distance = enemy.stand.position.at.distance(at.at);
             let is_within = |range: f32| range > 0.0 && distance < range + stride + 1.5;
             let is_near = is_within(enemy.reach.max(own.reach)) && !self.near.is_full();
             let (fires, is_target) = (

@@ -242,9 +242,7 @@ impl Search<'_, '_> {
             Route::Straight => mover.head_along(&[start, candidate.place], budget, path),
             Route::Shortest => mover.head_for(candidate.place, budget, path),
         };
-        // Part of a line that grazes a corner can, by rounding, cut it.
         is_found
-            && mover.measure(path).is_ok()
             && movement::is_allowed(self.view.game, self.model, Some(candidate.pace).filter(|_| !self.is_granted), path)
     }
 
@@ -296,13 +294,15 @@ impl Search<'_, '_> {
             {
                 its_score = self.scores(&[end], &[candidate.arrival()])[0].lane(0);
             }
-            if its_score.value - alarm > most {
+            // Part of a line that grazes a corner can, by rounding, cut it.
+            if its_score.value - alarm > most && self.course.mover.measure(&trial).is_ok() {
                 (most, score, pace) = (its_score.value - alarm, its_score, Some(candidate.pace));
                 path.clone_from(&trial);
             }
         }
         let end = if pace.is_some() { path[path.len() - 1] } else { here };
-        let (gained, gather) = (self.course.gained_at(end), self.view.judge.tactics.gather.0);
+        let gained = if pace.is_some() { self.course.gained_at(end) } else { 0.0 };
+        let gather = self.view.judge.tactics.gather.0;
         let order = Move {
             action: pace.map_or(Action::Stay, |pace| Action::Go(pace, Way::OnFoot)),
             hide: score.concealment > 0.0 || self.task.conduct == Conduct::Hide,
