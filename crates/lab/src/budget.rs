@@ -9,11 +9,13 @@ use crate::tally::{PairingTally, Tally};
 const PATIENCE: f64 = 10.0;
 /// Luck is seldom taken out of fewer games than this, so an adjusted width is first looked at here.
 const FIRST_LOOK: u64 = 400;
+/// The fewest games that luck is taken out of.
+const CELLS_FIRST_LOOK: u64 = 200;
 /// About how many times fewer games an interval needs with the luck taken out.
 const LUCK_SAVES: u64 = 3;
 
-/// Stopping on a verdict needs this many standard errors between the estimate and each edge. With looks that are few
-/// and far apart, that adds under a tenth of a point to the chance of a false verdict.
+/// Stopping on a verdict needs this many standard errors between the estimate and each edge. With looks that are
+/// far apart, that adds about a tenth of a point to the chance of a false verdict.
 const SURE: f64 = 3.3;
 /// A cell with a sure verdict stops once its interval reaches this far either way, and any cell at the second width.
 const ROUGH: f64 = 0.04;
@@ -70,6 +72,12 @@ impl Budget {
             Self::Auto => 2 * played,
         };
         (played == 0 || played < self.patience() && !is_enough()).then_some(stop)
+    }
+
+    /// As [`Self::next_stop`], for a cell that is judged by itself. Most are lopsided, and soon clear.
+    pub(crate) fn next_stop_of_cell(self, played: u64, is_enough: impl FnOnce() -> bool) -> Option<u64> {
+        let soonest = (played + (played / 2).max(CELLS_FIRST_LOOK)).next_multiple_of(100);
+        self.next_stop(played, is_enough).map(|stop| if self == Self::Auto { soonest } else { stop })
     }
 
     /// Whether a figure is known closely enough, given its raw and its adjusted half-width.

@@ -46,7 +46,7 @@ impl Lab<'_> {
         let mut stops: Vec<_> = (0..cells.len()).map(|place| (originals[place] == place).then_some(0)).collect();
         loop {
             for (place, (stop, tally)) in stops.iter_mut().zip(&tallies).enumerate() {
-                *stop = stop.and_then(|played| budget.next_stop(played, || is_met(place, tally)));
+                *stop = stop.and_then(|played| budget.next_stop_of_cell(played, || is_met(place, tally)));
             }
             if stops.iter().all(Option::is_none) {
                 self.note_shortfall(budget, originals.iter().filter(|&&it| !is_met(it, &tallies[it])).count());

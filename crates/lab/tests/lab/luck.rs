@@ -70,7 +70,7 @@ fn a_margin_takes_a_quarter_of_the_games_of_a_precision() {
 fn auto_stops_a_lopsided_cell_early_and_plays_on_near_an_edge() {
     let found = sweep(1, &["chance=0.2,0.45,0.8"], Budget::Auto);
     let games = numbers(&found, "sweep", "games");
-    assert!(games[0] == 400.0 && games[1] >= 2400.0 && games[2] == 400.0, "{games:?}");
+    assert!(games[0] <= 400.0 && games[1] >= 2400.0 && games[2] <= 400.0, "{games:?}");
 }
 
 #[test]
