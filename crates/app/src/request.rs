@@ -4,7 +4,7 @@ use watchsim_lab::{
     Batch, Budget, Compare, Error, Experiment, Explain, Exploit, Findings, Lab, Matchups, Progress, Scenario,
     Sensitivity, Side, Solve, SolveRequest, Sweep, Tune, TuneRequest,
 };
-use watchsim_settings::{Fault, Faults, Place};
+use watchsim_settings::{Fault, Faults};
 
 use crate::{App, Loaded, Setup};
 
@@ -52,7 +52,7 @@ impl App {
     pub fn prepare(&self, request: Request) -> Result<Prepared, Faults> {
         let count = request.scenarios.len();
         if count == 0 || count > 1 && !matches!(request.question, Question::Run { .. }) {
-            return Err(Fault::new(Place::Nowhere, format!("{count} scenarios are named"), "name one").into());
+            return Err(Fault::unplaced(format!("{count} scenarios are named"), "name one").into());
         }
         let loaded = request.setup.load(self, &request.scenarios)?;
         let control = match request.question {

@@ -74,7 +74,7 @@ impl Setup {
         let Ok(settings) = self.with_forces(&Scenario { settings, ..scenario.clone() }) else { return };
         let trial = self.set.iter().fold(settings, |settings, set| settings.with_sets(&[set]).unwrap_or(settings));
         for side in Side::BOTH {
-            if let Ok(source) = trial.open(&scenario.game.force_key(side), trial.library())
+            if let Ok(source) = trial.open(&scenario.game.force_key(side))
                 && !source.bundled
                 && let Ok(folded) = scenario.settings.with_folded(&source, scenario.game.force_tables())
             {
@@ -145,7 +145,7 @@ impl Loaded {
                 given.clone_into(&mut self.scenarios[place].name);
             }
             if self.scenarios[..place].iter().any(|earlier| earlier.name == self.scenarios[place].name) {
-                return Err(Fault::new(Place::Nowhere, format!("`{given}` is named twice"), "name it once"));
+                return Err(Fault::unplaced(format!("`{given}` is named twice"), "name it once"));
             }
         }
         Ok(())

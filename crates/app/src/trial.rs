@@ -9,9 +9,6 @@ use watchsim_settings::Faults;
 
 use crate::{App, Setup};
 
-/// More games than this in a hundred may not be cut off.
-const CUT_OFF_PER_HUNDRED: u64 = 2;
-
 /// How many games' records are held at once.
 const CHUNK: u64 = 4096;
 
@@ -84,7 +81,9 @@ fn warnings_of_play(games: u64, wins: BySide<u64>, endings: &[EndingCount], ille
         .into_iter()
         .filter(|&side| wins[side] == 0)
         .map(|side| format!("the {side} won none of {all}; see why with `replay`, or look for a cure with `tune`"));
-    let endless = endings.iter().filter(|ending| ending.cut_off && ending.games * 100 > games * CUT_OFF_PER_HUNDRED);
+    let endless = endings
+        .iter()
+        .filter(|ending| ending.cut_off && ending.games as f64 / games as f64 > watchsim_lab::CUT_OFF_WORTH_A_NOTE);
     let endless = endless.map(|EndingCount { games: count, first_game, .. }| {
         format!(
             "{count} of {all} did not end, and were stopped; see why with `replay --game {first_game}`, or \

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use watchsim_lab::{Checkpointer, Journal, Shard, WARNING, counted};
-use watchsim_settings::{Fault, Place};
 
 use crate::failure::Failure;
+use crate::failure::file_fault;
 use crate::folder::{Folder, crc32, sync_folder};
 use crate::host::Host;
 use crate::invocation::{Invocation, Stored, read_stored};
@@ -98,7 +98,9 @@ impl<'a> Checkpoint<'a> {
         let folder = reports.path().join(FOLDER);
         let lock = match folder.join(STATE).exists().then(|| lock(&folder)).transpose() {
             Err(busy) if busy.kind() == io::ErrorKind::ResourceBusy => {
-                return Err(fault(&folder, busy.to_string(), "wait for it, or choose another folder with --out").into());
+                return Err(
+                    file_fault(&folder, busy.to_string(), "wait for it, or choose another folder with --out").into()
+                );
             }
             lock => lock.map_err(Failure::writing(&folder))?,
         };
@@ -145,7 +147,7 @@ impl<'a> Checkpoint<'a> {
         if !self.play.resume {
             if state.seconds >= SECONDS_WORTH_KEEPING {
                 let cause = format!("this holds {games} of an unfinished `{}`", stored.command_line());
-                return Err(fault(folder, cause, &format!("run that with --resume, or {afresh}")).into());
+                return Err(file_fault(folder, cause, &format!("run that with --resume, or {afresh}")).into());
             }
             self.tell(&format!("note: without --resume, the checkpoint of {games} here is discarded."));
             return discard();
@@ -155,7 +157,7 @@ impl<'a> Checkpoint<'a> {
             (state.shard != self.shard).then(|| format!("{}, not {}", part(state.shard), part(self.shard)));
         if let Some(difference) = stored.difference_from(invocation).or(other_part) {
             let remedy = format!("resume it as it was, or {afresh}");
-            return Err(fault(folder, format!("this checkpoint was {difference}"), &remedy).into());
+            return Err(file_fault(folder, format!("this checkpoint was {difference}"), &remedy).into());
         }
         let again = format!("Its {games} are played again, so that the two are not mixed.");
         if let Some(warning) = stored.engine_warning(self.host, "the checkpoint", &again) {
@@ -163,7 +165,7 @@ impl<'a> Checkpoint<'a> {
             return discard();
         }
         if state.checksum != Some(state.sum()) {
-            return Err(fault(
+            return Err(file_fault(
                 &folder.join(STATE),
                 "this is damaged: it is not as its run wrote it".to_owned(),
                 &afresh,
@@ -172,7 +174,7 @@ impl<'a> Checkpoint<'a> {
         }
         let rows = File::open(folder.join(PER_GAME)).and_then(|file| crc32(0, file.take(state.games_csv_bytes)));
         if state.games_csv_bytes > 0 && rows.ok() != Some(state.games_csv_checksum) {
-            return Err(fault(folder, format!("its {PER_GAME} has lost rows, or is damaged"), &afresh).into());
+            return Err(file_fault(folder, format!("its {PER_GAME} has lost rows, or is damaged"), &afresh).into());
         }
         Ok(Some(state))
     }
@@ -282,8 +284,4 @@ fn lock(folder: &Path) -> io::Result<File> {
         Err(TryLockError::WouldBlock) => Err(io::Error::new(io::ErrorKind::ResourceBusy, "another run is using it")),
         _ => Ok(file),
     }
-}
-
-fn fault(folder: &Path, cause: String, remedy: &str) -> Fault {
-    Fault::new(Place::file(&folder.display().to_string()), cause, remedy)
 }

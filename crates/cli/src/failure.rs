@@ -61,9 +61,13 @@ impl From<watchsim_lab::Error> for Failure {
             }
             watchsim_lab::Error::Interrupted => Self::Interrupted,
             watchsim_lab::Error::ForeignJournal => {
-                Fault::new(Place::Nowhere, error.to_string(), "use the build of watchsim that played them").into()
+                Fault::unplaced(error.to_string(), "use the build of watchsim that played them").into()
             }
             watchsim_lab::Error::ShardPlayed => unreachable!("a study stores the shard that it asked for"),
         }
     }
+}
+
+pub fn file_fault(path: &Path, cause: impl Into<String>, remedy: &str) -> Fault {
+    Fault::new(Place::file(&path.display().to_string()), cause, remedy)
 }

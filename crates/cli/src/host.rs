@@ -11,7 +11,7 @@ use watchsim_settings::printable;
 
 use crate::failure::Failure;
 use crate::interrupt::Interrupt;
-use crate::library::Shelves;
+use crate::library::DiskLibrary;
 
 type Stream = Mutex<Box<dyn Write + Send>>;
 
@@ -22,7 +22,7 @@ pub struct Host {
     /// A checksum of the rules, players and data that this program was built from.
     pub build: &'static str,
     /// The app's library, with what it has read from the disk.
-    pub library: Arc<Shelves>,
+    pub library: Arc<DiskLibrary>,
     /// Where reports go without `--out`.
     pub reports: PathBuf,
     pub stdout: Stream,
@@ -33,7 +33,7 @@ pub struct Host {
 
 impl Host {
     pub fn of_process() -> Self {
-        let library = Arc::new(Shelves::over(Bundled));
+        let library = Arc::new(DiskLibrary::over(Bundled));
         Self {
             arguments: std::env::args_os().flat_map(expanded).collect(),
             app: App::new(library.clone()),

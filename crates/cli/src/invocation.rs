@@ -6,19 +6,18 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use watchsim_lab::WARNING;
-use watchsim_settings::{Fault, Place};
+use watchsim_settings::Fault;
 
 use crate::host::Host;
 use crate::shard::Shards;
-use crate::study::command_line;
 
 const PROGRAM: &str = "watchsim";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// Of all three kinds of file. Every earlier format must stay readable.
+/// Of manifests, checkpoints and shards. Every earlier format must stay readable.
 const FORMAT: u32 = watchsim_report::FORMAT;
 
 /// Options that change nothing in the findings, and whether each takes a value.
-const INCIDENTAL: [(&str, bool); 10] = [
+const INCIDENTAL: [(&str, bool); 12] = [
     ("--verbose", false),
     ("-v", false),
     ("--out", true),
@@ -29,6 +28,8 @@ const INCIDENTAL: [(&str, bool); 10] = [
     ("--json", false),
     ("--quiet", false),
     ("-q", false),
+    ("-qv", false),
+    ("-vq", false),
 ];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -124,7 +125,7 @@ pub fn read_stored<T: DeserializeOwned>(path: &Path, kind: &str, remedy: &str) -
         version: String,
     }
     let most_bytes: u64 = if kind == "manifest" { 32 << 20 } else { 4096 << 20 };
-    let fault = |cause: String, remedy: &str| Fault::new(Place::file(&path.display().to_string()), cause, remedy);
+    let fault = |cause: String, remedy: &str| crate::failure::file_fault(path, cause, remedy);
     if path.metadata().is_ok_and(|file| !file.is_file() || file.len() > most_bytes) {
         return Err(fault(format!("a {kind} is a plain file of at most {} MB", most_bytes >> 20), remedy));
     }
@@ -146,4 +147,15 @@ pub struct Stored<'a, T> {
     pub invocation: &'a Invocation,
     #[serde(flatten)]
     pub rest: T,
+}
+
+/// The program's name and these arguments, as they would be typed.
+pub fn command_line(arguments: impl IntoIterator<Item = String>) -> String {
+    arguments.into_iter().fold("watchsim".to_owned(), |line, word| format!("{line} {}", quoted(&word)))
+}
+
+/// A word as a POSIX shell must be given it.
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=.,/:+%@".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -13,13 +13,13 @@ use watchsim_settings::{Fault, Faults, Library, MAX_FILE_BYTES, Place, Source, d
 const CLUB_FILE: &str = "watchsim-club.toml";
 
 /// The disk, behind a bundled library.
-pub struct Shelves {
+pub struct DiskLibrary {
     bundled: Arc<dyn Library>,
     /// Each file is read once, so that one edited during a long run does not change its later games.
     read: Mutex<BTreeMap<PathBuf, Source>>,
 }
 
-impl Shelves {
+impl DiskLibrary {
     pub fn over(bundled: impl Library + 'static) -> Self {
         Self { bundled: Arc::new(bundled), read: Mutex::default() }
     }
@@ -106,7 +106,7 @@ pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Fault> {
             io::ErrorKind::NotFound => "check the path",
             _ => "check its permissions",
         };
-        Fault::new(Place::Nowhere, format!("cannot read `{}`: {cause}", path.display()), remedy)
+        Fault::unplaced(format!("cannot read `{}`: {cause}", path.display()), remedy)
     })
 }
 
@@ -117,7 +117,7 @@ fn read_capped(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl Library for Shelves {
+impl Library for DiskLibrary {
     /// A bare name is a bundled file if there is one, so that `watchtower.toml` can extend `watchtower`.
     fn open(&self, shelf: &str, name: &str, relative_to: Option<&Source>) -> Result<Source, Fault> {
         let folder = relative_to.filter(|source| !source.bundled).and_then(|source| Path::new(&source.name).parent());
@@ -136,7 +136,7 @@ impl Library for Shelves {
             (None, Some(_)) => "a path is relative to the file that names it".to_owned(),
             (None, None) => "check the path".to_owned(),
         };
-        Err(Fault::new(Place::Nowhere, format!("there is no file `{}`", path.display()), remedy))
+        Err(Fault::unplaced(format!("there is no file `{}`", path.display()), remedy))
     }
 
     fn names(&self, shelf: &str) -> Vec<String> {

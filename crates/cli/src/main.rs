@@ -1,5 +1,6 @@
 //! The `watchsim` binary: arguments, files, signals, progress and exit codes.
 
+mod atomic_write;
 mod checkpoint;
 mod commands;
 mod failure;

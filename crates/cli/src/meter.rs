@@ -13,16 +13,16 @@ const TO_JUDGE: Duration = Duration::from_secs(3);
 const SLOW: Duration = Duration::from_secs(60);
 const BAR: &str = "{msg} [{wide_bar}] {human_pos} of {human_len} games, {eta} left";
 
-pub struct Meter<'a> {
+pub struct ProgressDisplay<'a> {
     /// It keeps the count even when it is hidden.
     bar: ProgressBar,
     /// Where plain lines go, and when the last was written.
     plain: Option<(&'a Host, Mutex<Instant>)>,
-    /// Who is told of `--games auto` if the job proves long. Nobody, once he has been.
+    /// Where to print the hint about `--games auto`; `None` once it is printed, or if it does not apply.
     adviser: Mutex<Option<&'a Host>>,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> ProgressDisplay<'a> {
     pub fn new(host: &'a Host, quiet: bool, could_stop_early: bool) -> Self {
         let drawn = host.stderr_is_terminal && !quiet;
         let target = if drawn { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
@@ -53,7 +53,7 @@ fn advice(elapsed: Duration, left: Duration) -> Option<String> {
     })
 }
 
-impl Progress for Meter<'_> {
+impl Progress for ProgressDisplay<'_> {
     fn expect(&self, games: u64) {
         self.bar.set_length(self.bar.position().saturating_add(games));
     }

@@ -158,8 +158,7 @@ fn games(text: &str) -> Result<Budget, String> {
 /// `0.5` or `50%`, strictly between none and all.
 pub fn share(text: &str) -> Result<f64, String> {
     let text = text.trim().replace(',', ".");
-    let number = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
-    let share = number.ok().filter(|&share: &f64| share > 0.0 && share < 1.0);
+    let share = watchsim_settings::number_or_percent(&text).filter(|&share| share > 0.0 && share < 1.0);
     share.ok_or_else(|| "give a share between 0 and 1, such as 0.5 or 50%".to_owned())
 }
 
@@ -172,4 +171,21 @@ fn seconds(text: &str) -> Result<Duration, String> {
 fn half_width(text: &str) -> Result<f64, String> {
     let half_width = share(text).ok().filter(|half_width| (0.0001..=0.25).contains(half_width));
     half_width.ok_or_else(|| "give a share from 0.0001 to 0.25; half a point is 0.005 or 0.5%".to_owned())
+}
+
+/// The options that change gear and house rules where there is no scenario.
+#[derive(Args)]
+pub struct Rules {
+    /// Apply a file of settings, or bundled house rules (repeats)
+    #[arg(long, value_name = "OVERLAY")]
+    pub with: Vec<String>,
+    /// Change one knob, after any overlays (repeats). With no scenario, it must be under `rules` or `gear`
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl Rules {
+    pub fn setup(&self) -> Setup {
+        Setup { with: self.with.clone(), set: self.set.clone(), ..Setup::default() }
+    }
 }

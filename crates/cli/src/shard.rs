@@ -9,9 +9,10 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use watchsim_lab::{Datum, Journal, Shard};
-use watchsim_settings::{Fault, Faults, Place};
+use watchsim_settings::{Fault, Faults};
 
 use crate::failure::Failure;
+use crate::failure::file_fault;
 use crate::folder::{Folder, MANIFEST, checksum};
 use crate::host::Host;
 use crate::invocation::{Invocation, Stored, read_stored};
@@ -122,10 +123,10 @@ impl Shards {
         for Part { folder, invocation, .. } in parts {
             let (played, Tallies::<Journal> { journal }) = read_stored(&folder.join(TALLIES), "shard", AGAIN)?;
             if played != invocation {
-                return Err(fault(&folder.join(MANIFEST), "this is not as its shard wrote it", AGAIN).into());
+                return Err(file_fault(&folder.join(MANIFEST), "this is not as its shard wrote it", AGAIN).into());
             }
             whole.parts.push((folder.to_owned(), journal.games_by_job().collect()));
-            let misfit = || fault(folder, "its games do not follow on from those of the shard before", AGAIN);
+            let misfit = || file_fault(folder, "its games do not follow on from those of the shard before", AGAIN);
             whole.journal = whole.journal.followed_by(journal).ok_or_else(misfit)?;
         }
         Ok((invocation, whole))
@@ -160,20 +161,22 @@ impl Shards {
 impl<'a> Part<'a> {
     fn open(folder: &'a Path) -> Result<Self, Fault> {
         if !folder.is_dir() {
-            return Err(fault(folder, "there is no such folder", "name the folders that --shard wrote"));
+            return Err(file_fault(folder, "there is no such folder", "name the folders that --shard wrote"));
         }
         if !folder.join(MANIFEST).exists() {
-            return Err(fault(folder, "this holds no finished shard", "run its command again, with --resume"));
+            return Err(file_fault(folder, "this holds no finished shard", "run its command again, with --resume"));
         }
         let (invocation, label): (_, Label) = read_stored(&folder.join(MANIFEST), "manifest", AGAIN)?;
         let Some(shard) = label.shard.filter(is_sound) else {
-            return Err(fault(folder, "this holds the reports of a run without --shard", "leave it out"));
+            return Err(file_fault(folder, "this holds the reports of a run without --shard", "leave it out"));
         };
         let is_whole = |name: &&str| checksum(&folder.join(name)).is_ok_and(|sum| label.files.get(*name) == Some(&sum));
         let mut files =
             [TALLIES, PER_GAME].into_iter().filter(|&name| name == TALLIES || label.files.contains_key(name));
         match files.find(|name| !is_whole(name)) {
-            Some(name) => Err(fault(&folder.join(name), "this is missing, or is not as its shard wrote it", AGAIN)),
+            Some(name) => {
+                Err(file_fault(&folder.join(name), "this is missing, or is not as its shard wrote it", AGAIN))
+            }
             None => Ok(Self { folder, invocation, shard, seconds: label.performance.seconds }),
         }
     }
@@ -182,13 +185,13 @@ impl<'a> Part<'a> {
         let (own, other) = (&self.invocation, &first.invocation);
         if let Some([own, other]) = own.engine_beside(other.engine_revision, &other.build) {
             let cause = format!("this was played by {own}, and `{}` by {other}", first.folder.display());
-            return Some(fault(self.folder, cause, "play all the shards with one build of watchsim"));
+            return Some(file_fault(self.folder, cause, "play all the shards with one build of watchsim"));
         }
         let count = (self.shard.count != first.shard.count)
             .then(|| format!("one of {} shards, not of {}", self.shard.count, first.shard.count));
         let difference = own.difference_from(other).or(count)?;
         let cause = format!("its settings differ from those of `{}`: it was {difference}", first.folder.display());
-        Some(fault(self.folder, cause, "merge only the shards of one run"))
+        Some(file_fault(self.folder, cause, "merge only the shards of one run"))
     }
 }
 
@@ -196,7 +199,7 @@ impl<'a> Part<'a> {
 fn gaps_and_overlaps(parts: &[Part]) -> Faults {
     let overlap = |pair: &[Part]| {
         let cause = format!("this overlaps `{}`, as both are shard {}", pair[0].folder.display(), pair[0].shard);
-        (pair[0].shard == pair[1].shard).then(|| fault(pair[1].folder, cause, "give each shard once"))
+        (pair[0].shard == pair[1].shard).then(|| file_fault(pair[1].folder, cause, "give each shard once"))
     };
     let mut faults: Faults = parts.windows(2).filter_map(overlap).collect();
     let count = parts[0].shard.count;
@@ -210,11 +213,7 @@ fn gaps_and_overlaps(parts: &[Part]) -> Faults {
             many => format!("there are gaps: shards {named} and {} more are missing", many - MOST_NAMED),
         };
         let remedy = format!("play each, as in `{} --shard {first}`", parts[0].invocation.command_line());
-        faults.push(Fault::new(Place::Nowhere, cause, remedy));
+        faults.push(Fault::unplaced(cause, remedy));
     }
     faults
-}
-
-fn fault(path: &Path, cause: impl Into<String>, remedy: &str) -> Fault {
-    Fault::new(Place::file(&path.display().to_string()), cause, remedy)
 }

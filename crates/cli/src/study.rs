@@ -12,7 +12,7 @@ use crate::failure::Failure;
 use crate::folder::Folder;
 use crate::host::Host;
 use crate::invocation::Invocation;
-use crate::meter::Meter;
+use crate::meter::ProgressDisplay;
 use crate::options::Play;
 use crate::rows::{PER_GAME, Rows};
 use crate::shard::{self, Shards};
@@ -62,9 +62,11 @@ impl Study<'_> {
             return Err(Failure::of_flag("--shard", cause, "give --games a number, or play the run whole"));
         }
         let (threads, per_game) = (self.play.threads.pool()?, self.per_game);
-        let could_stop_early =
-            is_fixed && self.shard.is_none() && !["explain", "tune", "solve", "merge"].contains(&self.command);
-        let meter = Meter::new(self.host, self.play.quiet, could_stop_early);
+        let could_stop_early = is_fixed
+            && self.shard.is_none()
+            && self.shards().is_none()
+            && !["explain", "tune", "solve"].contains(&self.command);
+        let meter = ProgressDisplay::new(self.host, self.play.quiet, could_stop_early);
         let checkpoint = Checkpoint::new(self.host, self.play, self.shard);
         let played = threads.install(|| {
             let (lab, started) = (Lab::new(self.play.seed, &meter), Instant::now());
@@ -228,15 +230,4 @@ impl Study<'_> {
         name.extend(self.shard.map(|Shard { index, count }| format!("-shard-{index}-of-{count}")));
         self.host.reports.join(name)
     }
-}
-
-/// The program's name and these arguments, as they would be typed.
-pub fn command_line(arguments: impl IntoIterator<Item = String>) -> String {
-    arguments.into_iter().fold("watchsim".to_owned(), |line, word| format!("{line} {}", quoted(&word)))
-}
-
-/// A word as a POSIX shell must be given it.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=.,/:+%@".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -15,7 +15,7 @@ use crate::words::{counted, listed_up_to, percent};
 /// Marks a note that must be shown even to a user who asked for none.
 pub const WARNING: &str = "WARNING:";
 /// Above this share of games, the turn limit is shaping the result.
-const CUT_OFF_WORTH_A_NOTE: f64 = 0.02;
+pub const CUT_OFF_WORTH_A_NOTE: f64 = 0.02;
 /// How many notes that only an experiment's later cells raise are worth reading.
 const LATER_NOTES: usize = 3;
 

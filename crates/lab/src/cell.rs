@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex, Weak};
 
-use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit, knobs};
+use watchsim_settings::{Faults, Knob, Schema, Section, Settings, Unit, is_under, knobs};
 
 use crate::game::{Change, Contest, Game};
 use crate::result_schema::ResultSchema;
@@ -38,6 +38,11 @@ pub struct Scenario {
 impl Scenario {
     pub fn new(game: &'static dyn Game, settings: Settings) -> Self {
         Self { name: settings.name().to_owned(), game, settings }
+    }
+
+    /// Whether the key is one of the game's own rules, and not the scenario's.
+    pub(crate) fn is_core(&self, key: &str) -> bool {
+        self.game.core_tables().iter().any(|table| is_under(key, table))
     }
 
     /// Checks the scenario and sets it up for play.
@@ -76,10 +81,10 @@ impl Recent {
 pub(crate) struct Cell<'a> {
     pub scenario: &'a Scenario,
     pub settings: Settings,
-    /// Without its contents.
+    /// With `contents` left empty, to save memory.
     pub result_schema: ResultSchema,
     pub band: Band,
-    /// For as long as it is among the [`Recent`].
+    /// The prepared contest, alive only while [`Recent`] holds it.
     pub contest: Weak<dyn Contest>,
     /// Each key that an option set, and why it can do nothing here, if so.
     options: Vec<(String, Option<String>)>,

@@ -7,7 +7,7 @@ use crate::figure::Figure;
 use crate::lab::Lab;
 use crate::outcome::Outcome;
 use crate::stages::{empty_tallies, originals};
-use crate::stats::{ALPHA, Blend, Discord, Estimate, Z, holm};
+use crate::stats::{ALPHA, Estimate, PairedCounts, WeightedSum, Z, holm};
 use crate::table::Row;
 use crate::tally::{Detail, Tally};
 
@@ -31,7 +31,7 @@ impl Difference {
     }
 
     fn adjusted(baseline: &Tally, variant: &Tally) -> Self {
-        match Blend::difference(variant, baseline, Figure::WinRate) {
+        match WeightedSum::difference(variant, baseline, Figure::WinRate) {
             Some(blend) => Self { size: blend.within(Z), p_value: blend.p_value() },
             None => Self::raw(baseline, variant),
         }
@@ -81,7 +81,7 @@ impl Contrast {
     }
 }
 
-fn discord(baseline: &Tally, variant: &Tally, happened: fn(Outcome) -> bool) -> Discord {
+fn discord(baseline: &Tally, variant: &Tally, happened: fn(Outcome) -> bool) -> PairedCounts {
     baseline.outcomes().map(happened).zip(variant.outcomes().map(happened)).collect()
 }
 
@@ -93,7 +93,8 @@ fn contrasts(pairs: &[(&Tally, &Tally)]) -> Vec<Contrast> {
         alone.iter().zip(p_values).map(|(&it, p_value)| Difference { p_value, ..it }).collect()
     };
     let (raw, wins) = (family(Difference::raw), family(Difference::adjusted));
-    let draws: Vec<Discord> = pairs.iter().map(|(one, other)| discord(one, other, |it| !it.is_decided())).collect();
+    let draws: Vec<PairedCounts> =
+        pairs.iter().map(|(one, other)| discord(one, other, |it| !it.is_decided())).collect();
     let draw_p_values = holm(&draws.iter().map(|it| it.p_value()).collect::<Vec<_>>());
     let contrast = |(place, (baseline, variant)): (usize, &(&Tally, &Tally))| {
         let same_winners = baseline.outcomes().eq(variant.outcomes());

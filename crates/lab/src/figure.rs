@@ -4,7 +4,7 @@ use watchsim_tabletop::Side;
 
 use crate::luck::{ByOutcome, Fit, LuckTally};
 use crate::outcome::Outcome;
-use crate::stats::{Blend, Estimate, Share, Z, mean};
+use crate::stats::{Estimate, Share, WeightedSum, Z, mean};
 use crate::tally::{PairingTally, Score, Tally};
 
 /// With fewer games, or fewer that go the rarer way, slopes cannot be trusted and a figure is left raw.
@@ -117,7 +117,7 @@ impl Tally {
 
     /// The same with the luck taken out, if it can be.
     pub(crate) fn gain_over(&self, other: &Self, side: Side) -> Estimate {
-        Blend::difference(self, other, Figure::Payoff(side))
+        WeightedSum::difference(self, other, Figure::Payoff(side))
             .map_or_else(|| self.raw_gain_over(other, side), |it| it.within(Z))
     }
 }

@@ -9,6 +9,9 @@ use crate::game::{Change, Contest};
 use crate::stats::Estimate;
 use crate::words::percent;
 
+/// The file that it is written to.
+pub const SHEET: &str = "sheet.html";
+
 /// Knobs of the simulation, which mean nothing at a table.
 const UNPRINTED: [&str; 7] = ["terrain", "verdict", "roles", "tunable", "not_simulated", "turn_limit", "pieces"];
 
@@ -65,7 +68,7 @@ fn heading(knob: &Setting) -> String {
 }
 
 /// A scenario with some changes, ready to be put into words.
-pub(crate) struct Changed<'a> {
+pub(crate) struct HandoutWriter<'a> {
     scenario: &'a Scenario,
     settings: Settings,
     contest: Box<dyn Contest>,
@@ -73,7 +76,7 @@ pub(crate) struct Changed<'a> {
     has_own_forces: bool,
 }
 
-impl<'a> Changed<'a> {
+impl<'a> HandoutWriter<'a> {
     pub(crate) fn new(scenario: &'a Scenario, changes: &[Change], has_own_forces: bool) -> Result<Self, Faults> {
         let settings = scenario.settings.with_pairs("tune", changes)?;
         Ok(Self { scenario, contest: scenario.game.prepare(&settings)?, settings, has_own_forces })
@@ -127,7 +130,7 @@ impl<'a> Changed<'a> {
                 (Some(table), None) => !is_default && !has_words(table),
                 (None, Some(_)) => !(is_default && (is_nothing || is_in_an_unused_table())),
                 _ if declared.shelf.is_some() || is_in(&UNPRINTED) || knob.key.contains(".tactics.") => false,
-                _ if is_in(self.scenario.game.core_tables()) => knob.changed,
+                _ if self.scenario.is_core(&knob.key) => knob.changed,
                 _ if knob.declaration.key.contains('*') => !is_default,
                 _ if declared.kind == Kind::Rule || declared.kind == Kind::Reading && !knob.key.contains('.') => {
                     !(is_default && (is_nothing || *knob.value == Value::Bool(false)))

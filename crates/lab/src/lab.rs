@@ -145,7 +145,7 @@ impl<'a> Lab<'a> {
         self.progress.stage(name);
     }
 
-    /// Adds a warning to the findings.
+    /// Adds a sentence to [`Findings::notes`].
     pub(crate) fn note(&self, note: String) {
         self.notes.lock().expect("no thread has panicked").push(note);
     }
@@ -177,7 +177,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Completes findings with what they rest on, given the cells that they report.
-    pub(crate) fn sign<'c>(
+    pub(crate) fn finish<'c>(
         &self,
         mut findings: Findings,
         reported: impl IntoIterator<Item = (&'c Cell<'c>, &'c Tally)>,

@@ -36,10 +36,11 @@ mod swept_knob;
 mod table;
 mod tally;
 mod units;
+mod vary;
 mod warnings;
 mod words;
 
-pub use assumptions::{WARNING, to_json};
+pub use assumptions::{CUT_OFF_WORTH_A_NOTE, WARNING, to_json};
 pub use batch::{Batch, RowSink};
 pub use budget::Budget;
 pub use cell::{Scenario, schema_of};
@@ -49,7 +50,7 @@ pub use experiments::{
 };
 pub use findings::{Assumptions, Conclusion, Findings, Performance, Setting, ShownPlan, Subject, Warning};
 pub use game::{Change, Contest, Effort, Event, Game, Inventor, Mark, Mixed, Plan, Route};
-pub use handout::{Handout, Sentence};
+pub use handout::{Handout, SHEET, Sentence};
 pub use journal::{Checkpointer, Journal, Shard};
 pub use lab::{Experiment, Lab, Progress};
 pub use part::Part;

@@ -1,8 +1,8 @@
 //! What a search found, as a file for `--with`.
 
-use watchsim_settings::{Rank, Setting, Settings, quoted_key};
+use watchsim_settings::{FORMAT, dotted, literal};
+use watchsim_settings::{Rank, Setting, Settings};
 
-use crate::assumptions::to_json;
 use crate::cell::Scenario;
 use crate::game::Change;
 
@@ -25,7 +25,7 @@ pub(crate) fn overlay(scenario: &Scenario, changes: &[Change], remarks: &[String
         let options: String = files.iter().map(|knob| format!(" --set {}={}", knob.key, knob.value)).collect();
         text += &comment(&format!("Found with these options, which this file does not repeat:{options}"));
     }
-    text += &format!("format = 1\ngame = \"{}\"\n\n", scenario.game.name());
+    text += &format!("format = {FORMAT}\ngame = \"{}\"\n\n", scenario.game.name());
     text.extend(found.iter().map(|knob| format!("{}  {}", assignment(knob), comment(&was(&scenario.settings, knob)))));
     if !given.is_empty() {
         text += "\n# Given as options, not found by the search.\n";
@@ -39,8 +39,6 @@ fn was(before: &Settings, knob: &Setting) -> String {
     format!("was {}", if value.is_empty() { "empty" } else { &value })
 }
 
-/// JSON's strings, numbers and arrays are TOML's too.
 fn assignment(knob: &Setting) -> String {
-    let value = Some(to_json(knob.value)).filter(|value| !value.is_null()).unwrap_or_else(|| "none".into());
-    format!("{} = {value}", knob.key.split('.').map(quoted_key).collect::<Vec<_>>().join("."))
+    format!("{} = {}", dotted(&knob.key), literal(knob.value))
 }

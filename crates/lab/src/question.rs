@@ -104,10 +104,7 @@ pub(crate) fn scale_of(measure: &str, result_schema: &ResultSchema) -> Option<Sc
 /// The range that `>=X`, `<=X`, `>X`, `<X`, `=X` or `=X..Y` allows, both ends included.
 pub(crate) fn bounds(text: &str) -> Option<(f64, f64)> {
     let (sign, rest) = text.split_at(text.find(|c| !"<>=".contains(c))?);
-    let number = |text: &str| {
-        let number = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{percent}e-2").parse());
-        number.ok().filter(|number: &f64| number.is_finite())
-    };
+    let number = watchsim_settings::number_or_percent;
     let (low, high) = match sign {
         ">=" => (number(rest)?, f64::INFINITY),
         ">" => (number(rest)?.next_up(), f64::INFINITY),

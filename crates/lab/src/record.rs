@@ -41,10 +41,6 @@ impl Record {
         self.measures[measure.0] = Some(value.into());
     }
 
-    pub fn get(&self, measure: MeasureId) -> Option<i32> {
-        self.measures[measure.0]
-    }
-
     /// What the game gives cause to warn of, as clauses that follow "in 3 games of 100,".
     pub fn warnings(&self, result_schema: &ResultSchema) -> impl Iterator<Item = &'static str> {
         let raised = result_schema.measures.iter().zip(&self.measures).filter(|(_, value)| **value > Some(0));

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use watchsim_tabletop::{
     Base, ByModel, BySide, Crowd, D6, Edge, Gait, Inches, Layout, ModelId, ModelSet, Mover, Position, Side, Sight,
-    Stand,
+    Stand, Vec2,
 };
 use watchsim_warriors::{Body, Fighter, Rank, Stat, Trait, Warrior};
 
@@ -401,7 +401,7 @@ impl<'s> Game<'s> {
     /// As far as terrain goes.
     #[inline]
     pub fn sight(&self, viewer: ModelId, target: ModelId) -> Sight {
-        self.sightlines.recall(viewer, target, || self.layout.sight(self.stand(viewer), self.stand(target)))
+        self.sightlines.cached(viewer, target, || self.layout.sight(self.stand(viewer), self.stand(target)))
     }
 
     #[inline]
@@ -430,6 +430,12 @@ impl<'s> Game<'s> {
     pub fn dry_mover(&self, model: ModelId) -> Mover<'_> {
         let mover = self.mover(model);
         Mover { gait: if self.scenario.has_water() { mover.gait.dry() } else { mover.gait }, ..mover }
+    }
+
+    /// The nearest place on the ground to `at` where `model` can stand dry.
+    #[inline]
+    pub fn dry_footing(&self, model: ModelId, at: Vec2) -> Position {
+        self.layout.footing_near(at, self.dry_mover(model).gait)
     }
 
     /// Stops `model` from being given any order this turn.

@@ -181,6 +181,11 @@ impl Hazard {
 pub type Hazards = ArrayVec<Hazard, 24>;
 
 impl Goals {
+    /// Those of `side`, and then its enemy's.
+    pub fn own_first(&self, side: Side) -> impl Iterator<Item = &Goal> {
+        self.of_side(side).chain(self.of_side(!side))
+    }
+
     #[inline(always)]
     pub fn of(game: &Game) -> Self {
         let mut goals = Self::default();

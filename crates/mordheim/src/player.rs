@@ -186,8 +186,8 @@ pub trait Player {
     /// The target of the next shot of a volley.
     fn shoot_again(&mut self, game: &Game, model: ModelId, volley: Volley) -> Option<ModelId>;
 
-    /// Picks one of `legal` for attack `number` (from 0) of `attacks`.
-    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId;
+    /// Picks one of `legal` for attack `number` (from 0).
+    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, number: u8) -> ModelId;
 
     /// Asked before any shot; again if the model's vision then falls short, or it may try for a second spell.
     fn cast(&mut self, _game: &Game, _model: ModelId) -> Option<Cast> {

@@ -6,7 +6,7 @@ use watchsim_settings::{Faults, Knob, KnobType, Schema, Section, Settings, Unit,
 use watchsim_tabletop::{BySide, Edge, Inches, Side, Terrain, TerrainPlan};
 use watchsim_warriors::HouseRules;
 
-use crate::pairing::Roles;
+use crate::roles::Roles;
 use crate::rules::deployment::{Corner, Deploy, Deployment};
 use crate::rules::fleeing::TableEdges;
 use crate::rules::packing;

@@ -29,7 +29,7 @@ impl Sightlines {
 
     /// What `trace` gives, or gave when last asked. Tests check every answer against a fresh one.
     #[inline]
-    pub(crate) fn recall(&self, viewer: ModelId, target: ModelId, trace: impl Fn() -> Sight) -> Sight {
+    pub(crate) fn cached(&self, viewer: ModelId, target: ModelId, trace: impl Fn() -> Sight) -> Sight {
         if viewer.is_neutral() || target.is_neutral() {
             return trace();
         }
@@ -53,7 +53,7 @@ impl Sightlines {
 
     /// The same for the models in the way, which any move may change.
     #[inline]
-    pub(crate) fn recall_screens(&self, viewer: ModelId, target: ModelId, find: impl Fn() -> ModelSet) -> ModelSet {
+    pub(crate) fn cached_screens(&self, viewer: ModelId, target: ModelId, find: impl Fn() -> ModelSet) -> ModelSet {
         let last = self.screened.get().filter(|last| (last.0, last.1) == (viewer, target));
         let screens = last.map_or_else(find, |last| last.2);
         self.screened.set(Some((viewer, target, screens)));

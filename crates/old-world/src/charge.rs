@@ -57,7 +57,7 @@ pub(crate) fn declare(battle: &Battle, unit: UnitRef, target: UnitRef) -> Result
     if !may_charge(battle, unit) {
         return Err(Illegal::Unable);
     }
-    if !battle.on_table.of(!unit.side()).has(target.id) {
+    if !battle.on_table.of(!unit.side()).contains(target.id) {
         return Err(Illegal::NotATarget);
     }
     if !unit.block.is_within(longest_charge(unit), &target.block) {

@@ -13,7 +13,7 @@ use crate::unit::{MAX_UNITS, UnitId, UnitRef};
 impl Battle<'_> {
     /// Whether the unit is the garrison or is fighting it.
     pub(crate) fn fights_at_tower(&self, unit: UnitRef) -> bool {
-        unit.is_engaged() && self.garrison.is_some_and(|garrison| garrison == unit.id || unit.foes.has(garrison))
+        unit.is_engaged() && self.garrison.is_some_and(|garrison| garrison == unit.id || unit.foes.contains(garrison))
     }
 
     /// Whether it counts as being in Close Order. "Eyrie": in a fight at the Tower, both units are in Skirmish formation.

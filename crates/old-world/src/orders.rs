@@ -98,8 +98,8 @@ pub enum Illegal {
 
 /// One side's commander. It sees the battle, which holds no dice, and the referee checks all that it says.
 pub(crate) trait Player {
-    /// Where the middle of the unit's front edge goes. `whim` is a stream of the player's own, used by no rule.
-    fn deploy(&self, battle: &Battle, unit: UnitRef, whim: &mut Stream) -> Vec2;
+    /// Where the middle of the unit's front edge goes. `dice` is a stream of the player's own, used by no rule.
+    fn deploy(&self, battle: &Battle, unit: UnitRef, dice: &mut Stream) -> Vec2;
 
     fn charge(&self, battle: &Battle, unit: UnitRef) -> Option<Order<UnitId>>;
 

@@ -39,7 +39,7 @@ impl Scenario {
         let library = settings.library().as_ref();
         let lists = ArmyLists::open(library)?;
         let mut faults = Faults::new();
-        let source = |side: Side| settings.open(&format!("{side}.army"), library);
+        let source = |side: Side| settings.open(&format!("{side}.army"));
         let armies = Side::BOTH.map(|side| {
             let own = faults.keep(source(side))?;
             let name = source(!side).map_or_else(|_| own.stem(), |other| own.name_beside(&other));

@@ -60,7 +60,7 @@ pub(crate) fn is_sheltered(battle: &Battle, unit: UnitRef) -> bool {
 
 /// Engaged units are never targets, and a sheltered character is one only if he is the nearest.
 pub(crate) fn check_target(battle: &Battle, unit: UnitRef, target: UnitRef) -> Result<(), Illegal> {
-    let is_open = |enemy: UnitRef| battle.on_table.of(!unit.side()).has(enemy.id) && !enemy.is_engaged();
+    let is_open = |enemy: UnitRef| battle.on_table.of(!unit.side()).contains(enemy.id) && !enemy.is_engaged();
     let is_nearer = |enemy: UnitRef| {
         is_open(enemy) && unit.block.gap(&enemy.block) < unit.block.gap(&target.block) && sees(battle, unit, enemy)
     };

@@ -44,7 +44,7 @@ pub struct UnitSet(u32);
 impl UnitSet {
     pub const EMPTY: Self = Self(0);
 
-    pub fn has(self, unit: UnitId) -> bool {
+    pub fn contains(self, unit: UnitId) -> bool {
         self.0 >> unit.0 & 1 == 1
     }
 
@@ -102,7 +102,7 @@ pub struct Charge {
 
 /// What a unit has done in the current turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Doings {
+pub struct TurnActions {
     pub declared: Option<UnitId>,
     /// True from the declaration until the charge move has been made.
     pub charging: bool,
@@ -144,7 +144,7 @@ pub struct Unit {
     pub charge: Option<Charge>,
     /// The first round in which a machine that misfired may shoot again.
     pub ready_in_round: u8,
-    pub turn: Doings,
+    pub turn: TurnActions,
     pub spent: Spent,
 }
 

@@ -17,7 +17,7 @@ pub fn json(findings: &Findings) -> Value {
     object.into()
 }
 
-/// All of `manifest.json` but the list of files, which whoever writes them adds.
+/// What `manifest.json` has of the findings. The command line adds `build`, `arguments`, `inputs` and `files`.
 pub fn manifest(findings: &Findings) -> Map<String, Value> {
     let settings = |assumptions: &Assumptions| {
         let mut settings = json!(assumptions);

@@ -4,9 +4,11 @@
 
 #![warn(unreachable_pub)]
 
+mod columns;
 mod csv_file;
 mod html;
 mod json;
+mod line;
 mod terminal;
 
 use watchsim_lab::Findings;
@@ -24,7 +26,7 @@ pub fn files(findings: &Findings) -> Vec<(String, Vec<u8>)> {
         .iter()
         .map(|(name, text)| ((*name).to_owned(), watchsim_settings::printable(text).as_bytes().to_vec()));
     let sheet =
-        findings.handout.as_ref().map(|it| (html::handout::SHEET.to_owned(), html::handout::page(it).into_bytes()));
+        findings.handout.as_ref().map(|it| (watchsim_lab::SHEET.to_owned(), html::handout::page(it).into_bytes()));
     tables
         .chain(attachments)
         .chain(sheet)

@@ -110,17 +110,17 @@ impl Roster<'_> {
         let stuck = text.rsplit_once(' ').filter(|(before, label)| {
             closer == ':'
                 && is_label(label)
-                && (before.ends_with(')') || self.words.is_item(before) || Fact::of(before).is_some())
+                && (before.ends_with(')') || self.vocabulary.is_item(before) || Fact::of(before).is_some())
         });
         match stuck {
             _ if is_label(text)
                 && (closer == ':'
-                    || !self.words.is_item(text)
+                    || !self.vocabulary.is_item(text)
                         && !matches!(Field::named(text), Some(Field::Price | Field::Idle))) =>
             {
                 (String::new(), Some(text.to_owned()))
             }
-            Some((before, label)) if !self.words.is_item(text) || before.ends_with(')') => {
+            Some((before, label)) if !self.vocabulary.is_item(text) || before.ends_with(')') => {
                 (before.to_owned(), Some(label.to_owned()))
             }
             _ => (text.to_owned(), None),
@@ -141,7 +141,7 @@ impl Roster<'_> {
         let all = phrases(&notes.replace('\n', ", "));
         let is_plain = |phrase: &&Phrase| {
             Fact::of(&phrase.text).is_some_and(|it| !matches!(it, Fact::Number | Fact::Models(_)))
-                || self.words.is_item(&phrase.text)
+                || self.vocabulary.is_item(&phrase.text)
         };
         if !all.iter().all(|phrase| is_plain(&phrase)) {
             all.iter().filter_map(|phrase| Status::of_warrior(&phrase.text)).for_each(|status| entry.set_aside(status));
@@ -164,7 +164,7 @@ impl Roster<'_> {
         let text = &*pattern!(r"(?i)^\d+ ?gc (\D)").replace(text, "$1");
         let outside = brackets(text).0;
         // On the chart of injuries, to have been captured is in the past.
-        let is_injury = key == "injuries" && self.words.is_item(&outside);
+        let is_injury = key == "injuries" && self.vocabulary.is_item(&outside);
         if let Some(fact) = Fact::of(text).filter(|_| !is_injury) {
             return self.add_fact(entry, line, fact, text);
         }
@@ -172,9 +172,9 @@ impl Roster<'_> {
             self.add_fact(entry, line, fact, &outside);
             return asides(text).iter().for_each(|aside| self.add_phrase(entry, line, key, aside));
         }
-        let gear = self.words.catalogue.gear(counted(&outside).1);
+        let gear = self.vocabulary.catalogue.gear(counted(&outside).1);
         let may_die = gear.as_ref().is_some_and(|gear| gear.class == GearClass::NotSimulated)
-            || self.words.unit(counted(&outside).1).is_some();
+            || self.vocabulary.unit(counted(&outside).1).is_some();
         let mut remarks = asides(text);
         let count = remarks.len();
         remarks.retain(|remark| match Fact::of(remark) {
@@ -191,10 +191,10 @@ impl Roster<'_> {
             [] => unpriced(&outside).to_owned(),
             remarks => format!("{} ({})", unpriced(&outside), remarks.join(", ")),
         };
-        let (count, name) = self.words.counted(&text);
+        let (count, name) = self.vocabulary.counted(&text);
         match phrase::key(name).as_str() {
             "nodagger" | "nofreedagger" => entry.free_dagger = Some(false),
-            _ if is_prose(name) && self.words.items_in(&outside).is_none() => self.leave_text_unread(line, &text),
+            _ if is_prose(name) && self.vocabulary.items_in(&outside).is_none() => self.leave_text_unread(line, &text),
             _ => entry.items.push(Item { text: tidy(name), count, key, line }),
         }
     }
@@ -208,7 +208,9 @@ impl Roster<'_> {
             Fact::Status(status) => entry.set_aside(status),
             // No warband has so many models, and a total is often left without its unit.
             Fact::Number
-                if whole(text).is_some_and(|number| number > 20) || key(text) == "0" || text.starts_with('#') => {}
+                if whole(text).is_some_and(|number| number > crate::headline::LARGEST_GROUP)
+                    || key(text) == "0"
+                    || text.starts_with('#') => {}
             Fact::Number => self.leave_unread(line, format!("the number {}", tidy(text))),
             Fact::Price => {}
         }

@@ -11,7 +11,7 @@ use crate::status::Status;
 /// His type is among so many of the first phrases.
 const MOST_BEFORE_GEAR: usize = 3;
 /// A bare number beside a warrior may be his count up to this. No warband is larger.
-const MOST_ALIKE: usize = 20;
+pub(crate) const LARGEST_GROUP: usize = 20;
 
 /// A headline, taken apart.
 #[derive(Default)]
@@ -60,7 +60,7 @@ impl Roster<'_> {
         let leading = all.iter().take_while(|it| Fact::of(&it.text).is_some() || key(&it.text) == "leader").count();
         let beside: Vec<String> = all.drain(..leading).map(|phrase| phrase.text).collect();
         let is_gear =
-            |phrase: &Phrase| self.words.is_item(&phrase.text) && self.typed(&brackets(&phrase.text).0).is_none();
+            |phrase: &Phrase| self.vocabulary.is_item(&phrase.text) && self.typed(&brackets(&phrase.text).0).is_none();
         for at in 0..MOST_BEFORE_GEAR.min(all.len()) {
             if let Some(parts) = parted(&all[at]).filter(|[before, _]| !is_gear(before)) {
                 all.splice(at..=at, parts);
@@ -69,11 +69,12 @@ impl Roster<'_> {
         }
         // A warrior may be called Lucky Charm, but a later phrase that is an item begins his gear.
         let is_named = all.first().is_some_and(|first| {
-            asides(&first.text).iter().any(|it| self.typed(it).is_some() && !self.words.is_item(it))
+            asides(&first.text).iter().any(|it| self.typed(it).is_some() && !self.vocabulary.is_item(it))
         });
         let reach = all.iter().take(MOST_BEFORE_GEAR).take_while(|it| !is_gear(it)).count().max(is_named.into());
-        let is_skill = |at: usize| at > 0 && self.words.is_item(&all[at].text) && self.within(&all[0], true).is_some();
-        let has_gear = all.iter().skip(1).any(|phrase| self.words.is_like_item(&phrase.text));
+        let is_skill =
+            |at: usize| at > 0 && self.vocabulary.is_item(&all[at].text) && self.within(&all[0], true).is_some();
+        let has_gear = all.iter().skip(1).any(|phrase| self.vocabulary.is_like_item(&phrase.text));
         let exact = (0..reach).filter(|&at| !is_skill(at)).find_map(|at| Some((at, self.exactly(&all[at])?)));
         let (at, mut headline) =
             exact.or_else(|| (0..reach).find_map(|at| Some((at, self.within(&all[at], has_gear)?))))?;
@@ -98,14 +99,14 @@ impl Roster<'_> {
         let (count, unit) = counted(unpriced(text));
         let unit = unit.strip_prefix("a ").or(unit.strip_prefix("an ")).unwrap_or(unit);
         let is_more = unit.ends_with(|letter: char| letter.is_ascii_digit()) || unit.to_lowercase().starts_with("no ");
-        self.words.unit(unit).filter(|_| !is_more && !unit.contains(['(', '['])).map(|_| (count, unit))
+        self.vocabulary.unit(unit).filter(|_| !is_more && !unit.contains(['(', '['])).map(|_| (count, unit))
     }
 
     /// A phrase whose brackets, or else whose other words, are a type.
     fn exactly(&self, phrase: &Phrase) -> Option<Headline> {
         let (outside, mut beside) = (brackets(&phrase.text).0, asides(&phrase.text));
         let is_type = |aside: &String| {
-            self.typed(aside).is_some() && !(self.words.is_item(aside) && self.typed(&outside).is_some())
+            self.typed(aside).is_some() && !(self.vocabulary.is_item(aside) && self.typed(&outside).is_some())
         };
         let (name, written) = match beside.iter().position(is_type) {
             Some(at) if outside.split(' ').count() <= 8 => {
@@ -127,13 +128,13 @@ impl Roster<'_> {
             .flat_map(|length| (0..=(all.len() - length).min(4)).map(move |start| (start, start + length)));
         spans.into_iter().find_map(|(start, end)| {
             let (before, unit, after) = (all[..start].join(" "), all[start..end].join(" "), all[end..].join(" "));
-            self.words
+            self.vocabulary
                 .exact_unit(&unit)
                 .filter(|_| key(all[start]) != "the" && !key(all[start]).is_empty() && !key(all[end - 1]).is_empty())?;
             let mut headline = Headline { unit, count, beside: asides(&phrase.text), ..Headline::default() };
             let (first, later) = after.split_once(' ').unwrap_or((&after, ""));
             let gear = |text: &str| {
-                self.words.items_in(text).map(|items| items.into_iter().map(|text| Phrase { text, closer: ',' }))
+                self.vocabulary.items_in(text).map(|items| items.into_iter().map(|text| Phrase { text, closer: ',' }))
             };
             let after = if let Some(gear) = gear(&after) {
                 headline.rest.extend(gear);
@@ -161,12 +162,12 @@ impl Roster<'_> {
     /// Gives `entry` all that a headline says.
     pub(crate) fn apply(&mut self, entry: &mut Entry, line: usize, headline: Headline) {
         let Headline { unit, count, name, written, is_plain, beside, stats, mut rest } = headline;
-        let known = self.words.unit(&unit);
+        let known = self.vocabulary.unit(&unit);
         if let Some(written) = written.as_ref().filter(|_| !is_plain) {
             self.note(line, format!("took `{written}` for the type `{unit}` and a name"));
         }
         let is_price = |number: &usize| {
-            known.is_some_and(|it| *number > MOST_ALIKE && *number >= it.cost as usize && !is_plural(&unit, it))
+            known.is_some_and(|it| *number > LARGEST_GROUP && *number >= it.cost as usize && !is_plural(&unit, it))
         };
         if let Some(price) = count.filter(is_price) {
             self.note(line, format!("took the {price} before `{}` for his price", tidy(&unit)));
@@ -192,12 +193,12 @@ impl Roster<'_> {
         // "Warriors: 3 Warriors" names its type twice, and "Captain - Greta - sword" has the name second.
         while let Some(next) = rest.first() {
             let outside = brackets(&next.text).0;
-            let is_known = |aside: &String| Fact::of(aside).is_some() || self.words.is_like_item(aside);
+            let is_known = |aside: &String| Fact::of(aside).is_some() || self.vocabulary.is_like_item(aside);
             match self
                 .typed(&outside)
-                .filter(|(_, unit)| self.words.unit(unit).map(|it| &it.name) == known.map(|it| &it.name))
+                .filter(|(_, unit)| self.vocabulary.unit(unit).map(|it| &it.name) == known.map(|it| &it.name))
             {
-                Some((count, _)) if !self.words.is_item(&outside) => entry.count = count.or(entry.count),
+                Some((count, _)) if !self.vocabulary.is_item(&outside) => entry.count = count.or(entry.count),
                 _ if next.closer != ','
                     && asides(&next.text).iter().all(is_known)
                     && self.take_for_name(entry, line, &outside) => {}
@@ -207,7 +208,7 @@ impl Roster<'_> {
             rest.splice(0..0, remarks.into_iter().map(|text| Phrase { text, closer: ',' }));
         }
         let facts = rest.iter().take_while(|phrase| Fact::of(&phrase.text).is_some()).count();
-        let (mut others, lists_gear) = (Vec::new(), beside.iter().any(|text| self.words.is_like_item(text)));
+        let (mut others, lists_gear) = (Vec::new(), beside.iter().any(|text| self.vocabulary.is_like_item(text)));
         entry.count = entry.count.or_else(|| beside.iter().find_map(|text| times(text)));
         for text in beside.into_iter().chain(rest.drain(..facts).map(|phrase| phrase.text)) {
             match whole(&text) {
@@ -222,10 +223,10 @@ impl Roster<'_> {
 
     fn take_for_name(&mut self, entry: &mut Entry, line: usize, text: &str) -> bool {
         let is_other = || {
-            self.words.is_like_item(text)
+            self.vocabulary.is_like_item(text)
                 || Fact::of(text).is_some()
                 || crate::field::Field::named(text).is_some()
-                || self.words.unit(counted(text).1).is_some()
+                || self.vocabulary.unit(counted(text).1).is_some()
         };
         let is_name = entry.name.is_none() && is_like_a_name(text) && !Status::is_hinted(text) && !is_other();
         if is_name {
@@ -236,7 +237,7 @@ impl Roster<'_> {
     }
 
     fn bare_number(&mut self, entry: &mut Entry, line: usize, number: usize, unit: Option<&UnitEntry>) {
-        let is_price = number > MOST_ALIKE || unit.is_some_and(|unit| unit.cost as usize == number);
+        let is_price = number > LARGEST_GROUP || unit.is_some_and(|unit| unit.cost as usize == number);
         if is_price || number == 0 || entry.models() == number {
             entry.count = entry.count.or((number == 1).then_some(1));
             return;
@@ -283,13 +284,14 @@ impl Roster<'_> {
         let Some(mut head) = (!rest.is_empty()).then(|| rest.remove(0).text) else { return };
         // A name may have a comma in it.
         while !head.contains('(')
-            && rest.first().is_some_and(|next| next.text.contains('(') && !self.words.is_like_item(&next.text))
+            && rest.first().is_some_and(|next| next.text.contains('(') && !self.vocabulary.is_like_item(&next.text))
         {
             head = format!("{head}, {}", rest.remove(0).text);
         }
         let (outside, mut beside) = (unpriced(&brackets(&head).0).to_owned(), asides(&head));
-        let may_be_type =
-            |aside: &String| Fact::of(aside).is_none() && (!self.words.is_item(aside) || self.typed(aside).is_some());
+        let may_be_type = |aside: &String| {
+            Fact::of(aside).is_none() && (!self.vocabulary.is_item(aside) || self.typed(aside).is_some())
+        };
         let (name, written) = match beside.iter().rposition(may_be_type) {
             Some(at) => (Some(outside).filter(|name| !gist(name).is_empty()), beside.remove(at)),
             None => (None, outside),

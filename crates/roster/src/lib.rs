@@ -18,6 +18,7 @@ macro_rules! pattern {
 
 mod description;
 mod field;
+mod fill;
 mod formats;
 mod headline;
 mod importer;

@@ -10,7 +10,7 @@ use crate::vocabulary::Vocabulary;
 
 /// Far more than a warband file takes for one warrior, and few enough to match quickly.
 pub(crate) const MOST_ITEMS: usize = 100;
-/// Of guesses, and again of what is unread.
+/// The most guesses that are reported, and the most unread parts.
 const MOST_NOTES: usize = 100;
 /// A file with more that is not understood is no roster, and reading each such part is slow.
 const MOST_UNREAD: usize = 500;
@@ -20,7 +20,7 @@ const MOST_SET_ASIDE: usize = 10 * MAX_MODELS;
 /// Nothing in it has been matched to the rules yet.
 #[derive(Clone)]
 pub(crate) struct Roster<'a> {
-    pub words: &'a Vocabulary,
+    pub vocabulary: &'a Vocabulary,
     pub file: String,
     pub title: Option<String>,
     /// What the file calls the type of warband, each time that it does, by line.
@@ -103,12 +103,12 @@ impl Entry {
 }
 
 impl<'a> Roster<'a> {
-    pub(crate) fn new(file: &str, words: &'a Vocabulary) -> Self {
+    pub(crate) fn new(file: &str, vocabulary: &'a Vocabulary) -> Self {
         let (title, lists, clues, entries, set_aside, mentions) = Default::default();
         let (stated_size, notes, unread, not_simulated, guesses, faults) = Default::default();
         let file = file.to_owned();
         Self {
-            words,
+            vocabulary,
             file,
             title,
             lists,
@@ -186,7 +186,7 @@ impl<'a> Roster<'a> {
         }
         if let (None, Some((Some(count), name))) = (entry.count, entry.name.as_deref().map(counted))
             && entry.rank.or(entry.heading_rank).is_none_or(|rank| rank == Rank::Henchman)
-            && self.words.unit(&entry.unit).is_none_or(|unit| unit.rank == Rank::Henchman)
+            && self.vocabulary.unit(&entry.unit).is_none_or(|unit| unit.rank == Rank::Henchman)
         {
             self.note(entry.line, format!("took `{}` for a group of {count}", entry.label()));
             (entry.count, entry.name) = (Some(count), Some(name.to_owned()));
@@ -267,7 +267,7 @@ impl<'a> Roster<'a> {
         let said = format!(" {} ", words(text));
         let is_named = |entry: &Entry| {
             let name = words(entry.label());
-            let first = name.split(' ').find(|word| word.len() > 3 && self.words.exact_unit(word).is_none());
+            let first = name.split(' ').find(|word| word.len() > 3 && self.vocabulary.exact_unit(word).is_none());
             [Some(&*name), first].into_iter().flatten().any(|name| said.contains(&format!(" {name} ")))
         };
         let named: Vec<usize> = (0..self.entries.len()).filter(|&at| is_named(&self.entries[at])).collect();

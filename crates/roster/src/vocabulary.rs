@@ -48,6 +48,11 @@ pub(crate) fn is_caster(text: &str) -> bool {
 }
 
 impl Vocabulary {
+    /// Whether `written` is a type of warrior in the plural.
+    pub(crate) fn is_plural_type(&self, written: &str) -> bool {
+        self.unit(written).is_some_and(|unit| crate::headline::is_plural(written, unit))
+    }
+
     pub(crate) fn new(catalogue: Catalogue) -> Self {
         let mut units = HashMap::new();
         for (list, entry) in catalogue.lists.iter().enumerate() {

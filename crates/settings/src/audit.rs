@@ -1,6 +1,6 @@
 //! The mistakes in a game's declarations that only the whole schema shows.
 
-use crate::force::{prints_as, tables_above};
+use crate::in_force::{prints_as, tables_above};
 use crate::names::{join, split_last};
 use crate::{Declaration, Fault, Faults, Schema, parse, wording};
 

@@ -9,10 +9,13 @@ use toml::de::{DeTable, DeValue};
 
 use crate::fault::FLOOD;
 use crate::names::{excerpt, folded, same_name};
+use crate::write::one_line;
 use crate::{Fault, Faults, Knob, KnobType, Place, Source, fold_name, parse, suggest, syntax};
 
 /// The newest version of the file formats.
-pub(crate) const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
+/// The keys that any file may have.
+pub const COMMON_KEYS: [&str; 3] = ["format", "title", "description"];
 pub(crate) const MAX_DEPTH: usize = 32;
 /// Several times what the largest table of terrain takes. A file full of values would take many seconds to check.
 const MAX_VALUES: usize = 30_000;
@@ -30,14 +33,10 @@ pub enum Item {
     Table(Table),
 }
 
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
 /// One part of a TOML key, in quotes if it needs them.
 pub fn quoted_key(key: &str) -> String {
     let is_bare = !key.is_empty() && key.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
-    if is_bare { key.to_owned() } else { quoted(key) }
+    if is_bare { key.to_owned() } else { one_line(key) }
 }
 
 impl Item {
@@ -46,7 +45,7 @@ impl Item {
         match self {
             Self::Bool(on) => on.to_string(),
             Self::Number(digits) => digits.clone(),
-            Self::Text(text) => quoted(text),
+            Self::Text(text) => one_line(text),
             Self::List(nodes) => {
                 format!("[{}]", nodes.iter().map(|it| it.item.inline()).collect::<Vec<_>>().join(", "))
             }
@@ -224,7 +223,7 @@ impl Table {
 
     /// Adds a fault for each key not in `known`. Any file may have `format`, `title` and `description`.
     pub fn allow_only(&self, known: &[&str], faults: &mut Faults) {
-        let anywhere: &[&str] = if self.is_root { &["format", "title", "description"] } else { &[] };
+        let anywhere: &[&str] = if self.is_root { &COMMON_KEYS } else { &[] };
         let known = [known, anywhere].concat();
         let is_known = |key: &str| known.contains(&key) || known.iter().any(|known| same_name(known, key));
         for node in self.entries.iter().filter(|node| !is_known(&node.key)) {

@@ -68,7 +68,7 @@ impl Fault {
         self
     }
 
-    pub(crate) fn unplaced(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn unplaced(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::new(Place::Nowhere, cause, remedy)
     }
 

@@ -37,8 +37,7 @@
 //! - **Read** with [`Section::read`], [`Settings::tables`] and [`Settings::open`]; complain with [`Settings::fault`].
 //! - **Other files** (warbands, armies) are read with [`Table`], which is as lenient and collects [`Faults`].
 //! - **Experiments and docs** start from [`Settings::knobs`] and [`Declaration`].
-//! - **Write** with [`Settings::scenario_toml`], [`Settings::table_toml`] and [`Schema::json_schema`]; restore a
-//!   stored run with [`Settings::from_json`].
+//! - **Write** with [`Settings::scenario_toml`], [`Settings::table_toml`] and [`Schema::json_schema`].
 
 #![warn(unreachable_pub)]
 
@@ -47,7 +46,7 @@ mod cache;
 mod dice_expr;
 mod document;
 mod fault;
-mod force;
+mod in_force;
 mod json_schema;
 mod knob;
 mod layer;
@@ -60,7 +59,6 @@ mod names;
 mod parse;
 mod schema;
 mod settings;
-mod stored;
 mod syntax;
 mod tables;
 mod value;
@@ -69,7 +67,7 @@ mod write;
 
 pub use cache::Cached;
 pub use dice_expr::DiceExpr;
-pub use document::{Item, Node, Table, quoted_key};
+pub use document::{COMMON_KEYS, FORMAT, Item, Node, Table, quoted_key};
 pub use fault::{Fault, Faults, Place};
 pub use knob::{Declaration, Kind, Knob, Unit};
 pub use layer::{Origin, Rank, peek_game};
@@ -77,8 +75,11 @@ pub use library::{Library, MAX_FILE_BYTES, Memory, Source, decode, find_name};
 pub use listing::Setting;
 use names::fold_name;
 pub use names::{did_you_mean, is_under, printable, same_name, suggest};
-pub use parse::{CENTIMETRES_TO_THE_INCH, centimetres, split_assignment, split_assignments, split_list, split_values};
+pub use parse::{
+    CENTIMETRES_TO_THE_INCH, centimetres, number_or_percent, split_assignment, split_assignments, split_list,
+    split_values,
+};
 pub use schema::{Schema, Section};
 pub use settings::Settings;
 pub use value::{KnobType, Type, Value};
-pub use write::literal;
+pub use write::{dotted, literal};

@@ -146,7 +146,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Fault> {
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     /// The detector is slow, and needs no more.
     const SAMPLE: usize = 1 << 16;
-    // Format 1 opens UTF-16 that has no mark, which the detector does not know.
+    // Released files may be UTF-16 with no byte-order mark, which the detector cannot recognise.
     match bytes {
         [_, 0, ..] => UTF_16LE,
         [0, ..] => UTF_16BE,

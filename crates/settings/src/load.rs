@@ -57,24 +57,15 @@ impl Settings {
             (header.title, header.description, header.source) =
                 (title.clone(), description.clone(), Some(source.clone()));
         }
-        let mut settings = Self::assemble(schema, Arc::new(library), header, layers);
+        let (library, bases) = (Arc::new(library), vec![Vec::new(); schema.bases.len()]);
+        let mut settings = Self { schema, library, header: Arc::new(header), layers, own_bases: Arc::default(), bases };
         for (index, file) in chain.iter().enumerate() {
             let rank = if index + 1 == chain.len() { Rank::Scenario } else { Rank::Extended };
             settings.add(file.layer(&settings.schema, "", rank, &mut faults), &mut faults);
         }
         settings.load_bases(|_| true, &mut faults);
         settings.own_bases = settings.bases.as_slice().into();
-        settings.unless(faults)
-    }
-
-    pub(crate) fn assemble(
-        schema: Arc<Schema>,
-        library: Arc<dyn Library>,
-        header: Header,
-        layers: Vec<Arc<Layer>>,
-    ) -> Self {
-        let bases = vec![Vec::new(); schema.bases.len()];
-        Self { schema, library, header: Arc::new(header), layers, own_bases: bases.as_slice().into(), bases }
+        settings.or_faults(faults)
     }
 
     fn add(&mut self, layer: Arc<Layer>, faults: &mut Faults) {
@@ -92,7 +83,7 @@ impl Settings {
             if self.entry(&key).is_none() && self.get::<String>(&key).is_empty() {
                 continue;
             }
-            let Some(source) = faults.keep(self.open(&key, &self.library)) else { continue };
+            let Some(source) = faults.keep(self.open(&key)) else { continue };
             let chain = File::chain(&self.library, self.shelf_of(&key), source, faults);
             self.bases[index] = chain.iter().map(|file| file.layer(&self.schema, table, Rank::Base, faults)).collect();
             if let Some(entry) = self.bases[index].iter().find_map(|layer| layer.get(&key)) {
@@ -105,15 +96,15 @@ impl Settings {
         let mut settings = self.clone();
         layers.iter().for_each(|layer| settings.add(layer.clone(), &mut faults));
         settings.load_bases(|key| layers.iter().any(|layer| layer.get(key).is_some()), &mut faults);
-        settings.unless(faults)
+        settings.or_faults(faults)
     }
 
     /// The game would find a misspelt file's name when it read the settings. If they are refused it never will, so
     /// the name is reported with the rest.
-    fn unless(self, mut faults: Faults) -> Result<Self, Faults> {
+    fn or_faults(self, mut faults: Faults) -> Result<Self, Faults> {
         if !faults.is_empty() {
             let files = self.keys().into_iter().filter(|(key, it)| it.knob.shelf.is_some() && self.is_set(key));
-            faults.extend(files.filter_map(|(key, _)| self.open(&key, self.library()).err()));
+            faults.extend(files.filter_map(|(key, _)| self.open(&key).err()));
         }
         faults.or(self)
     }

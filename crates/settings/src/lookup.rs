@@ -77,16 +77,11 @@ impl Settings {
     }
 
     /// Opens the file that a [`Knob::file`](crate::Knob::file) names, relative to the file that set the knob.
-    pub fn open(&self, key: &str, library: &dyn Library) -> Result<Source, Fault> {
+    pub fn open(&self, key: &str) -> Result<Source, Fault> {
         let name = self.value(key).map(Value::to_string).unwrap_or_default();
-        self.open_named(key, &name, library)
-    }
-
-    /// As [`Self::open`], for one `name` of a knob that lists several.
-    pub(crate) fn open_named(&self, key: &str, name: &str, library: &dyn Library) -> Result<Source, Fault> {
         let setter = self.schema.resolve(key).and_then(|(key, _)| self.entry(&key));
         let relative_to = setter.and_then(|(layer, _)| layer.source.as_deref());
-        library.open(self.shelf_of(key), name, relative_to).map_err(|fault| fault.or_at(&self.place_of(key)))
+        self.library.open(self.shelf_of(key), &name, relative_to).map_err(|fault| fault.or_at(&self.place_of(key)))
     }
 
     /// A game's own complaint about a knob or a table, placed where that was last set.

@@ -140,6 +140,12 @@ fn truth(text: &str) -> Option<bool> {
     }
 }
 
+/// `0.5` or `50%`.
+pub fn number_or_percent(text: &str) -> Option<f64> {
+    let number = text.strip_suffix('%').map_or(text.parse(), |percent| format!("{}e-2", percent.trim()).parse());
+    number.ok().filter(|number: &f64| number.is_finite())
+}
+
 /// In lower case, with a hyphen for a minus sign or a dash.
 fn plain(text: &str) -> String {
     text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-")

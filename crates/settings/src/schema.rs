@@ -92,12 +92,12 @@ impl Schema {
         }
     }
 
-    /// Every declaration, in the order made or sorted.
     /// Gives the words for `{role}` to the knob at `key`, or to all that are declared in that table so far.
     pub fn role(&mut self, key: &str, role: &'static str) {
         self.declarations.iter_mut().filter(|it| is_under(&it.key, key)).for_each(|it| it.knob.role = role);
     }
 
+    /// Every declaration, in the order made or sorted.
     pub fn declarations(&self) -> &[Declaration] {
         &self.declarations
     }

@@ -64,7 +64,7 @@ impl Settings {
         self.header.description.as_deref().unwrap_or_default()
     }
 
-    /// The scenario's own file, unless the settings came from JSON.
+    /// The scenario's own file.
     pub fn source(&self) -> Option<&Source> {
         self.header.source.as_deref()
     }

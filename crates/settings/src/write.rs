@@ -2,7 +2,7 @@
 
 use crate::document::FORMAT;
 use crate::names::split_last;
-use crate::{Declaration, Rank, Setting, Settings, Type, Unit, Value, fold_name};
+use crate::{Declaration, Rank, Setting, Settings, Unit, Value, fold_name};
 
 const COMMENT_WIDTH: usize = 116;
 
@@ -75,23 +75,23 @@ fn comment(text: &str) -> String {
 }
 
 impl Declaration {
-    /// The meaning, that of each choice, and the legal values.
+    /// The meaning, and that of each choice.
+    pub fn meaning_with_choices(&self) -> String {
+        let explained = self.choices().iter().filter(|(_, sense)| !sense.trim().is_empty());
+        explained.fold(self.meaning.clone(), |text, (name, sense)| format!("{text} `{name}`: {}", sense.trim()))
+    }
+
+    /// The same, with the legal values.
     pub(crate) fn explanation(&self) -> String {
-        let mut text = self.meaning.clone();
-        let item = if let Type::List(item) = self.ty.required() { item } else { self.ty.required() };
-        if let Type::Choice(choices) = item {
-            let explained = choices.iter().filter(|(_, sense)| !sense.trim().is_empty());
-            text.extend(explained.map(|(name, sense)| format!(" `{name}`: {}", sense.trim())));
-        }
+        let text = self.meaning_with_choices();
         let unit = if self.knob.unit == Unit::None { String::new() } else { format!(", {}", self.knob.unit) };
         format!("{text} ({}{unit}: {})", self.knob.kind, self.legal_values())
     }
 }
 
-pub(crate) fn dotted(key: &str) -> String {
-    let is_bare = |part: &str| part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    let part = |part: &str| if is_bare(part) { part.to_owned() } else { one_line(part) };
-    key.split('.').map(part).collect::<Vec<_>>().join(".")
+/// A whole key as a file writes it.
+pub fn dotted(key: &str) -> String {
+    key.split('.').map(crate::quoted_key).collect::<Vec<_>>().join(".")
 }
 
 /// A string that stays on its line, so that a `#` can comment it out. TOML reads all of JSON's escapes.

@@ -259,7 +259,7 @@ impl Player for Script<'_> {
         shooting::legal_aim(game, model, volley.missile, volley.target).map(|_| volley.target)
     }
 
-    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, _: u8, _: u8) -> ModelId {
+    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, _: u8) -> ModelId {
         cued!(self, game, model, Order::Strike(target) => *target).or(legal.first()).expect("there is a target")
     }
 }

@@ -207,7 +207,7 @@ impl Player for SimplePlayer {
             .filter(|&it| game.standing().contains(it))
     }
 
-    fn strike_at(&mut self, _: &Game, _: ModelId, legal: ModelSet, _: u8, _: u8) -> ModelId {
+    fn strike_at(&mut self, _: &Game, _: ModelId, legal: ModelSet, _: u8) -> ModelId {
         legal.first().expect("there is a target")
     }
 

@@ -3,7 +3,7 @@
 use watchsim_mordheim::magic::summoning;
 use watchsim_mordheim::special::alarm::{Alarm, Spotted};
 use watchsim_mordheim::special::beacon::BeaconEvent;
-use watchsim_mordheim::special::blocks::events::Upshot;
+use watchsim_mordheim::special::blocks::events::EffectApplied;
 use watchsim_mordheim::special::river::DRIFT;
 use watchsim_mordheim::special::sentry::{PATROL, SentryRoll};
 use watchsim_mordheim::special::sneak::{SNEAK, Sneak, SneakEvent};
@@ -169,7 +169,7 @@ impl Umpire {
         } else if let Some(BeaconEvent::Roll { model, .. }) = special(event) {
             assert!(self.places[model].is_some() && self.states[model] == State::Standing, "{event:?}");
         }
-        if let Some(Upshot::Removed { model }) = special(event) {
+        if let Some(EffectApplied::Removed { model }) = special(event) {
             self.take_off(model);
         }
         self.spotted |= special::<Spotted>(event).is_some();

@@ -50,15 +50,6 @@ fn is_gap_within(squared_distance: Vec4, apart: Vec4, up: Vec4, limit: f32) -> B
     (excess * excess).cmple(4.0 * apart * across)
 }
 
-#[inline(always)]
-fn level_number(level: Level) -> f32 {
-    f32::from(match level {
-        Level::Ground => 0,
-        Level::Floor(id) => 256 + u16::from(id.0),
-        Level::Ladder(id) => 512 + u16::from(id.0),
-    })
-}
-
 /// Every query is about `among`, a set of models that are on the table.
 #[derive(Clone, Debug)]
 pub struct Crowd {
@@ -112,7 +103,7 @@ impl Crowd {
         four.y[lane] = stand.position.at.y;
         four.z[lane] = stand.position.z;
         four.radius[lane] = stand.base.radius();
-        four.level[lane] = level_number(stand.position.level);
+        four.level[lane] = stand.position.level.number();
     }
 
     #[inline]
@@ -180,7 +171,7 @@ impl Crowd {
     #[inline]
     pub fn crowding(&self, stand: Stand, margin: Inches, among: ModelSet) -> ModelSet {
         let reach = stand.base.radius() + (margin - Inches::HAIR).0;
-        let level = Vec4::splat(level_number(stand.position.level));
+        let level = Vec4::splat(stand.position.level.number());
         self.select(among, |four| {
             let apart = four.radius + reach;
             four.squared_distances(stand.position.at).cmplt(apart * apart) & four.level.cmpeq(level)
@@ -189,7 +180,7 @@ impl Crowd {
 
     #[inline]
     pub fn on_level(&self, level: Level, among: ModelSet) -> ModelSet {
-        let level = Vec4::splat(level_number(level));
+        let level = Vec4::splat(level.number());
         self.select(among, |four| four.level.cmpeq(level))
     }
 
@@ -197,7 +188,7 @@ impl Crowd {
     #[inline]
     pub fn in_the_way(&self, from: Stand, to: Vec2, among: ModelSet) -> ModelSet {
         let reach = from.base.radius() - 2.0 * Inches::HAIR.0;
-        let level = Vec4::splat(level_number(from.position.level));
+        let level = Vec4::splat(from.position.level.number());
         self.select(among, |four| {
             let apart = four.radius + reach;
             four.abreast(from.position.at, to).1.cmplt(apart * apart) & four.level.cmpeq(level)

@@ -40,7 +40,7 @@ pub use luck::{Lead, Luck, surprise};
 pub use measure::{Measure, Scale, Sheet, Symptom};
 pub use model::{ByModel, MAX_MODELS, Members, ModelId, ModelSet};
 pub use piece::{DIFFICULT, Door, Kind, Piece, PieceId};
-pub use places::{Between, FOURS, FourPlaces, Places};
+pub use places::{Between, FOURS, FourPlaces, Places, ones};
 pub use placing::{Fixture, move_cost};
 pub use position::{Base, Gait, Level, Path, Position, Stand};
 pub use rect::{Rect, nearest_on_line};

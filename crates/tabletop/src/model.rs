@@ -158,6 +158,12 @@ impl ModelSet {
         self
     }
 
+    /// Up to `count` members, the highest `score` first.
+    #[inline]
+    pub fn best(mut self, count: usize, mut score: impl FnMut(ModelId) -> f32) -> impl Iterator<Item = ModelId> {
+        (0..count).map_while(move |_| self.max_by(&mut score).inspect(|&model| self -= model))
+    }
+
     /// The member with the highest `score`; the first of equals.
     #[inline]
     pub fn max_by(self, mut score: impl FnMut(ModelId) -> f32) -> Option<ModelId> {

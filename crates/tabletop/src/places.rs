@@ -72,7 +72,8 @@ impl Places {
         };
         let fours: ArrayVec<FourPlaces, FOURS> = positions.chunks(4).map(four).collect();
         let spans = |part: fn(&FourPlaces) -> Vec4| {
-            let (low, high) = fours.iter().map(part).fold((Vec4::MAX, Vec4::MIN), |all, it| (all.0.min(it), all.1.max(it)));
+            let (low, high) =
+                fours.iter().map(part).fold((Vec4::MAX, Vec4::MIN), |all, it| (all.0.min(it), all.1.max(it)));
             [low.min_element(), high.max_element()]
         };
         let ([west, east], [south, north]) = (spans(|it| it.x), spans(|it| it.y));
@@ -87,13 +88,14 @@ pub struct Between {
     pub blocked: Vec4,
     pub covered: Vec4,
     /// The inches of difficult ground, and more than any move for a piece that must be gone round.
-    pub going: Vec4,
+    pub extra_cost: Vec4,
 }
 
 const IMPASSABLE: f32 = 100.0;
 
+/// 1 or 0 in each lane.
 #[inline]
-fn ones(mask: BVec4A) -> Vec4 {
+pub fn ones(mask: BVec4A) -> Vec4 {
     Vec4::select(mask, Vec4::ONE, Vec4::ZERO)
 }
 
@@ -150,7 +152,7 @@ impl Layout {
                 };
                 let inside = || (leave - enter).max(Vec4::ZERO) * (x * x + y * y).sqrt();
                 let (none, is_down) = (BVec4A::FALSE, four.aloft.cmpeq(Vec4::ZERO));
-                let (blocked, covered, going) = match piece.kind {
+                let (blocked, covered, extra_cost) = match piece.kind {
                     Kind::Wood => {
                         let is_deep = inside().cmpgt(Vec4::splat(WOOD_SIGHT + places.base.radius()));
                         (if holds_viewer { is_deep } else { is_deep | crosses & !holds }, crosses, inside())
@@ -171,7 +173,7 @@ impl Layout {
                 };
                 between.blocked = between.blocked.max(ones(blocked));
                 between.covered = between.covered.max(ones(blocked | covered));
-                between.going += going;
+                between.extra_cost += extra_cost;
             }
         }
     }

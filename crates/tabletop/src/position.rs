@@ -16,6 +16,18 @@ pub enum Level {
     Ladder(PieceId),
 }
 
+impl Level {
+    /// Different for each level, so that four can be compared at once.
+    #[inline(always)]
+    pub fn number(self) -> f32 {
+        f32::from(match self {
+            Self::Ground => 0,
+            Self::Floor(id) => 256 + u16::from(id.0),
+            Self::Ladder(id) => 512 + u16::from(id.0),
+        })
+    }
+}
+
 /// The centre of a base.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {

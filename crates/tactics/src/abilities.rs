@@ -17,7 +17,7 @@ const ELBOW_ROOM: Inches = Inches(3.0);
 pub(crate) fn is_worth_using(view: View, model: ModelId, task: &Task, ability: OptionalAbility) -> bool {
     let (game, now, stand) = (view.game, view.now, view.game.stand(model));
     match ability {
-        // Its hits fell most who have one wound, so it is for the sturdy and for one last dash off the table.
+        // Black Hunger hurts its user, so it is for models with 3 Wounds, and for a last dash off the table.
         OptionalAbility::BlackHunger if (game.foes(model) & game.standing()).any() => game.body(model).wounds >= 3,
         OptionalAbility::BlackHunger => {
             let to_go =

@@ -11,11 +11,9 @@ use watchsim_warriors::{
 
 use crate::goals::Tasks;
 use crate::odds::{Aiming, BY_SHOOTING, IN_MELEE, harm};
+use crate::shots::FRIENDLY_FIRE;
 use crate::view::View;
 use crate::{charges, shots};
-
-/// Harm to a friend weighs this much more than the same harm to an enemy.
-const FRIENDLY_FIRE: f32 = 1.5;
 
 /// An area that reaches one enemy is reckoned to reach those this near to him too.
 const CLUSTER: Inches = Inches(3.0);
@@ -137,7 +135,7 @@ impl Caster<'_, '_> {
         if casting::has_cast(game, model) {
             return chance_to_fail(game, model, model, Some(Trial::Toughness)) * 0.3 * self.view.worth(model);
         }
-        let fire = self.view.merits(model).fire;
+        let fire = self.view.combat_value(model).fire;
         let could_shoot =
             fire > 0.0 && shooting::able_to_shoot(game).contains(model) && shots::has_a_shot(self.view, model);
         if could_shoot { fire } else { 0.0 }
@@ -206,7 +204,7 @@ impl Caster<'_, '_> {
             Working::Rouse => return if is_up { 0.0 } else { stunned * self.view.worth(model) },
             Working::Raise => return self.view.judge.worth(game, model),
             Working::Favour if self.is_working(model) => return 0.0,
-            Working::Favour => return 0.1 + self.view.merits(model).punch - self.view.worth(model) / 6.0,
+            Working::Favour => return 0.1 + self.view.combat_value(model).punch - self.view.worth(model) / 6.0,
             Working::Hurry => return self.gain_of_hurrying(game, model),
             Working::Slip => return self.gain_of_slipping(game, model),
             Working::Enchant(_) | Working::Fly { .. } | Working::Summon { .. } => return 0.0,
@@ -231,7 +229,7 @@ impl Caster<'_, '_> {
             return f32::from(u8::from(is_free))
                 * (0.6 * self.view.worth(model) + self.view.now.stakes[model].interrupted);
         }
-        let punch = self.view.merits(model).punch;
+        let punch = self.view.combat_value(model).punch;
         if enchantment.marks.contains(Mark::SpellProof) {
             let casters = game.pairing().specialists.casters & game.on_table();
             let has_cause = casters.of(!self.view.side()).iter().any(|enemy| game.warrior(enemy).is(Trait::Wizard));
@@ -249,7 +247,7 @@ impl Caster<'_, '_> {
             Until::EndOfTurn => 0.0,
             _ if !is_friend => 0.02 + 0.1 * punch,
             _ if can_be_charged(game, model) => 0.05 + 0.25 * punch,
-            _ if is_armour && self.view.now.is_under_fire => 0.02 + 0.1 * punch,
+            _ if is_armour && self.view.now.enemy_fire > 0.0 => 0.02 + 0.1 * punch,
             _ => 0.0,
         }
     }
@@ -305,7 +303,7 @@ impl Caster<'_, '_> {
         let Some(distraction) = self.distraction(model, enemy) else { return 0.0 };
         let left = gaps.to(enemy) - reach;
         let gain = match self.view.now.eagerness {
-            _ if left <= Inches::ZERO => self.view.merits(model).punch,
+            _ if left <= Inches::ZERO => self.view.combat_value(model).punch,
             ..0.5 => 0.0,
             // While the side closes up, nobody is sent ahead of it into the enemy's reach.
             _ if game.engaged().is_empty() && left <= movement::full_speed(game, enemy) => 0.0,

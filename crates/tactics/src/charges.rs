@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{charge, interception, leadership, movement};
-use watchsim_mordheim::{Charge, Charges, Reason, Way};
+use watchsim_mordheim::{Charge, Charges, Game, Reason, Way};
 use watchsim_tabletop::{
     ByModel, Crowd, Inches, Level, MAX_MODELS, ModelId, ModelSet, Mover, Path, Roll, Shortfall, Stream, two_d6_at_most,
 };
@@ -69,6 +69,13 @@ pub(crate) fn cost_to_task(view: View, model: ModelId, task: &Task, target: Mode
     is_called_for.then_some(ORDERED)
 }
 
+/// The nearest of `among`, if there is a way to him.
+pub(crate) fn redirect(game: &Game, model: ModelId, among: ModelSet) -> Option<ModelId> {
+    let reach = movement::full_speed(game, model);
+    let nearest = among.max_by(|enemy| -game.gap(model, enemy).0);
+    nearest.filter(|&enemy| charge::charge_route(game, model, enemy, reach, &mut Path::new()).is_some())
+}
+
 pub(crate) fn declare(view: View, tasks: &Tasks, able: ModelSet, dice: &mut Stream, charges: &mut Charges) {
     let (game, error) = (view.game, view.judge.tactics.range_error);
     let fallen = (game.on_table() - game.standing()) & game.enemies_of(view.side());
@@ -103,7 +110,7 @@ impl<'a, 'g> Declaring<'a, 'g> {
 
     fn count(&mut self, charge: Charge, charges: &mut Charges) {
         let is_first = !self.targets.contains(charge.target) && self.view.now.threats.contains(charge.target);
-        self.tied_down += one_if(is_first) * self.view.merits(charge.target).punch;
+        self.tied_down += one_if(is_first) * self.view.combat_value(charge.target).punch;
         self.on[charge.target] += 1;
         self.targets |= charge.target;
         charges.push(charge);
@@ -156,7 +163,7 @@ impl<'a, 'g> Declaring<'a, 'g> {
         let (view, game) = (self.view, self.view.game);
         let (reach, error) = (movement::full_speed(game, model), view.judge.tactics.range_error);
         let is_on_a_ladder = matches!(game.position(target).level, Level::Ladder(_));
-        if is_on_a_ladder && usize::from(self.on[target]) + game.foes(target).len() >= 2 {
+        if is_on_a_ladder && usize::from(self.on[target]) + game.foes(target).len() >= charge::AT_THE_LADDER {
             return None;
         }
         if self.is_worth_a_dive(model, target, gain, true, path) {
@@ -214,7 +221,7 @@ impl<'a, 'g> Declaring<'a, 'g> {
     fn value_of_not_charging(&self, model: ModelId) -> f32 {
         let (view, game, weights) = (self.view, self.view.game, self.view.judge.weights);
         let finishing = game.foes(model).iter().map(|foe| view.chance_to_finish(model, foe) * view.worth(foe));
-        let shot = weights.shot_forgone * view.merits(model).fire * view.judge.marksmanship(game, model)
+        let shot = weights.shot_forgone * view.combat_value(model).fire * view.judge.marksmanship(game, model)
             + one_if(game.warrior(model).magic.is_some()) * A_TURNS_MAGIC;
         finishing.reduce(f32::max).map_or(shot, |kill| weights.staying_to_finish * kill + view.judge.tactics.aggression)
     }
@@ -232,7 +239,7 @@ impl<'a, 'g> Declaring<'a, 'g> {
             (if on_him == 0 { 0.15 } else { 0.0 }, "to chase him off")
         } else if on_him > 0 {
             let crowding = (1..on_him).map(|_| weights.crowding).product::<f32>();
-            let relief = weights.relief * view.merits(target).punch * one_if(self.on[target] == 0);
+            let relief = weights.relief * view.combat_value(target).punch * one_if(self.on[target] == 0);
             (
                 weights.ganging * tactics.ganging * matchup.charging * (worth + relief) * crowding
                     + weights.ganging_base,
@@ -243,7 +250,7 @@ impl<'a, 'g> Declaring<'a, 'g> {
             let his_charge =
                 now.threats.contains(target) && game.gap(model, target) <= movement::full_speed(game, target);
             let forestalled = one_if(his_charge) * weights.forestalling * view.duel_gain(target, model).max(0.0);
-            let silenced = weights.silencing * view.merits(target).fire;
+            let silenced = weights.silencing * view.combat_value(target).fire;
             // He may not strike at the fallen while he fights one who stands.
             let at_his_mercy =
                 game.foes(target).iter().map(|friend| view.chance_to_finish(target, friend) * view.worth(friend));
@@ -272,7 +279,7 @@ impl<'a, 'g> Declaring<'a, 'g> {
             let around = game.crowd().within(game.stand(target), Inches(8.0), others | self.helpers);
             let answering = game.crowd().on_level(game.position(target).level, around & others);
             weights.answering * view.judge.punch(game, answering) - view.judge.punch(game, around - others)
-        }) + view.merits(model).punch
+        }) + view.combat_value(model).punch
             - weights.tied_down * self.tied_down;
         let nerve = if leadership::fears(game, model, target) {
             two_d6_at_most(leadership::value(game, model).into())

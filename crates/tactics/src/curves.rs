@@ -1,7 +1,8 @@
 //! Smooth steps, so that a small change in a rule makes a small change in play. They use only arithmetic that gives
 //! the same result on every processor.
 
-use watchsim_tabletop::{BVec4A, Vec4};
+use watchsim_tabletop::Vec4;
+pub(crate) use watchsim_tabletop::ones;
 
 /// From 0 at -0.5 to 1 at 0.5.
 #[inline]
@@ -31,12 +32,6 @@ pub(crate) fn lead(one: f32, other: f32, small: f32) -> f32 {
 #[inline]
 pub(crate) fn one_if(is_so: bool) -> f32 {
     f32::from(u8::from(is_so))
-}
-
-/// The same of four.
-#[inline]
-pub(crate) fn ones(are_so: BVec4A) -> Vec4 {
-    Vec4::select(are_so, Vec4::ONE, Vec4::ZERO)
 }
 
 /// For a share strictly between 0 and 1.

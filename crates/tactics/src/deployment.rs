@@ -23,6 +23,11 @@ pub(crate) fn file_of(place: usize) -> f32 {
     place.div_ceil(2) as f32 * if place % 2 == 1 { 1.0 } else { -1.0 }
 }
 
+/// So many twelfths of a turn from the east. [`COMPASS`] is not in that order.
+fn compass_point(twelfths: usize) -> Vec2 {
+    (0..twelfths % COMPASS.len()).fold(Vec2::X, |way, _| way.rotate(COMPASS[1]))
+}
+
 /// The middle of a side's line, and the way that it faces.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Front {
@@ -73,7 +78,7 @@ impl Front {
             wish = barrier.ashore(x, weights.post_bank);
         }
         let (mut manned, mut guarded_place) = (None, None);
-        for goal in goals.of_side(side).chain(goals.of_side(!side)) {
+        for goal in goals.own_first(side) {
             match goal.kind {
                 GoalKind::Hold { place, terms: Terms::Work { .. }, .. } if goal.side == side => manned = Some(place),
                 GoalKind::Hold { place, terms: Terms::Guard, .. } if goal.side == side => guarded_place = Some(place),
@@ -123,7 +128,7 @@ impl Front {
         let (game, weights) = (view.game, view.judge.weights);
         let (all, placed) = (fielded(game, view.side()), game.on_table().of(view.side()));
         if let Some(place) = self.guarded_place.filter(|_| (all - placed).len() <= GUARDS) {
-            let from = self.middle + COMPASS[4 * (all - placed).len() % COMPASS.len()] * COVER;
+            let from = self.middle + compass_point(4 * (all - placed).len()) * COVER;
             let rim = place.nearest(game.layout(), from, game.base(model)).at;
             return rim + (rim - from).normalize_or_zero() * 0.1;
         }
@@ -134,7 +139,7 @@ impl Front {
         }
         if let Some(runner) = (self.lone_runner & placed).first() {
             let ring = 1.5 + 1.2 * (placed.len() / 6) as f32;
-            return game.position(runner).at + COMPASS[2 * placed.len() % COMPASS.len()] * ring;
+            return game.position(runner).at + compass_point(2 * placed.len()) * ring;
         }
         if let Some(flanks) = self.flanks {
             return deployment::zone(game, view.side()).nearest(flanks[placed.len() % 2], game.base(model));
@@ -152,7 +157,7 @@ impl Front {
 
 /// The best shots pick their places first. Beasts come last, so that they know where their keepers are.
 pub(crate) fn next_to_set_up(view: View, waiting: ModelSet) -> Option<ModelId> {
-    let rank = |model| view.merits(model).fire + 0.01 * view.merits(model).punch + 1e-4 * view.worth(model);
+    let rank = |model| view.combat_value(model).fire + 0.01 * view.combat_value(model).punch + 1e-4 * view.worth(model);
     handlers::keepers_first(view.game, waiting).max_by(rank)
 }
 
@@ -206,7 +211,7 @@ pub(crate) fn place(view: View, front: &Front, strategy: &Strategy, model: Model
             + 2.0 * position.z * one_if(position.level != Level::Ground) * (1.0 - marksmanship);
         let is_seen = view.now.stealth.is_some() && hiding::gives_away(game, model, &[position; 2]);
         weights.start_view * scores[number / 4].value[number % 4] - weights.formation * astray
-            + weights.start_aloft * view.merits(model).fire * one_if(position.level != Level::Ground)
+            + weights.start_aloft * view.combat_value(model).fire * one_if(position.level != Level::Ground)
             + wanted * weights.holding * one_if(is_manned)
             - one_if(is_seen) * weights.stealth
     };

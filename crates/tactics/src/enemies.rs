@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use arrayvec::ArrayVec;
-use watchsim_tabletop::{Level, MAX_MODELS, ModelId, Stand, Vec2, Vec4};
+use watchsim_tabletop::{MAX_MODELS, ModelId, Stand, Vec2, Vec4};
 
 use crate::curves::{one_if, ones};
 
@@ -72,22 +72,13 @@ impl Four {
         let across = (self.distances(stand.position.at) - self.radius - stand.base.radius()).max(Vec4::ZERO);
         let up = self.z - stand.position.z;
         let gaps = (across * across + up * up).sqrt();
-        [gaps, gaps + LADDER * ones(self.level.cmpne(Vec4::splat(number_of(stand.position.level))))]
+        [gaps, gaps + LADDER * ones(self.level.cmpne(Vec4::splat(stand.position.level.number())))]
     }
 
     #[inline]
     fn distances(&self, at: Vec2) -> Vec4 {
         let (x, y) = (self.x - at.x, self.y - at.y);
         (x * x + y * y).sqrt()
-    }
-}
-
-#[inline]
-fn number_of(level: Level) -> f32 {
-    match level {
-        Level::Ground => 0.0,
-        Level::Floor(id) => 256.0 + id.index() as f32,
-        Level::Ladder(id) => 512.0 + id.index() as f32,
     }
 }
 
@@ -151,7 +142,7 @@ impl Enemies {
         }
         let (four, lane) = (&mut self.fours[number / 4], number % 4);
         (four.x[lane], four.y[lane], four.z[lane]) = (position.at.x, position.at.y, position.z);
-        (four.radius[lane], four.level[lane]) = (enemy.stand.base.radius(), number_of(position.level));
+        (four.radius[lane], four.level[lane]) = (enemy.stand.base.radius(), position.level.number());
         (four.reach[lane], four.nearest[lane]) = (enemy.reach, nearest);
         four.remoteness[lane] = if is_on_table { FALLEN * one_if(enemy.is_down) } else { ABSENT };
     }
@@ -174,7 +165,8 @@ impl Enemies {
         let mut numbers = Vec4::new(0.0, 1.0, 2.0, 3.0);
         for four in &mut self.fours {
             let ([gaps, charges], is_there) = (four.gaps(stand), four.remoteness.cmplt(Vec4::splat(ABSENT)));
-            let slack = Vec4::select(is_there & four.reach.cmpgt(Vec4::ZERO), charges - four.reach, Vec4::splat(NOBODY));
+            let slack =
+                Vec4::select(is_there & four.reach.cmpgt(Vec4::ZERO), charges - four.reach, Vec4::splat(NOBODY));
             nearest.see(gaps + four.remoteness, numbers);
             threat.see(slack, numbers);
             if is_target {

@@ -86,7 +86,7 @@ impl Expert<'_> {
         enemy.join(game, !side, dice.stream(StreamId::default()));
         let players: [&mut dyn Player; 2] =
             if side == Side::Attacker { [&mut own, &mut enemy] } else { [&mut enemy, &mut own] };
-        // A game that reaches the turn limit counts against the attacker.
+        // A draw counts as a win for the defender.
         play_out(game, dice, BySide(players)).0.unwrap_or(Side::Defender) == side
     }
 }
@@ -131,7 +131,7 @@ impl Player for Expert<'_> {
         next_to_shoot(waiting: ModelSet) -> ModelId;
         shoot(model: ModelId) -> Option<Volley>;
         shoot_again(model: ModelId, volley: Volley) -> Option<ModelId>;
-        strike_at(model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId;
+        strike_at(model: ModelId, legal: ModelSet, number: u8) -> ModelId;
         cast(model: ModelId) -> Option<Cast>;
         uses(model: ModelId, ability: OptionalAbility) -> bool;
     }

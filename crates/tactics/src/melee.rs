@@ -22,7 +22,7 @@ pub(crate) fn interceptor(view: View, charger: ModelId, target: ModelId, able: M
     let (game, weights) = (view.game, view.judge.weights);
     let loss_of = |model: ModelId| {
         view.duel_gain(charger, model)
-            + weights.shielding_shooter * view.merits(model).fire
+            + weights.shielding_shooter * view.combat_value(model).fire
             + view.now.stakes[model].interrupted
     };
     let unhindered = match (game.standing().contains(target), (game.foes(target) & game.standing()).any()) {

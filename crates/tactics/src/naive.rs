@@ -1,7 +1,7 @@
 //! The yardstick of skill: heads for the nearest enemy or its objective, shoots when it can, charges when in reach.
 
 use watchsim_mordheim::magic::{casting, enchantments, targets};
-use watchsim_mordheim::rules::{charge, deployment, entry, movement, rout, shooting};
+use watchsim_mordheim::rules::{charge, deployment, entry, movement, shooting};
 use watchsim_mordheim::{
     Action, Cast, Charge, Charges, Game, GoalKind, Goals, Move, Pace, Place, Player, Reason, Status, Terms, Volley,
     Way, Worth,
@@ -116,10 +116,8 @@ impl Player for Naive<'_> {
     }
 
     /// The cheapest.
-    fn hold_back(&mut self, game: &Game, mut among: ModelSet, count: usize) -> ModelSet {
-        (0..count)
-            .filter_map(|_| among.max_by(|it| -(game.warrior(it).cost as f32)).inspect(|&model| among -= model))
-            .collect()
+    fn hold_back(&mut self, game: &Game, among: ModelSet, count: usize) -> ModelSet {
+        among.best(count, |it| -(game.warrior(it).cost as f32)).collect()
     }
 
     fn arm(&mut self, game: &Game, stock: &[u8]) -> Option<(ModelId, usize)> {
@@ -128,7 +126,7 @@ impl Player for Naive<'_> {
 
     /// In two ranks, as near to the enemy as may be, but for one in any place where work is to be done.
     fn deploy(&mut self, game: &Game, waiting: ModelSet) -> Option<(ModelId, Position)> {
-        let (side, model) = (self.judge.side, waiting.max_by(|model| self.judge.merits(game, model).fire)?);
+        let (side, model) = (self.judge.side, waiting.max_by(|model| self.judge.combat_value(game, model).fire)?);
         let (zone, number) = (deployment::zone(game, side), game.on_table().of(side).len());
         let enemy =
             centre_of(game, game.on_table().of(!side)).unwrap_or(deployment::zone(game, !side).bounds().centre());
@@ -148,8 +146,7 @@ impl Player for Naive<'_> {
     }
 
     fn concedes(&mut self, game: &Game) -> bool {
-        let size = game.pairing().roster(self.judge.side).len() as f32;
-        self.judge.tactics.concede_at.is_some_and(|share| rout::losses(game, self.judge.side) + 1e-4 >= share * size)
+        self.judge.concedes(game)
     }
 
     fn choose_workers(&mut self, game: &Game, able: ModelSet, most: usize) -> ModelSet {
@@ -185,9 +182,7 @@ impl Player for Naive<'_> {
     }
 
     fn redirect_charge(&mut self, game: &Game, model: ModelId, among: ModelSet) -> Option<ModelId> {
-        let reach = movement::full_speed(game, model);
-        nearest(game, model, among)
-            .filter(|&it| charge::charge_route(game, model, it, reach, &mut Path::new()).is_some())
+        crate::charges::redirect(game, model, among)
     }
 
     fn intercept(&mut self, _: &Game, _: ModelId, _: ModelId, _: ModelSet) -> Option<ModelId> {
@@ -195,8 +190,7 @@ impl Player for Naive<'_> {
     }
 
     fn choose_grip(&mut self, game: &Game, model: ModelId, foe: ModelId) -> u8 {
-        let matchup = self.judge.book.matchup(game.kit(model), game.kit(foe));
-        if game.active() == model.side() { matchup.grip_charging } else { matchup.grip_charged }
+        self.judge.grip(game, model, foe)
     }
 
     fn next_to_move(&mut self, game: &Game, waiting: ModelSet) -> ModelId {
@@ -232,7 +226,7 @@ impl Player for Naive<'_> {
         nearest(game, model, in_range.filter(|it| shooting::legal_aim(game, model, volley.missile, it).is_some()))
     }
 
-    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, _: u8, _: u8) -> ModelId {
+    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, _: u8) -> ModelId {
         nearest(game, model, legal).expect("a choice is offered only among several")
     }
 

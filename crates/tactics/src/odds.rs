@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use watchsim_mordheim::{Kit, Pairing};
 use watchsim_tabletop::{Inches, Side};
+use watchsim_warriors::chance_to_strike_first;
 use watchsim_warriors::{
-    Aim, Fighter, Hit, HouseRules, MOST_MISSILES, Mark, Odds, Quality, Source, Stat, State, Trait, Warrior, best_grip,
+    Aim, Fighter, Hit, HouseRules, MOST_MISSILES, Mark, Odds, Quality, Source, State, Trait, Warrior, best_grip,
     hit_odds, melee_odds, most_shots, shot_needed, shot_odds,
 };
 
@@ -14,7 +15,7 @@ use crate::curves::one_if;
 
 /// What a warrior is good for, against the enemy's commonest kind of warrior.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Merits {
+pub(crate) struct CombatValue {
     /// How far losing him takes the side towards a Rout test: 1 for most.
     pub casualty: f32,
     /// The harm of a round of his blows.
@@ -22,7 +23,6 @@ pub(crate) struct Merits {
     /// The harm of a turn's shooting with his best missile, at long range and in the open.
     pub fire: f32,
     pub missile: usize,
-    pub range: Inches,
     pub aiming: Aiming,
     /// How many kinds of warrior shoot better, or shoot as well and fight better.
     pub rank: u16,
@@ -67,7 +67,7 @@ pub(crate) struct OddsBook {
     kind_of: Vec<u16>,
     /// The warriors who differ in more than name.
     kinds: Vec<Warrior>,
-    merits: Vec<Merits>,
+    combat_value: Vec<CombatValue>,
     matchups: Vec<OnceLock<Matchup>>,
 }
 
@@ -104,16 +104,19 @@ impl OddsBook {
             of_side().max_by_key(typical).unwrap_or_default()
         });
         let foe = |side: Option<Side>| &kinds[usize::from(commonest[side.map_or(0, |side| !side as usize)])];
-        let merits: Vec<_> = kinds.iter().zip(&sides).map(|(kind, &side)| Merits::of(kind, foe(side), rules)).collect();
-        let rank = |it: &Merits| merits.iter().filter(|other| (other.fire, other.punch) > (it.fire, it.punch)).count();
-        let merits = merits.iter().map(|it| Merits { rank: rank(it) as u16, ..*it }).collect();
+        let combat_value: Vec<_> =
+            kinds.iter().zip(&sides).map(|(kind, &side)| CombatValue::of(kind, foe(side), rules)).collect();
+        let rank = |it: &CombatValue| {
+            combat_value.iter().filter(|other| (other.fire, other.punch) > (it.fire, it.punch)).count()
+        };
+        let combat_value = combat_value.iter().map(|it| CombatValue { rank: rank(it) as u16, ..*it }).collect();
         let matchups = (0..kinds.len().pow(2)).map(|_| OnceLock::new()).collect();
-        Self { rules: rules.clone(), kind_of, kinds, merits, matchups }
+        Self { rules: rules.clone(), kind_of, kinds, combat_value, matchups }
     }
 
     #[inline]
-    pub(crate) fn merits(&self, kit: Kit) -> &Merits {
-        &self.merits[usize::from(self.kind_of[kit.index()])]
+    pub(crate) fn combat_value(&self, kit: Kit) -> &CombatValue {
+        &self.combat_value[usize::from(self.kind_of[kit.index()])]
     }
 
     #[inline]
@@ -135,13 +138,13 @@ impl OddsBook {
     }
 }
 
-impl Merits {
+impl CombatValue {
     fn of(warrior: &Warrior, foe: &Warrior, rules: &HouseRules) -> Self {
         let (fighter, target) = (Fighter::fresh(warrior), Fighter::fresh(foe));
         let opening = fighter.marked(Mark::FirstRound).marked(Mark::Charged);
         let blows = |fighter: &Fighter| harm(melee_odds(fighter, &target, rules), foe, IN_MELEE);
         let punch = (blows(&opening) + blows(&fighter)) / 2.0;
-        let mut merits = Self { punch, ..Self::default() };
+        let mut combat_value = Self { punch, ..Self::default() };
         for (slot, missile) in warrior.missiles.iter().enumerate() {
             let shots = most_shots(&fighter, slot, missile.range, false).min(missile.shots);
             let aim = Aim { missile: slot, range: missile.range, cover: false, moved: false, shots };
@@ -151,7 +154,7 @@ impl Merits {
             let fire = harm(shot_odds(&fighter, &target, aim, rules), foe, BY_SHOOTING)
                 * rate
                 * (missile.range.0 / 24.0).min(1.0);
-            if fire > merits.fire {
+            if fire > combat_value.fire {
                 let is_rooted = missile.weapon.is(Quality::MoveOrFire) && !missile.weapon.is(Quality::Nimble);
                 let short = Aim { range: Inches::ZERO, ..aim };
                 let faces =
@@ -166,25 +169,10 @@ impl Merits {
                     cover: faces(short) - faces(Aim { cover: true, ..short }),
                     moving: faces(short) - faces(Aim { moved: true, ..short }),
                 };
-                merits = Self { fire, missile: slot, range: missile.range, aiming, ..merits };
+                combat_value = Self { fire, missile: slot, aiming, ..combat_value };
             }
         }
-        Self { casualty: if warrior.is(Trait::HalfCasualty) { 0.5 } else { 1.0 }, ..merits }
-    }
-}
-
-/// The chance that `one` strikes before `other`.
-fn precedes(one: &Fighter, other: &Fighter) -> f32 {
-    let order = |fighter: &Fighter| {
-        let qualities = fighter.warrior.hands(&fighter.body).qualities;
-        let is_first = fighter.body.is(Mark::Charged)
-            || fighter.body.is(Mark::FirstRound) && qualities.contains(Quality::StrikesFirst);
-        (!qualities.contains(Quality::StrikesLast), is_first, fighter.stat(Stat::I))
-    };
-    match order(one).cmp(&order(other)) {
-        std::cmp::Ordering::Greater => 1.0,
-        std::cmp::Ordering::Equal => 0.5,
-        std::cmp::Ordering::Less => 0.0,
+        Self { casualty: if warrior.is(Trait::HalfCasualty) { 0.5 } else { 1.0 }, ..combat_value }
     }
 }
 
@@ -206,7 +194,7 @@ impl Matchup {
         );
         let exchange = |(one, other): &(Fighter, Fighter)| {
             let (mine, theirs) = (melee_odds(one, other, rules), melee_odds(other, one, rules));
-            let first = precedes(one, other);
+            let first = chance_to_strike_first(one, other, rules);
             let dealt = harm(mine, foe, IN_MELEE);
             let wins = dealt * (1.0 - (1.0 - first) * theirs.down);
             (dealt, wins, harm(theirs, warrior, IN_MELEE) * (1.0 - first * mine.down))

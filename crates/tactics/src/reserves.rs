@@ -9,23 +9,23 @@ use crate::goals::Race;
 use crate::situation::centre_of;
 use crate::view::{Judge, View};
 
-/// Those who could shoot best stay on the table, and the best fighters come on later. So do none of `planned`, if
-/// there are enough others.
-pub(crate) fn hold_back(game: &Game, judge: &Judge, mut among: ModelSet, count: usize, planned: ModelSet) -> ModelSet {
+/// Those who could shoot best stay on the table, and the best fighters come on later. Models in `planned` are held
+/// back only if there are too few others.
+pub(crate) fn hold_back(game: &Game, judge: &Judge, among: ModelSet, count: usize, planned: ModelSet) -> ModelSet {
     let pairing = game.pairing();
     let gifts = game.scenario().registry.gifts.as_ref().map_or(&[][..], |gifts| &gifts.items);
     let is_better_later = |model: ModelId| {
         let kit = game.kit(model);
         let kits =
             (0..gifts.len()).filter(|&it| gifts[it].count > 0).filter_map(|gift| pairing.armed(kit, gift)).chain([kit]);
-        let fire = kits.map(|kit| judge.book.merits(kit).fire).fold(0.0, f32::max);
-        let merits = judge.book.merits(kit);
-        judge.weights.reserve_fighter * merits.punch - fire - 0.01 * merits.fire
+        let fire = kits.map(|kit| judge.book.combat_value(kit).fire).fold(0.0, f32::max);
+        let combat_value = judge.book.combat_value(kit);
+        judge.weights.reserve_fighter * combat_value.punch - fire - 0.01 * combat_value.fire
             + one_if(pairing.animals.contains(model))
             - 1e-3 * one_if(pairing.heroes.contains(model))
             - 10.0 * one_if(planned.contains(model))
     };
-    (0..count).filter_map(|_| among.max_by(is_better_later).inspect(|&model| among -= model)).collect()
+    among.best(count, is_better_later).collect()
 }
 
 /// The weapon and the hands that together add the most.
@@ -34,12 +34,12 @@ pub(crate) fn hand_out(game: &Game, judge: &Judge, stock: &[u8]) -> Option<(Mode
     for model in game.pairing().roster(judge.side) {
         let shots =
             if game.in_reserve().contains(model) { judge.weights.gift_shots_later } else { judge.weights.gift_shots };
-        let value = |kit: Kit| judge.book.merits(kit).fire * shots + judge.book.merits(kit).punch;
+        let value = |kit: Kit| judge.book.combat_value(kit).fire * shots + judge.book.combat_value(kit).punch;
         for weapon in (0..stock.len()).filter(|&weapon| stock[weapon] > 0) {
             let armed = game.pairing().armed(game.kit(model), weapon);
             let gain = armed.map_or(0.0, |kit| value(kit) - value(game.kit(model)));
             // Of two who would gain as much, the weaker fighter has less else to do.
-            let gain = gain * (1.0 - 0.01 * judge.merits(game, model).punch);
+            let gain = gain * (1.0 - 0.01 * judge.combat_value(game, model).punch);
             if gain > most {
                 (best, most) = (Some((model, weapon)), gain);
             }
@@ -66,7 +66,8 @@ pub(crate) fn entry_point(view: View, goals: &Goals) -> Option<Vec2> {
             let gap = enemy.stand.position.at.distance(at) - 1.0;
             let is_open = enemy.stand.position.level == Level::Ground && !game.hidden().contains(enemy.id);
             prey += one_if(is_open) * ramp((reach - 1.0 - gap) / 2.0);
-            rivals += view.merits(enemy.id).punch * ramp((enemy.reach + 4.0 - gap) / 4.0) * one_if(enemy.reach > 0.0);
+            rivals +=
+                view.combat_value(enemy.id).punch * ramp((enemy.reach + 4.0 - gap) / 4.0) * one_if(enemy.reach > 0.0);
         }
         let to_goal = own.clone().map(|place| place.nearest(game.layout(), at, Default::default()).at.distance(at));
         weights.entry_charge * prey.min(3.0)

@@ -11,7 +11,7 @@ use crate::view::View;
 const SECOND_LOOKS: usize = 2;
 
 /// Hitting a friend counts for this many times hitting an enemy.
-const FRIENDLY_FIRE: f32 = 1.5;
+pub(crate) const FRIENDLY_FIRE: f32 = 1.5;
 
 #[derive(Clone, Copy)]
 struct Prospect {
@@ -156,5 +156,5 @@ pub(crate) fn next_shot(view: View, model: ModelId, volley: Volley) -> Option<Mo
 
 pub(crate) fn has_a_shot(view: View, model: ModelId) -> bool {
     let is_free = !(view.game.engaged() | view.game.swimming()).contains(model);
-    is_free && view.now.bearing(model).gap < view.merits(model).range.0 && volley(view, model, 0.0).is_some()
+    is_free && view.now.bearing(model).gap < view.combat_value(model).aiming.range && volley(view, model, 0.0).is_some()
 }

@@ -81,7 +81,6 @@ pub(crate) struct Situation {
     pub is_unaware: bool,
     is_lured: bool,
     pub contest: Option<Contest>,
-    pub is_under_fire: bool,
     /// How far either side sees on average, by night.
     pub vision: Option<f32>,
     pub enemy_fire: f32,
@@ -130,7 +129,6 @@ impl Default for Situation {
             is_unaware: false,
             is_lured: false,
             contest: None,
-            is_under_fire: false,
             vision: None,
             enemy_fire: 0.0,
             history: History::default(),
@@ -150,7 +148,7 @@ pub(crate) fn pace(game: &Game, model: ModelId) -> f32 {
 }
 
 /// How much further off `enemy` is reckoned to be, by one who would fight him, for being aloft or afloat.
-pub(crate) fn awkwardness(game: &Game, enemy: ModelId) -> f32 {
+pub(crate) fn extra_distance(game: &Game, enemy: ModelId) -> f32 {
     2.0 * LADDER * one_if(game.position(enemy).level != Level::Ground)
         + AFLOAT * one_if(game.swimming().contains(enemy))
 }
@@ -207,7 +205,6 @@ impl Situation {
         self.is_lured = are_lured(game, side);
         self.vision = enemies.first().and_then(|it| vision::darkness(game, it, Self::nowhere())).map(|it| it.vision.0);
         self.list_enemies(game, judge, enemies | self.neutrals);
-        self.is_under_fire = self.enemy_fire > 0.0;
         let targets = game.steady() - game.engaged() - game.hidden();
         for model in own {
             self.bearings[model.slot()] = self.enemies.take_bearing(game.stand(model), targets.contains(model));
@@ -251,19 +248,19 @@ impl Situation {
             if is_free {
                 self.threats |= id;
             }
-            let merits = judge.merits(game, id);
-            self.enemy_fire += shoots * merits.fire;
+            let combat_value = judge.combat_value(game, id);
+            self.enemy_fire += shoots * combat_value.fire;
             let enemy = Enemy {
                 id,
                 stand,
                 reach: if is_free { movement::full_speed(game, id).0 } else { 0.0 },
                 kind: judge.book.kind(game.kit(id)),
-                fire: merits.fire,
-                missile: merits.missile,
-                shots: shoots * merits.aiming.shots / 6.0,
-                faces: merits.aiming.faces,
-                long: merits.aiming.long,
-                range: one_if(shoots > 0.0) * merits.aiming.range,
+                fire: combat_value.fire,
+                missile: combat_value.missile,
+                shots: shoots * combat_value.aiming.shots / 6.0,
+                faces: combat_value.aiming.faces,
+                long: combat_value.aiming.long,
+                range: one_if(shoots > 0.0) * combat_value.aiming.range,
                 is_down: is_there && !game.standing().contains(id),
                 is_sheltered: has_shooters && is_there && game.layout().has_shelter(stand),
                 spotting_distance: hiding::spotting_distance(game, id).0,
@@ -277,8 +274,8 @@ impl Situation {
         let home = || deployment::zone(game, judge.side).bounds().centre();
         for sniper in goals.snipers.iter().filter(|it| it.targets.of(judge.side).any()) {
             let middle = centre_of(game, game.on_table().of(judge.side)).unwrap_or_else(home);
-            let (merits, window) =
-                (judge.merits(game, sniper.shooter), |at| Sniper::window(game.layout(), sniper.zone, at).1);
+            let (combat_value, window) =
+                (judge.combat_value(game, sniper.shooter), |at| Sniper::window(game.layout(), sniper.zone, at).1);
             let ranges = ((sniper.targets & game.on_table()) - game.hidden()).iter().filter_map(|model| {
                 let (from, to) = (window(game.position(model).at), game.stand(model));
                 (game.layout().sight(from, to) != Sight::Blocked).then(|| from.gap(to).0)
@@ -289,11 +286,11 @@ impl Situation {
                 reach: 0.0,
                 kind: judge.book.kind(game.kit(sniper.shooter)),
                 fire: 0.0,
-                missile: merits.missile,
+                missile: combat_value.missile,
                 shots: SNIPING * sniper.shots / 6.0,
-                faces: merits.aiming.faces,
-                long: merits.aiming.long,
-                range: merits.aiming.range,
+                faces: combat_value.aiming.faces,
+                long: combat_value.aiming.long,
+                range: combat_value.aiming.range,
                 is_down: false,
                 is_sheltered: false,
                 spotting_distance: 0.0,
@@ -368,7 +365,7 @@ impl Situation {
             + CONTESTED * self.contest.map_or(0.0, |it| it.heat)
             + strategy.eagerness;
         self.eagerness = ramp((sigmoid(argument) - 0.5) * weights.eager_firmness);
-        self.find_the_body(game, judge);
+        self.locate_main_group(game, judge);
         self.stealth = unseen.map(|goal| {
             let called = if let Worth::Release(models) = goal.worth { models.of(!side).len() as f32 } else { 0.0 };
             let halted = (self.history.halted & own).len() as f32 / own.len().max(1) as f32;
@@ -378,7 +375,7 @@ impl Situation {
     }
 
     /// Where the fighters are as a body, and how ready they are to go in together.
-    fn find_the_body(&mut self, game: &Game, judge: &Judge) {
+    fn locate_main_group(&mut self, game: &Game, judge: &Judge) {
         let (weights, tactics) = (judge.weights, judge.tactics);
         let (mut sum, mut mass, mut ready, mut stride, mut room) = (Vec2::ZERO, 1e-4, 0.0, 0.0, 0.0);
         let own = game.standing().of(judge.side);
@@ -394,7 +391,7 @@ impl Situation {
         }
         self.centre = sum / mass;
         let remoteness = |it: &Enemy| {
-            it.stand.position.at.distance(self.centre) + awkwardness(game, it.id)
+            it.stand.position.at.distance(self.centre) + extra_distance(game, it.id)
                 - QUARRY * one_if(self.quarries.contains(it.id))
         };
         let prey = self.enemies.iter().filter(|it| !it.id.is_neutral() || self.quarries.contains(it.id));

@@ -1,6 +1,6 @@
 //! The standard player: what it remembers, and which of its judgements answers each of the referee's questions.
 
-use watchsim_mordheim::rules::{charge, entry, movement, rout};
+use watchsim_mordheim::rules::entry;
 use watchsim_mordheim::{
     Assignment, Cast, Charges, Game, Goals, Move, OptionalAbility, Player, Reason, Status, Volley,
 };
@@ -9,7 +9,7 @@ use watchsim_tabletop::{
 };
 
 use crate::deployment::{self, Front};
-use crate::goals::{self, Choice, Likings, Planner, Race, Tasks};
+use crate::goals::{self, Choice, Planner, Race, RandomBiases, Tasks};
 use crate::odds::OddsBook;
 use crate::plan::{Plan, Progress, decoy};
 use crate::situation::{Situation, centre_of, neutrals_against, pace};
@@ -30,7 +30,7 @@ pub(crate) struct Standard<'l> {
     progress: Progress<'l>,
     pub strategy: Strategy,
     pub dice: Stream,
-    likings: Likings,
+    biases: RandomBiases,
     now: Situation,
     tasks: Tasks,
     way: Option<Choice>,
@@ -56,7 +56,7 @@ impl<'l> Standard<'l> {
             progress: Progress::default(),
             strategy: Strategy::default(),
             dice: Dice::for_game(0, 0).stream(StreamId::default()),
-            likings: Likings::default(),
+            biases: RandomBiases::default(),
             now: Situation::default(),
             tasks: std::array::from_fn(|_| Task::default()),
             way: None,
@@ -104,8 +104,8 @@ impl<'l> Standard<'l> {
             (self.progress, self.is_own_plan) = (Progress::default(), false);
         }
         let planned = self.progress.give_tasks(game, &goals, &self.now, &mut self.tasks);
-        let (likings, last) = (self.likings, self.way);
-        self.way = self.planner(game, &goals, own - planned).assign(&likings, last);
+        let (biases, last) = (self.biases, self.way);
+        self.way = self.planner(game, &goals, own - planned).assign(&biases, last);
         if (self.now.feint.is_some() || self.way.is_some_and(|way| way.goes)) && self.now.stealth.is_some() {
             self.now.history.quiet_turns = 0.0;
         }
@@ -128,8 +128,8 @@ impl<'l> Standard<'l> {
         let goals = Goals::of(game);
         self.now.survey(game, &self.judge);
         self.now.weigh(game, &self.judge, &goals, &self.strategy);
-        let likings = self.likings;
-        self.way = self.planner(game, &goals, ModelSet::EMPTY).choose_way(&likings, None);
+        let biases = self.biases;
+        self.way = self.planner(game, &goals, ModelSet::EMPTY).choose_way(&biases, None);
         let view = View { game, judge: &self.judge, now: &self.now };
         self.front = Front::choose(view, &goals, &self.strategy, self.way, &mut self.dice);
     }
@@ -189,11 +189,11 @@ impl Player for Standard<'_> {
     fn join(&mut self, game: &Game, side: Side, mut dice: Stream) {
         debug_assert_eq!(side, self.judge.side, "a player is made for one side");
         self.judge.book = &self.books[game.pairing().number];
-        self.likings = Likings::draw(&mut dice);
+        self.biases = RandomBiases::draw(&mut dice);
         self.strategy = self.judge.tactics.plan.into();
         let is_free =
             self.plan.groups.is_empty() && self.plan.lure_to.is_none() && self.strategy == Strategy::default();
-        let own = if is_free { decoy::choose(game, &self.judge, &self.likings, self.own_plans) } else { None };
+        let own = if is_free { decoy::choose(game, &self.judge, &self.biases, self.own_plans) } else { None };
         (self.progress, self.is_own_plan) =
             (Progress::begin(game, &self.judge, own.unwrap_or(self.plan)), own.is_some());
         self.dice = dice;
@@ -240,13 +240,12 @@ impl Player for Standard<'_> {
 
     fn choose_carrier(&mut self, game: &Game, among: ModelSet) -> ModelId {
         let fitness =
-            |model| pace(game, model) + f32::from(game.body(model).wounds) + self.judge.merits(game, model).punch;
+            |model| pace(game, model) + f32::from(game.body(model).wounds) + self.judge.combat_value(game, model).punch;
         among.max_by(fitness).expect("a player is asked only if it has a choice")
     }
 
     fn concedes(&mut self, game: &Game) -> bool {
-        let size = game.pairing().roster(self.judge.side).len() as f32;
-        self.judge.tactics.concede_at.is_some_and(|share| rout::losses(game, self.judge.side) + 1e-4 >= share * size)
+        self.judge.concedes(game)
     }
 
     fn choose_workers(&mut self, game: &Game, able: ModelSet, most: usize) -> ModelSet {
@@ -294,9 +293,7 @@ impl Player for Standard<'_> {
     }
 
     fn redirect_charge(&mut self, game: &Game, model: ModelId, among: ModelSet) -> Option<ModelId> {
-        let reach = movement::full_speed(game, model);
-        let nearest = among.max_by(|enemy| -game.gap(model, enemy).0);
-        nearest.filter(|&enemy| charge::charge_route(game, model, enemy, reach, &mut Path::new()).is_some())
+        charges::redirect(game, model, among)
     }
 
     fn intercept(&mut self, game: &Game, charger: ModelId, target: ModelId, able: ModelSet) -> Option<ModelId> {
@@ -305,12 +302,7 @@ impl Player for Standard<'_> {
     }
 
     fn choose_grip(&mut self, game: &Game, model: ModelId, foe: ModelId) -> u8 {
-        let matchup = self.view(game).matchup(model, foe);
-        if game.active() == self.judge.side && !game.is_neutral_turn() {
-            matchup.grip_charging
-        } else {
-            matchup.grip_charged
-        }
+        self.judge.grip(game, model, foe)
     }
 
     /// Those in front go first, to make room for those behind.
@@ -338,7 +330,7 @@ impl Player for Standard<'_> {
 
     /// The best shots go first, so that if any shot is worth giving the side away, all the others may follow it.
     fn next_to_shoot(&mut self, game: &Game, waiting: ModelSet) -> ModelId {
-        let merit = |model| -f32::from(self.judge.merits(game, model).rank) - 0.001 * self.now.bearing(model).gap;
+        let merit = |model| -f32::from(self.judge.combat_value(game, model).rank) - 0.001 * self.now.bearing(model).gap;
         waiting.max_by(merit).expect("a player is asked only while models are waiting")
     }
 
@@ -351,7 +343,7 @@ impl Player for Standard<'_> {
         shots::next_shot(self.view(game), model, volley)
     }
 
-    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, number: u8, _attacks: u8) -> ModelId {
+    fn strike_at(&mut self, game: &Game, model: ModelId, legal: ModelSet, number: u8) -> ModelId {
         melee::victim(self.view(game), model, legal, number)
     }
 

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use watchsim_mordheim::{Place, Reason};
 use watchsim_tabletop::{Position, Vec2};
 
-use crate::goals::Mark;
+use crate::goals::Interception;
 
 /// The next corners of a way. Later ones do not change this turn's move.
 pub(crate) type Legs = ArrayVec<Leg, 3>;
@@ -26,7 +26,7 @@ pub(crate) enum Conduct {
     Hide,
     /// Charges only those who come near to the point, and does not give the side away.
     Hold(Vec2),
-    /// Charges those who are no further from the point than he is, or who come near to him.
+    /// Charges those who come near to him, or within twice that of the point, and does not give the side away.
     Guard(Vec2),
     /// Goes at full speed, and fights only what blocks him.
     Run,
@@ -49,7 +49,7 @@ pub(crate) struct Task {
     /// From 0 to 1: how far it frees him from keeping with the others.
     pub independence: f32,
     /// The runner whom he must be able to stop.
-    pub mark: Option<Mark>,
+    pub mark: Option<Interception>,
     pub conduct: Conduct,
     /// Added to the side's eagerness.
     pub zeal: f32,

@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::Game;
+use watchsim_mordheim::rules::rout;
 use watchsim_tabletop::{MAX_MODELS, ModelId, ModelSet, Side};
 
-use crate::odds::{Matchup, Merits, OddsBook};
+use crate::odds::{CombatValue, Matchup, OddsBook};
 use crate::situation::Situation;
 use crate::{Tactics, Weights};
 
@@ -22,31 +23,45 @@ pub(crate) struct Judge<'l> {
 
 impl<'l> Judge<'l> {
     #[inline]
-    pub(crate) fn merits(&self, game: &Game, model: ModelId) -> &'l Merits {
-        self.book.merits(game.kit(model))
+    pub(crate) fn combat_value(&self, game: &Game, model: ModelId) -> &'l CombatValue {
+        self.book.combat_value(game.kit(model))
     }
 
     #[inline]
     pub(crate) fn punch(&self, game: &Game, models: ModelSet) -> f32 {
-        models.iter().map(|model| self.merits(game, model).punch).sum()
+        models.iter().map(|model| self.combat_value(game, model).punch).sum()
     }
 
     #[inline]
     pub(crate) fn fire(&self, game: &Game, models: ModelSet) -> f32 {
-        models.iter().map(|model| self.merits(game, model).fire).sum()
+        models.iter().map(|model| self.combat_value(game, model).fire).sum()
     }
 
     /// What losing him costs, whoever leads; about 1 for an ordinary warrior.
     #[inline]
     pub(crate) fn worth(&self, game: &Game, model: ModelId) -> f32 {
-        let merits = self.merits(game, model);
-        CASUALTY * merits.casualty + self.weights.worth_blows * merits.punch + self.weights.worth_fire * merits.fire
+        let combat_value = self.combat_value(game, model);
+        CASUALTY * combat_value.casualty
+            + self.weights.worth_blows * combat_value.punch
+            + self.weights.worth_fire * combat_value.fire
+    }
+
+    pub(crate) fn concedes(&self, game: &Game) -> bool {
+        let size = game.pairing().roster(self.side).len() as f32;
+        self.tactics.concede_at.is_some_and(|share| rout::losses(game, self.side) + 1e-4 >= share * size)
+    }
+
+    /// The weapons that `model` takes up as its combat with `foe` begins.
+    pub(crate) fn grip(&self, game: &Game, model: ModelId, foe: ModelId) -> u8 {
+        let matchup = self.book.matchup(game.kit(model), game.kit(foe));
+        let is_charging = game.active() == self.side && !game.is_neutral_turn();
+        if is_charging { matchup.grip_charging } else { matchup.grip_charged }
     }
 
     /// The best shots first, and then the best fighters. Whatever depends on an order uses this and not the roster's.
     pub(crate) fn by_merit(&self, game: &Game, models: ModelSet) -> impl Iterator<Item = ModelId> + use<> {
         let mut models: ArrayVec<(u16, ModelId), MAX_MODELS> =
-            models.iter().map(|model| (self.merits(game, model).rank, model)).collect();
+            models.iter().map(|model| (self.combat_value(game, model).rank, model)).collect();
         models.sort_unstable();
         models.into_iter().map(|(_, model)| model)
     }
@@ -54,8 +69,9 @@ impl<'l> Judge<'l> {
     /// From 0, for one who is best used to fight, to 1 for one who is best used to shoot.
     #[inline]
     pub(crate) fn marksmanship(&self, game: &Game, model: ModelId) -> f32 {
-        let merits = self.merits(game, model);
-        let (fire, blows) = (merits.fire, self.tactics.shooter_share * self.weights.shooter_share * merits.punch);
+        let combat_value = self.combat_value(game, model);
+        let (fire, blows) =
+            (combat_value.fire, self.tactics.shooter_share * self.weights.shooter_share * combat_value.punch);
         fire * fire / (fire * fire + blows * blows + 1e-6)
     }
 }
@@ -74,8 +90,8 @@ impl<'a> View<'a, '_> {
     }
 
     #[inline]
-    pub(crate) fn merits(&self, model: ModelId) -> &'a Merits {
-        self.judge.merits(self.game, model)
+    pub(crate) fn combat_value(&self, model: ModelId) -> &'a CombatValue {
+        self.judge.combat_value(self.game, model)
     }
 
     #[inline]

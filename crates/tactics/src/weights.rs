@@ -1,5 +1,4 @@
-//! Every number that the standard player weighs one thing against another by. `examples/fit` fits them by self-play
-//! and rewrites the values here.
+//! The standard player's fitted weights. `examples/fit` fits them by self-play and rewrites the values here.
 //!
 //! Scores are in models: 1 is an ordinary warrior put out of action.
 
@@ -140,7 +139,7 @@ weights! {
     /// Each inch too far from the body of the warband.
     straying = 0.0159, 0.004, 0.0;
     /// The share of that which a shooter feels.
-    straying_shooter = 1.07, 0.2, 0.0;
+    straying_shooter = 1.00, 0.2, 0.0;
     /// How wide the body is, in inches for the root of its number.
     body_radius = 0.24, 0.3, 0.0;
     /// How much less a shooter counts in finding its middle.
@@ -389,7 +388,7 @@ weights! {
     watch_inland = 5.56, 1.5, 0.6;
     /// As `post_outshot`, for him.
     watch_outshot = 22.0, 4.0, 0.0;
-    /// And at its ends.
+    /// How far from a barrier he stands at the ends of the line.
     watch_inland_flank = 0.75, 1.5, 0.6;
     /// As `post_flanks`, for him.
     watch_flanks = -1.59, 0.35, -1.6;
@@ -400,7 +399,7 @@ weights! {
     /// From how far off he goes to look at one who is coming over.
     watch_range = 19.64, 4.0, 4.0;
     /// How much less his post pulls a shooter who is on an upper floor.
-    watch_aloft = 1.34, 0.3, 0.0;
+    watch_aloft = 1.00, 0.3, 0.0;
     /// A runner's worth as he nears his goal.
     runner = 1.37, 0.3, 0.0;
     /// Holding him in close combat.

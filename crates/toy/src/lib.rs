@@ -131,7 +131,7 @@ impl Bout {
         let (mut names, mut strengths) = (BySide::<String>::default(), BySide::<f64>::default());
         for side in Side::BOTH {
             let key = Toy.force_key(side);
-            let Some(source) = faults.keep(settings.open(&key, settings.library())) else { continue };
+            let Some(source) = faults.keep(settings.open(&key)) else { continue };
             let Some(file) = faults.keep(Table::parse(&source)) else { continue };
             let at_ford = file.read("at_ford", &mut faults).filter(|_| ford.enabled).unwrap_or(0.0);
             strengths[side] = file.require("strength", &mut faults).unwrap_or(0.0) + at_ford;

@@ -187,7 +187,7 @@ impl<'d, 'w> Arena<'w> for Ring<'d, 'w> {
         self.dice
     }
 
-    fn choose_target(&mut self, of: ModelId, _: ModelSet, _: u8, _: u8) -> ModelId {
+    fn choose_target(&mut self, of: ModelId, _: ModelSet, _: u8) -> ModelId {
         model(!of.side())
     }
 }

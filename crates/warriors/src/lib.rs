@@ -22,7 +22,7 @@ pub use body::{Body, Boost, Mark, Marks, State};
 pub use combat::*;
 pub use duel::{Duel, DuelTally};
 pub use house_rules::HouseRules;
-pub use loading::{Armoury, Gear, Outfitter, declare, declare_rules, load_extras, load_side, load_warband};
+pub use loading::{Armoury, Gear, Outfitter, declare, declare_rules, load_extras, load_warband};
 pub use loading::{Catalogue, GearClass, GearEntry, ListEntry, Spelling, UnitEntry, foe_in, gist, is_kind_of_foe};
 pub use profile::{ByStat, Profile, Stat, StatChanges};
 pub use spell::{AimedAt, Enchantment, Spell, SpellEffect, Trial, Until, Whom, Working};

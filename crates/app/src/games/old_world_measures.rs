@@ -20,13 +20,13 @@ struct List(Vec<(Measure, Reader)>);
 
 impl Measures {
     pub(super) fn declare(result_schema: &mut ResultSchema, has_tower: bool) -> Self {
-        let (mut released, mut later) = (List::default(), List::default());
-        released.points();
-        released.tower(has_tower);
-        released.breaks_and_clauses();
-        later.casualties();
-        later.0.iter_mut().for_each(|(measure, _)| measure.goes_last = true);
-        let all = released.0.into_iter().chain(later.0);
+        let (mut first, mut last) = (List::default(), List::default());
+        first.points();
+        first.tower(has_tower);
+        first.breaks_and_clauses();
+        last.casualties();
+        last.0.iter_mut().for_each(|(measure, _)| measure.goes_last = true);
+        let all = first.0.into_iter().chain(last.0);
         Self(all.map(|(measure, read)| (result_schema.declare(measure), read)).collect())
     }
 

@@ -2,11 +2,12 @@
 
 use clap::Args;
 use serde_json::{Value, json};
-use watchsim_app::{DuelRequest, DuelResult, Setup};
+use watchsim_app::{DuelRequest, DuelResult};
 use watchsim_lab::{BySide, Side, percent, thousands};
 
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::options::Rules;
 use crate::options::{Threads, game_count};
 
 /// Who wins this one fight? A has charged B, and they fight to the finish.
@@ -34,23 +35,6 @@ pub struct Duel {
     /// Show no notes
     #[arg(long, short)]
     quiet: bool,
-}
-
-/// The options that change gear and house rules where there is no scenario.
-#[derive(Args)]
-pub struct Rules {
-    /// Apply a file of settings, or bundled house rules (repeats)
-    #[arg(long, value_name = "OVERLAY")]
-    pub with: Vec<String>,
-    /// Change one knob, after any overlays (repeats). With no scenario, it must be under `rules` or `gear`
-    #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<String>,
-}
-
-impl Rules {
-    pub fn setup(&self) -> Setup {
-        Setup { with: self.with.clone(), set: self.set.clone(), ..Setup::default() }
-    }
 }
 
 impl Duel {

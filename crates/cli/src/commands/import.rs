@@ -6,7 +6,7 @@ use clap::Args;
 use watchsim_roster::is_roster;
 use watchsim_settings::{Fault, Place};
 
-use super::new::create;
+use crate::atomic_write::create;
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::library::bytes_of;

@@ -137,12 +137,7 @@ pub fn values_and_meaning(declared: &Declaration) -> (String, String) {
     if let Some((low, high)) = declared.knob.explore {
         values += &format!("; experiments try {low} to {high}");
     }
-    let mut meaning = declared.meaning.clone();
-    if let watchsim_settings::Type::Choice(choices) = declared.ty.required() {
-        let explained = choices.iter().filter(|(_, sense)| !sense.trim().is_empty());
-        meaning.extend(explained.map(|(name, sense)| format!(" `{name}`: {}", sense.trim())));
-    }
-    (values, meaning)
+    (values, declared.meaning_with_choices())
 }
 
 impl Listing {

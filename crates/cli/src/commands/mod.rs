@@ -10,19 +10,17 @@ pub mod list;
 mod matchups;
 mod merge;
 mod new;
-mod plan;
 mod replay;
 mod run;
 mod sensitivity;
 mod solve;
 mod sweep;
-mod trial;
 mod tune;
 
 use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use watchsim_settings::{Fault, Place};
+use watchsim_settings::Fault;
 
 use crate::failure::Failure;
 use crate::host::Host;
@@ -80,7 +78,7 @@ fn recall(host: &Host, invocation: &Invocation, file: &Path) -> Result<Command, 
         let mistake = mistake.to_string();
         let mistake = mistake.lines().next().unwrap_or_default().trim_start_matches("error: ");
         let remedy = format!("use watchsim {}, which wrote it", invocation.version);
-        Fault::new(Place::file(&file.display().to_string()), format!("its command cannot be run: {mistake}"), remedy)
+        crate::failure::file_fault(file, format!("its command cannot be run: {mistake}"), &remedy)
     })
 }
 

@@ -1,14 +1,13 @@
 //! `watchsim new`
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use tempfile::NamedTempFile;
 use watchsim_app::Setup;
 use watchsim_lab::{Scenario, Side};
-use watchsim_settings::{Fault, Library, Place};
+use watchsim_settings::{Fault, Library};
 
+use crate::atomic_write::create;
 use crate::failure::Failure;
 use crate::host::Host;
 
@@ -50,9 +49,7 @@ impl New {
             Kind::Scenario => scenario(host, from(PLAIN_SCENARIO))?.settings.scenario_toml(&title),
             Kind::Warband if has_extension("xlsx") || has_extension("csv") && self.from.is_some() => {
                 let remedy = "name a .toml file, or a .csv file without --from";
-                return Err(
-                    Fault::new(Place::Nowhere, "the only spreadsheet written is a template in CSV", remedy).into()
-                );
+                return Err(Fault::unplaced("the only spreadsheet written is a template in CSV", remedy).into());
             }
             Kind::Warband if has_extension("csv") => watchsim_roster::TEMPLATE.to_owned(),
             Kind::Warband => host.library.open("warbands", from("reikland"), None)?.text,
@@ -75,24 +72,4 @@ impl New {
 
 pub(super) fn scenario(host: &Host, name: &str) -> Result<Scenario, Failure> {
     Ok(Setup::default().load(&host.app, &[name])?.scenarios.remove(0))
-}
-
-/// The whole text in a file beside `path`, ready to be given that name.
-pub(super) fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
-    Ok(draft)
-}
-
-pub(super) fn create(path: &Path, text: &str) -> Result<(), Failure> {
-    match draft(path, text).map_err(Failure::writing(path))?.persist_noclobber(path) {
-        Ok(_) => Ok(()),
-        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => {
-            let cause = format!("`{}` already exists", path.display());
-            Err(Fault::new(Place::Nowhere, cause, "choose another name, or remove it first").into())
-        }
-        Err(refusal) => Err(Failure::writing(path)(refusal.error)),
-    }
 }

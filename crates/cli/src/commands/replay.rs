@@ -12,8 +12,8 @@ use watchsim_report::{MOST_REPLAYS, replay_page};
 use super::run::Run;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::invocation::command_line;
 use crate::options::{SetupOptions, UnitsOption, game_count};
-use crate::study::command_line;
 
 /// What happened in that game?
 ///

@@ -2,11 +2,11 @@
 
 use std::{env, fs};
 
+use watchsim_app::GAMES;
 use watchsim_lab::{Game, schema_of};
 use watchsim_settings::Declaration;
 
 use crate::commands::list::{Listing, values_and_meaning};
-use watchsim_app::GAMES;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/knobs.md");
 const REGENERATE: &str = "INSTA_UPDATE=always cargo test -p watchsim knobs_page";

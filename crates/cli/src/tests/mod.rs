@@ -23,7 +23,7 @@ use watchsim_toy::Toy;
 
 use crate::commands::execute;
 use crate::host::Host;
-use crate::library::Shelves;
+use crate::library::DiskLibrary;
 
 #[derive(Clone, Default)]
 struct Captured(Arc<Mutex<Vec<u8>>>);
@@ -74,7 +74,7 @@ impl Desk {
 
     fn host(&self, line: &str, stdout: impl Write + Send + 'static, stderr: Captured) -> Host {
         let words = line.split(' ').map(|word| word.replace('~', self.0.path().to_str().unwrap()).into());
-        let library = Arc::new(Shelves::over(watchsim_toy::library()));
+        let library = Arc::new(DiskLibrary::over(watchsim_toy::library()));
         Host {
             arguments: ["watchsim".into()].into_iter().chain(words).collect(),
             app: App { games: &[&Toy], engine_revision: 1, library: library.clone() },

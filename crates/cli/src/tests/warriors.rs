@@ -9,12 +9,12 @@ use watchsim_data::Bundled;
 use super::{Captured, Desk, Outcome};
 use crate::commands::execute;
 use crate::host::Host;
-use crate::library::Shelves;
+use crate::library::DiskLibrary;
 
 /// Runs a command whose arguments are parted by `|`, since a typed-out warrior has spaces in it.
 pub fn attempt(desk: &Desk, line: &str) -> Outcome {
     let (stdout, stderr, folder) = (Captured::default(), Captured::default(), desk.0.path().to_str().unwrap());
-    let (host, library) = (desk.host("", stdout.clone(), stderr.clone()), Arc::new(Shelves::over(Bundled)));
+    let (host, library) = (desk.host("", stdout.clone(), stderr.clone()), Arc::new(DiskLibrary::over(Bundled)));
     let code = execute(&Host {
         arguments: format!("watchsim|{line}").split('|').map(|word| word.replace('~', folder).into()).collect(),
         app: App { library: library.clone(), ..host.app },

@@ -108,7 +108,7 @@ fn a_folder_of_rosters_is_a_list_of_warbands() {
 #[test]
 fn tune_words_its_change_and_prints_the_whole_scenario() {
     let folder = Folder::empty();
-    let aim = "--vary defender.rout.share=0.3 --target 0.95 --search-games 400 --games 60";
+    let aim = "--vary defender.rout.share=0.3 --target 0.95 --search-games 400 --games 160";
     folder.run(&format!("tune watchtower {aim} --set table.width=127cm {QUICK}"));
     // Middenheim has 11 warriors, and 30% of them is 3.3.
     let sentence = "The defender takes Rout tests once 4 of its 11 warriors (30%) are out of action.";

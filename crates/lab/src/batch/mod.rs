@@ -15,7 +15,7 @@ use crate::budget::Budget;
 use crate::cell::{Cell, Scenario};
 use crate::error::Error;
 use crate::findings::{Conclusion, Findings};
-use crate::handout::Changed;
+use crate::handout::HandoutWriter;
 use crate::lab::{Experiment, Lab};
 use crate::question::Question;
 use crate::record::Record;
@@ -65,7 +65,7 @@ impl Experiment for Batch<'_> {
             self.cells.iter().flat_map(|cell| &cell.result_schema.measures).map(|measure| measure.sheet.stem);
         let stems =
             ["summary", "warnings", "questions", "endings", "game_lengths", "warriors", "layouts", "layout_spread"];
-        stems.into_iter().chain(measures).map(|stem| format!("{stem}.csv")).chain(["sheet.html".to_owned()]).collect()
+        stems.into_iter().chain(measures).map(|stem| format!("{stem}.csv")).chain([crate::SHEET.to_owned()]).collect()
     }
 
     fn run(&self, lab: &Lab) -> Result<Findings, Error> {
@@ -95,7 +95,7 @@ impl Experiment for Batch<'_> {
                 report_pairing(&mut findings, cell, pairing, tally);
             }
         }
-        let mut findings = lab.sign(findings, cells.iter().copied().zip(&tallies))?;
+        let mut findings = lab.finish(findings, cells.iter().copied().zip(&tallies))?;
         for (cell, tally) in cells.iter().zip(&tallies) {
             findings.notes.extend(note_on_missing_measures(cell, tally));
             if !lab.is_of_other_engine {
@@ -103,7 +103,8 @@ impl Experiment for Batch<'_> {
             }
         }
         if let ([cell], [tally]) = (&cells[..], &tallies[..]) {
-            findings.handout = Some(Changed::new(cell.scenario, &[], true)?.handout(lab.seed(), tally.estimate()));
+            findings.handout =
+                Some(HandoutWriter::new(cell.scenario, &[], true)?.handout(lab.seed(), tally.estimate()));
         }
         Ok(findings)
     }

@@ -119,7 +119,7 @@ impl Experiment for Compare<'_> {
         conclude_no_effect(&mut findings, ranked.iter().map(|&(variant, contrast)| (variant.as_str(), vec![contrast])));
         conclude_no_change(&mut findings, ranked.iter().map(|&(variant, contrast)| (variant.clone(), contrast)));
         findings.conclude(format!("The baseline. {}", self.cells[0].band.explain(tallies[0].estimate())));
-        lab.sign(findings, self.cells.iter().zip(&tallies))
+        lab.finish(findings, self.cells.iter().zip(&tallies))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::game::Change;
 use crate::lab::{Experiment, Lab, Variation};
 use crate::part::Part;
 use crate::stages::empty_tallies;
-use crate::stats::{Blend, Estimate, Z};
+use crate::stats::{Estimate, WeightedSum, Z};
 use crate::table::{Row, Shape};
 use crate::tally::{Detail, Tally};
 use crate::words::{listed, percent_within, points, points_within};
@@ -148,7 +148,7 @@ impl<'a> Explain<'a> {
 fn blend(weights: Weights, tallies: &[Tally]) -> Option<[Estimate; 2]> {
     match weights.into_iter().zip(tallies).filter(|&(weight, _)| weight != 0.0).collect::<Vec<_>>() {
         terms if terms.is_empty() => Some([Estimate::around(0.0, 0.0); 2]),
-        terms => Blend::adjusted(&terms, Figure::DecidedShare).map(|it| [Z, SURE].map(|z| it.within(z))),
+        terms => WeightedSum::adjusted(&terms, Figure::DecidedShare).map(|it| [Z, SURE].map(|z| it.within(z))),
     }
 }
 
@@ -158,7 +158,7 @@ fn both_roles(scenario: &Scenario) -> Result<Vec<Vec<Change>>, Faults> {
     let keys = Side::BOTH.map(|side| game.force_key(side));
     let mut forces = Vec::new();
     for key in &keys {
-        let source = settings.open(key, settings.library())?;
+        let source = settings.open(key)?;
         forces.push(if source.bundled { source.stem() } else { source.name });
     }
     let fixed = game.fixed_roles_key().map(|key| (key.to_owned(), true.to_string()));
@@ -240,7 +240,7 @@ impl Experiment for Explain<'_> {
             }
         }
         findings.conclude(self.cells[0].band.explain(tallies[0].estimate()));
-        lab.sign(findings, [(cells[0], &tallies[0])])
+        lab.finish(findings, [(cells[0], &tallies[0])])
     }
 }
 

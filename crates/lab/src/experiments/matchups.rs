@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Faults, Settings, is_under};
+use watchsim_settings::{Faults, Settings};
 use watchsim_tabletop::Side;
 
 use super::forces::{forces, pairings};
@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::figure::Figure;
 use crate::findings::Findings;
 use crate::lab::{Experiment, Lab};
-use crate::stats::{Blend, Estimate, Z, z_for};
+use crate::stats::{Estimate, WeightedSum, Z, z_for};
 use crate::summary::Verdict;
 use crate::table::{Row, Shape};
 use crate::tally::{Detail, Tally};
@@ -44,11 +44,11 @@ type Terms<'t> = Vec<(f64, &'t Tally)>;
 type Blender = fn(&[(f64, &Tally)], f64) -> Option<Estimate>;
 
 fn raw(terms: &[(f64, &Tally)], z: f64) -> Option<Estimate> {
-    Some(Blend::raw(terms, Figure::DecidedShare)?.within(z))
+    Some(WeightedSum::raw(terms, Figure::DecidedShare)?.within(z))
 }
 
 fn adjusted(terms: &[(f64, &Tally)], z: f64) -> Option<Estimate> {
-    Some(Blend::adjusted(terms, Figure::DecidedShare)?.within(z))
+    Some(WeightedSum::adjusted(terms, Figure::DecidedShare)?.within(z))
 }
 
 impl<'t> Square<'t> {
@@ -80,7 +80,7 @@ impl<'a> Matchups<'a> {
         let control = Settings::load(Arc::clone(own.schema()), Arc::clone(own.library()), name)?;
         let mut house_rules = own.knobs();
         house_rules.retain(|knob| {
-            let is_core = game.core_tables().iter().any(|table| is_under(&knob.key, table));
+            let is_core = scenario.is_core(&knob.key);
             let is_new = control.find(&knob.key).is_err();
             is_core && if is_new { own.is_set(&knob.key) } else { control.value(&knob.key) != Some(knob.value) }
         });
@@ -232,7 +232,7 @@ impl Experiment for Matchups<'_> {
             let begun = here.tallies.iter().take_while(|tally| tally.score().games() > 0).count();
             self.report_pairings(&mut findings, Square { tallies: &here.tallies[..begun], side }, None);
             findings.conclusions.clear();
-            return lab.sign(findings, self.cells.iter().zip(here.tallies));
+            return lab.finish(findings, self.cells.iter().zip(here.tallies));
         }
         let mean = |terms: Terms| adjusted(&terms, Z).map(|share| share.map(|it| it.clamp(0.0, 1.0)));
         if let Some(share) = mean(here.mean(1.0, |_, _| true)) {
@@ -253,7 +253,7 @@ impl Experiment for Matchups<'_> {
         }
         self.report_pairings(&mut findings, here, control);
         self.report_forces(&mut findings, here, control);
-        lab.sign(findings, self.cells.iter().zip(&tallies))
+        lab.finish(findings, self.cells.iter().zip(&tallies))
     }
 }
 

@@ -9,6 +9,7 @@ mod matchups;
 mod plan_table;
 mod pruning;
 mod reply;
+mod seeds;
 mod sensitivity;
 mod solve;
 mod sweep;

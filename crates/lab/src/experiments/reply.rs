@@ -119,9 +119,7 @@ pub(super) struct Replies<'a> {
 
 impl<'a> Replies<'a> {
     pub(super) fn new(lab: &Lab, scenario: &'a Scenario, side: Side, inventor: &'a dyn Inventor) -> Self {
-        /// The purposes of the two sides' fresh seeds begin here.
-        const SEARCHING_DICE: u64 = 5;
-        let seed = lab.fresh_seed(SEARCHING_DICE + side as u64);
+        let seed = lab.fresh_seed(super::seeds::REPLY_SEARCH[side as usize]);
         let (knobs, dice) =
             (SweptKnob::of_tactics(scenario, side), Dice::for_game(seed, 0).stream(StreamId::default()));
         Self {

@@ -118,6 +118,6 @@ impl Experiment for Sensitivity<'_> {
         let named = self.steps.iter().map(|Step { key, to, .. }| format!("{key}={to}"));
         conclude_no_change(&mut findings, named.zip(&contrasts));
         findings.conclude(format!("The baseline. {}", self.cells[0].band.explain(tallies[0].estimate())));
-        lab.sign(findings, self.cells.iter().zip(&tallies))
+        lab.finish(findings, self.cells.iter().zip(&tallies))
     }
 }

@@ -144,7 +144,7 @@ impl Experiment for Sweep<'_> {
             cell.played(tally).for_each(|(pairing, tally)| table.push(cell.summarise(labels.clone(), pairing, tally)));
         }
         if lab.is_cut_short() {
-            return lab.sign(findings, self.cells.iter().zip(&tallies));
+            return lab.finish(findings, self.cells.iter().zip(&tallies));
         }
 
         let shares: Vec<_> = tallies.iter().map(Tally::estimate).collect();
@@ -174,7 +174,7 @@ impl Experiment for Sweep<'_> {
         if !idle.is_empty() {
             findings.conclude(format!("No effect on any result: {}.", listed(idle)));
         }
-        lab.sign(findings, self.cells.iter().zip(&tallies))
+        lab.finish(findings, self.cells.iter().zip(&tallies))
     }
 }
 

@@ -18,7 +18,7 @@ const FEWEST_DISCORDS: usize = 30;
 
 /// A weighted sum of cells' shares.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Blend {
+pub(crate) struct WeightedSum {
     value: f64,
     error: f64,
     /// Whether luck was taken out of any of the cells.
@@ -27,7 +27,7 @@ pub(crate) struct Blend {
     bounds: [f64; 2],
 }
 
-impl Blend {
+impl WeightedSum {
     /// `None` if no game of some cell counts.
     pub(crate) fn raw(terms: &[(f64, &Tally)], figure: Figure) -> Option<Self> {
         let games = terms.iter().map(|(_, tally)| tally.score().games()).max()?;

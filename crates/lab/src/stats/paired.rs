@@ -6,13 +6,13 @@ use super::{Estimate, Z};
 
 /// Pairs of games, counted by whether something happened in only the first or only the second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Discord {
+pub(crate) struct PairedCounts {
     pub pairs: u64,
     pub lost: u64,
     pub gained: u64,
 }
 
-impl FromIterator<(bool, bool)> for Discord {
+impl FromIterator<(bool, bool)> for PairedCounts {
     fn from_iter<I: IntoIterator<Item = (bool, bool)>>(pairs: I) -> Self {
         pairs.into_iter().fold(Self::default(), |count, (before, after)| Self {
             pairs: count.pairs + 1,
@@ -22,7 +22,7 @@ impl FromIterator<(bool, bool)> for Discord {
     }
 }
 
-impl Discord {
+impl PairedCounts {
     /// The second share less the first.
     pub(crate) fn change(self) -> f64 {
         (self.gained as f64 - self.lost as f64) / self.pairs as f64
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn tango_and_mcnemar_match_the_example_in_fagerland_2014() {
-        let airways = Discord { pairs: 21, lost: 7, gained: 1 };
+        let airways = PairedCounts { pairs: 21, lost: 7, gained: 1 };
         let found = airways.difference();
         assert!((found.low + 0.517).abs() < 5e-4 && (found.high + 0.026).abs() < 5e-4, "{found:?}");
         assert!((airways.p_value() - 18.0 / 256.0).abs() < 1e-12);
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn pairs_that_all_agree_differ_by_exactly_zero_within_the_closed_form() {
-        let found = Discord { pairs: 50, lost: 0, gained: 0 }.difference();
+        let found = PairedCounts { pairs: 50, lost: 0, gained: 0 }.difference();
         let reach = Z * Z / (50.0 + Z * Z);
         assert_eq!(found.value, 0.0);
         assert!((found.high - reach).abs() < 1e-9 && (found.low + reach).abs() < 1e-9, "{found:?}");
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn pairs_that_all_differ_reach_the_end_of_the_scale() {
-        let found = Discord { pairs: 30, lost: 0, gained: 30 }.difference();
+        let found = PairedCounts { pairs: 30, lost: 0, gained: 30 }.difference();
         assert_eq!((found.value, found.high), (1.0, 1.0));
         assert!((found.low - (30.0 - Z * Z) / (30.0 + Z * Z)).abs() < 1e-9, "{found:?}");
     }

@@ -5,10 +5,8 @@ use watchsim_tabletop::{Inches, Kind, Level, ModelId, ModelSet, PieceId, Positio
 use watchsim_warriors::{AimedAt, Mark, Spell, SpellEffect, Whom, Working};
 
 use crate::Game;
+use crate::rules::charge::TOUCHING;
 use crate::rules::vision;
-
-/// Bases this close are touching.
-const TOUCHING: Inches = Inches(0.03);
 
 /// A base this near to a building is touching it.
 const AT_THE_WALL: Inches = Inches(0.25);

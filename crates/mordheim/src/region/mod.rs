@@ -87,11 +87,8 @@ impl Sites {
         self.0[usize::from(number / 64)] >> (number % 64) & 1 == 1
     }
 
-    /// Gives whether it is new.
-    pub(crate) fn insert(&mut self, number: u8) -> bool {
-        let is_new = !self.contains(number);
+    pub(crate) fn insert(&mut self, number: u8) {
         self.0[usize::from(number / 64)] |= 1 << (number % 64);
-        is_new
     }
 }
 

@@ -1,6 +1,6 @@
 //! Minders, Cave Squigs that run wild, and the Goblin with a ball and chain (Orc Mob).
 
-use watchsim_tabletop::{Inches, ModelId, ModelSet, Roll, Stand, Vec2};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Roll, Vec2};
 use watchsim_warriors::{State, Trait, put_down};
 
 use crate::rules::compulsory_moves::Stop;
@@ -15,13 +15,9 @@ pub fn minders(game: &Game, beast: ModelId) -> ModelSet {
     (able.beside(beast) - beast).filter(|friend| game.warrior(friend).traits.intersects(warrior.minders))
 }
 
-/// Those who would be near enough to mind `beast` at `stand`.
-pub(crate) fn minders_at(game: &Game, beast: ModelId, stand: Stand) -> ModelSet {
-    minders(game, beast).filter(|minder| game.stand(minder).gap(stand).is_within(game.warrior(minder).minder_range()))
-}
-
+/// Those who are near enough to mind `beast`.
 pub(crate) fn minders_near(game: &Game, beast: ModelId) -> ModelSet {
-    minders_at(game, beast, game.stand(beast))
+    minders(game, beast).filter(|minder| game.gap(minder, beast).is_within(game.warrior(minder).minder_range()))
 }
 
 /// The beasts that have run wild, and take no more orders.

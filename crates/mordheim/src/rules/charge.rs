@@ -11,7 +11,7 @@ use crate::{Charge, Charges, Event, Game, Illegal, MoveKind, Test, Way};
 use crate::{Moment, Purpose, Referee, Status};
 
 /// An enemy that is out of sight may be charged within this, after an Initiative test.
-pub(crate) const UNSEEN_CHARGE_RANGE: Inches = Inches(4.0);
+pub const UNSEEN_CHARGE_RANGE: Inches = Inches(4.0);
 
 /// An enemy this near to a charge's path may step into it.
 pub(crate) const INTERCEPTION_RANGE: Inches = Inches(2.0);
@@ -20,10 +20,10 @@ pub(crate) const INTERCEPTION_RANGE: Inches = Inches(2.0);
 const DIVE_RANGE: Inches = Inches(2.0);
 
 /// Bases this close are touching.
-const TOUCHING: Inches = Inches(0.03);
+pub(crate) const TOUCHING: Inches = Inches(0.03);
 
 /// The most enemies who can get at a model on a ladder.
-const AT_THE_LADDER: usize = 2;
+pub const AT_THE_LADDER: usize = 2;
 
 /// The active side's models that may declare a charge.
 #[inline]
@@ -71,8 +71,8 @@ pub fn dive_on(game: &Game, model: ModelId, target: ModelId, path: &mut Path) ->
     path.extend([stand.position, step.upper]);
     let is_outside = !game.layout.piece(floor).rect.contains(below.position.at);
     let lands_near = mover.standing_at(step.lower).gap(below).is_within(DIVE_RANGE) && mover.fits(step.lower);
-    let can_jump =
-        step.height().is_within(Inches(6.0)) && check_path(&mover, path, movement::full_speed(game, model)).is_ok();
+    let can_jump = step.height().is_within(climbing::HIGHEST_JUMP)
+        && check_path(&mover, path, movement::full_speed(game, model)).is_ok();
     (is_outside && lands_near && can_jump).then_some(step)
 }
 

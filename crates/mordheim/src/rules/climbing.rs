@@ -8,7 +8,7 @@ use crate::rules::movement::check_path;
 use crate::rules::{charge, falling, leadership, movement};
 use crate::{Game, Illegal, MoveKind, Reason, Test};
 
-const HIGHEST_JUMP: Inches = Inches(6.0);
+pub(crate) const HIGHEST_JUMP: Inches = Inches(6.0);
 const WIDEST_GAP: Inches = Inches(3.0);
 
 /// A base this near to a wall or an edge is touching it.

@@ -1,10 +1,11 @@
 //! The Combat phase, and what the table makes of the blows and wounds that the warriors' rules deal.
 
-use watchsim_tabletop::{Inches, Kind, ModelId, ModelSet, Roll, Stream};
+use watchsim_tabletop::{Kind, ModelId, ModelSet, Roll, Stream};
 use watchsim_warriors::{
     Arena, AttackStep, Body, CombatEvent, DiceFor, Harm, Hit, HouseRules, Mark, State, Trait, Warrior, fight_phase,
 };
 
+use crate::rules::charge::TOUCHING;
 use crate::rules::{falling, hiding, leadership};
 use crate::{Event, Illegal};
 use crate::{Moment, Purpose, Referee};
@@ -74,8 +75,8 @@ impl<'s> Arena<'s> for Referee<'s, '_> {
         self.dice.for_model(model, purpose)
     }
 
-    fn choose_target(&mut self, model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId {
-        match self.ask(model, |player, game| player.strike_at(game, model, legal, number, attacks)) {
+    fn choose_target(&mut self, model: ModelId, legal: ModelSet, number: u8) -> ModelId {
+        match self.ask(model, |player, game| player.strike_at(game, model, legal, number)) {
             Some(choice) if legal.contains(choice) => return choice,
             Some(_) => self.refuse(model.side(), Some(model), Illegal::Target),
             None => {}
@@ -86,7 +87,7 @@ impl<'s> Arena<'s> for Referee<'s, '_> {
 
     fn touching(&self, model: ModelId) -> ModelSet {
         let game = &self.game;
-        game.foes(model) | game.crowd.crowding(game.stand(model), Inches(0.03), game.on_table() - model)
+        game.foes(model) | game.crowd.crowding(game.stand(model), TOUCHING, game.on_table() - model)
     }
 
     #[inline]

@@ -174,7 +174,7 @@ impl<'s> Arena<'s> for Brawl<'_, 's, '_> {
         self.referee.dice(model, purpose)
     }
 
-    fn choose_target(&mut self, _: ModelId, legal: ModelSet, _: u8, _: u8) -> ModelId {
+    fn choose_target(&mut self, _: ModelId, legal: ModelSet, _: u8) -> ModelId {
         legal.first().expect("a choice is offered only among several targets")
     }
 

@@ -1,6 +1,6 @@
 //! Leadership and characteristic tests: leaders, Fear and All Alone (rulebook, "Leadership and Psychology").
 
-use watchsim_tabletop::{Inches, ModelId, ModelSet, Roll, Side, Stand, surprise, two_d6_at_most};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Roll, Side, surprise, two_d6_at_most};
 use watchsim_warriors::{Mark, Stat, Trait, Traits, free_hit};
 
 use crate::rules::readings::AllAloneTurns;
@@ -54,10 +54,10 @@ pub fn fears(game: &Game, model: ModelId, enemy: ModelId) -> bool {
     game.warrior(model).fears(game.body(model), game.warrior(enemy), game.body(enemy))
 }
 
-/// Whether `model` would have no steady friend near if it stood at `stand`.
+/// Whether `model` has no steady friend near.
 #[inline]
-pub(crate) fn would_be_alone(game: &Game, model: ModelId, stand: Stand) -> bool {
-    game.crowd.within(stand, ALL_ALONE_RANGE, game.steady().beside(model) - model).is_empty()
+fn is_friendless(game: &Game, model: ModelId) -> bool {
+    game.crowd.within(game.stand(model), ALL_ALONE_RANGE, game.steady().beside(model) - model).is_empty()
 }
 
 /// Whether `model` is one who takes All Alone tests.
@@ -72,7 +72,7 @@ fn is_all_alone(game: &Game, model: ModelId) -> bool {
     (game.foes(model) & game.standing).len() >= 2
         && game.standing.contains(model)
         && minds_being_alone(game, model)
-        && would_be_alone(game, model, game.stand(model))
+        && is_friendless(game, model)
 }
 
 pub(crate) fn passes_leadership(referee: &mut Referee, model: ModelId, test: Test) -> bool {

@@ -32,7 +32,7 @@ pub fn exposed_to(game: &Game, model: ModelId) -> ModelSet {
 #[inline]
 fn screens(game: &Game, model: ModelId, target: ModelId) -> ModelSet {
     let find = || game.crowd.screening(game.stand(model), game.stand(target), game.on_table() - model - target);
-    let screens = game.sightlines.recall_screens(model, target, find) & game.standing;
+    let screens = game.sightlines.cached_screens(model, target, find) & game.standing;
     debug_assert_eq!(screens, find() & game.standing, "the models in the way are forgotten when any moves");
     screens
 }

@@ -2,7 +2,7 @@
 
 use watchsim_mordheim::special::blocks::actions::Tried;
 use watchsim_mordheim::special::blocks::awards::Won;
-use watchsim_mordheim::special::blocks::events::{Happening, Upshot};
+use watchsim_mordheim::special::blocks::events::{EffectApplied, Happening};
 use watchsim_mordheim::special::blocks::objects::Carrying;
 use watchsim_mordheim::{Ending, Event, Illegal, MoveKind, Test};
 use watchsim_staging::{
@@ -145,7 +145,7 @@ fn the_woods_put_a_man_of_leadership_seven_to_flight_five_times_in_twelve() {
 fn a_hurt_thing_heals_one_turn_in_three_and_never_above_three_wounds() {
     use watchsim_mordheim::special::blocks::events::ConditionRoll;
     let games = records("thing-in-the-woods", "", 150);
-    let healings = |record: &Record| each!(record, Upshot::Healed { wounds, .. } => wounds);
+    let healings = |record: &Record| each!(record, EffectApplied::Healed { wounds, .. } => wounds);
     assert_chance(
         games.iter().flat_map(|it| each!(it, ConditionRoll { of: "healing", passed, .. } => passed)),
         1.0 / 3.0,
@@ -237,7 +237,7 @@ fn the_temple_fire_grows_by_its_table_and_ends_every_game_by_round_17() {
     let games: Vec<Record> = stage.games(500).collect();
     let results = |round| {
         games.iter().flat_map(move |game| {
-            Side::BOTH.map(|side| each!(game.during(round, side), Upshot::Table { result, .. } => result))
+            Side::BOTH.map(|side| each!(game.during(round, side), EffectApplied::Table { result, .. } => result))
         })
     };
     assert!(results(1).all(|rolls| rolls.is_empty()));

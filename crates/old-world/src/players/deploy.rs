@@ -35,12 +35,12 @@ fn all_fit(mut gaps: Gaps, widths: &[f32]) -> bool {
 }
 
 impl General {
-    pub(super) fn choose_ground(&self, battle: &Battle, unit: UnitRef, whim: &mut Stream) -> Vec2 {
+    pub(super) fn choose_ground(&self, battle: &Battle, unit: UnitRef, dice: &mut Stream) -> Vec2 {
         let (scenario, forward, centre) = (battle.scenario, Scenario::forward(unit.side()), battle.tower.centre);
         let mut gaps = Gaps::from_iter([(BERTH / 2.0, scenario.table.x - BERTH / 2.0)]);
         battle.army(unit.side()).for_each(|placed| take(&mut gaps, placed.block.centre.x, frontage(placed)));
         let order = deployment_order(battle, unit.side());
-        let waiting = order.into_iter().flatten().filter(|&id| id != unit.id && !battle.on_table.has(id));
+        let waiting = order.into_iter().flatten().filter(|&id| id != unit.id && !battle.on_table.contains(id));
         let widths: ArrayVec<f32, MAX_UNITS> = waiting.map(|id| frontage(battle.unit(id))).collect();
 
         let army = || battle.each(scenario.units().of(unit.side()));
@@ -50,17 +50,17 @@ impl General {
         let lane = runner.map_or(0.0, |(_, runner)| frontage(runner) / 2.0).max(battle.tower.half.x + BERTH / 2.0);
         let width = frontage(unit);
         let from_centre = match () {
-            () if runner.is_some_and(|(_, runner)| runner.id == unit.id) => whim.between(0.0, 1.0),
-            () if unit.is_machine() => whim.between(14.0, 22.0),
-            () if unit.is_infantry() && unit.missile().is_none() => lane + width / 2.0 + whim.between(0.0, 1.5),
-            () => whim.between(10.0, 18.0),
+            () if runner.is_some_and(|(_, runner)| runner.id == unit.id) => dice.between(0.0, 1.0),
+            () if unit.is_machine() => dice.between(14.0, 22.0),
+            () if unit.is_infantry() && unit.missile().is_none() => lane + width / 2.0 + dice.between(0.0, 1.5),
+            () => dice.between(10.0, 18.0),
         };
         let is_raider = !unit.is_infantry() && !unit.is_machine();
         let guns = battle.army(!unit.side()).filter(|enemy| is_raider && enemy.is_machine());
         let guns_wing: f32 = guns.map(|gun| gun.block.centre.x - centre.x).sum();
         let (wing, keenness) = match () {
             () if guns_wing != 0.0 => (guns_wing, 8.0),
-            () => (if whim.heads() { 1.0 } else { -1.0 }, 1.0),
+            () => (if dice.heads() { 1.0 } else { -1.0 }, 1.0),
         };
 
         // A character on foot starts beside the dearest unit that can shelter him. A rider is better off on a wing.

@@ -108,7 +108,7 @@ impl General {
         let (dealt, mut taken) = ours.exchange(&theirs);
         let (mut help, mut helpers, mut our_strength) = (0.0, 0.0, f32::from(unit.strength()));
         let mut standing = ours.standing(&theirs, unit.strength() > target.strength());
-        let is_helping = |friend: &UnitRef| target.foes.has(friend.id) || friend.turn.declared == Some(target.id);
+        let is_helping = |friend: &UnitRef| target.foes.contains(friend.id) || friend.turn.declared == Some(target.id);
         for friend in battle.army(unit.side()).filter(|friend| friend.id != unit.id).filter(is_helping) {
             let corner = Corner::new(battle, friend, target, Face::Front, friend.turn.declared.map(|_| bonus));
             help += corner.exchange(&theirs).0;

@@ -56,8 +56,8 @@ impl General {
 }
 
 impl Player for General {
-    fn deploy(&self, battle: &Battle, unit: UnitRef, whim: &mut Stream) -> Vec2 {
-        self.choose_ground(battle, unit, whim)
+    fn deploy(&self, battle: &Battle, unit: UnitRef, dice: &mut Stream) -> Vec2 {
+        self.choose_ground(battle, unit, dice)
     }
 
     fn charge(&self, battle: &Battle, unit: UnitRef) -> Option<Order<UnitId>> {

@@ -41,12 +41,12 @@ impl Referee<'_> {
         let mut retreats = [None; MAX_UNITS];
         for id in losers {
             if self.battle.unit(id).is_engaged() {
-                retreats[id.slot()] = self.break_test(id, margin, outnumbered, shieldwalls.has(id));
+                retreats[id.slot()] = self.break_test(id, margin, outnumbered, shieldwalls.contains(id));
             }
         }
         let mut sequels = [None; MAX_UNITS];
         for id in winners {
-            sequels[id.slot()] = self.choose_sequel(id, &retreats, slew_all.has(id), stormers.has(id));
+            sequels[id.slot()] = self.choose_sequel(id, &retreats, slew_all.contains(id), stormers.contains(id));
         }
         let mut ground_given = [None; MAX_UNITS];
         for id in losers {
@@ -62,7 +62,7 @@ impl Referee<'_> {
                 _ => None,
             };
             for loser in self.battle.unit(id).foes.of(!winner) {
-                if losers.has(loser) && ground_given[loser.slot()] != step {
+                if losers.contains(loser) && ground_given[loser.slot()] != step {
                     self.separate(id, loser);
                 }
             }

@@ -33,7 +33,7 @@ impl Referee<'_> {
                 self.charge_home(id, target, faces[id.slot()]);
                 self.battle.state_mut(id).turn.charging = false;
                 let met = counter_charges[target.slot()].filter(|charge: &Charge| charge.target == id);
-                if met.is_some() && self.battle.unit(id).foes.has(target) {
+                if met.is_some() && self.battle.unit(id).foes.contains(target) {
                     self.battle.state_mut(target).charge = met;
                     self.first_charge(target, Some(id));
                 }
@@ -75,10 +75,10 @@ impl Referee<'_> {
             Reaction::Hold => ("hold", true),
             Reaction::Flee => ("flee", true),
             Reaction::StandAndShoot(at) => {
-                ("stand_and_shoot", chargers.has(at) && may_stand_and_shoot(battle, unit, battle.unit(at)))
+                ("stand_and_shoot", chargers.contains(at) && may_stand_and_shoot(battle, unit, battle.unit(at)))
             }
             Reaction::CounterCharge(at) => {
-                ("counter_charge", chargers.has(at) && may_counter_charge(battle, unit, battle.unit(at)))
+                ("counter_charge", chargers.contains(at) && may_counter_charge(battle, unit, battle.unit(at)))
             }
         };
         let away = battle.strongest(chargers)?.block.towards(unit.block.centre);

@@ -56,7 +56,7 @@ impl<'s> Referee<'s> {
                 known = combat;
                 combat = self.battle.each(known).fold(known, |all, unit| all.union(unit.foes));
             }
-            waiting = waiting.filter(|&other| !combat.has(other)).collect();
+            waiting = waiting.filter(|&other| !combat.contains(other)).collect();
             if self.battle.unit(id).is_engaged() {
                 self.outcome.casualties.first_melee.get_or_insert(self.battle.round);
                 self.fight(combat);
@@ -67,7 +67,7 @@ impl<'s> Referee<'s> {
     fn fight(&mut self, combat: UnitSet) {
         let mut fighters: [Fighter; 2 * MAX_UNITS] = Default::default();
         combat.for_each(|id| fighters[id.index()] = self.square_up(id));
-        let at_tower = self.battle.garrison.filter(|&garrison| combat.has(garrison));
+        let at_tower = self.battle.garrison.filter(|&garrison| combat.contains(garrison));
         self.note_if(at_tower.is_some() && self.battle.rules().skirmish, Clause::FoughtAsSkirmishers);
         for initiative in (1..=10).rev() {
             let mut flurry = Flurry::new();

@@ -10,6 +10,7 @@ mod morale;
 mod moves;
 mod setup;
 
+use luck::Sum;
 use watchsim_tabletop::{BySide, Dice, Lead, Roll, Side, Stream, StreamId, surprise, two_d6_at_most};
 
 use crate::battle::Battle;
@@ -19,18 +20,16 @@ use crate::event::{Entry, Event, Gait, Pose, Test, point};
 use crate::orders::{Illegal, Player};
 use crate::outcome::{Outcome, Vacancy};
 use crate::tower::Clause;
-use crate::unit::{Doings, MAX_UNITS, UnitId, UnitSet};
+use crate::unit::{MAX_UNITS, TurnActions, UnitId, UnitSet};
 use crate::victory::{Ending, Points};
-
 pub use luck::LUCK_SUMS;
-use luck::Sum;
 pub(crate) use setup::deployment_order;
 
 /// What a stream of dice is for. The numbers are part of every stored game.
 #[derive(Clone, Copy, Debug)]
 enum Purpose {
     RollOff = 0,
-    Whim = 1,
+    PlayerChoice = 1,
     Leadership = 2,
     Charge = 3,
     Shoot = 4,
@@ -102,7 +101,7 @@ impl<'s> Referee<'s> {
         (self.battle.round, self.battle.active) = (round, side);
         self.draws = Default::default();
         for id in self.battle.on_table {
-            self.battle.state_mut(id).turn = Doings::default();
+            self.battle.state_mut(id).turn = TurnActions::default();
         }
         self.outcome.model_turns += self.battle.army(side).map(|unit| u32::from(unit.models())).sum::<u32>();
         self.tell(|_| Event::Turn);
@@ -156,7 +155,7 @@ impl<'s> Referee<'s> {
     }
 
     fn is_on_table(&self, unit: UnitId) -> bool {
-        self.battle.on_table.has(unit)
+        self.battle.on_table.contains(unit)
     }
 
     #[inline]

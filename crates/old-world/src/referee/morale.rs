@@ -83,7 +83,7 @@ impl Referee<'_> {
         let is_exempt = unit.is_engaged()
             || unit.fleeing
             || unit.turn.charging
-            || self.phase.tested_for_panic.union(self.phase.unsettled).has(id);
+            || self.phase.tested_for_panic.union(self.phase.unsettled).contains(id);
         if !self.is_on_table(id) || is_exempt || unit.character_has(Special::HoldTheLine) {
             return;
         }
@@ -108,7 +108,7 @@ impl Referee<'_> {
             }
         }
         self.disengage(id);
-        if self.phase.has_fled.has(id) {
+        if self.phase.has_fled.contains(id) {
             return;
         }
         self.phase.has_fled = self.phase.has_fled.with(id);

@@ -15,7 +15,7 @@ impl Referee<'_> {
     pub(super) fn remaining_moves(&mut self) {
         let mut waiting = self.active_units();
         for id in self.players[self.battle.active].order_of_march(&self.battle) {
-            if waiting.has(id) && may_move(self.battle.unit(id)) {
+            if waiting.contains(id) && may_move(self.battle.unit(id)) {
                 self.manoeuvre(id, true);
             }
             waiting = waiting.without(id);

@@ -74,9 +74,9 @@ impl Referee<'_> {
     /// # Panics
     /// If the player picks a place outside its zone or on another unit: a battle cannot begin without it.
     fn deploy(&mut self, model: UnitId) {
-        let mut whim = self.dice(model, Purpose::Whim);
+        let mut dice = self.dice(model, Purpose::PlayerChoice);
         let (unit, forward) = (self.battle.unit(model), Scenario::forward(model.side()));
-        let front = self.player(model).deploy(&self.battle, unit, &mut whim);
+        let front = self.player(model).deploy(&self.battle, unit, &mut dice);
         let block = Block::behind(front, forward, unit.footprint());
         let is_in_zone = (self.battle.tower.centre - front).dot(forward) + TOUCH >= self.battle.scenario.from_centre;
         assert!(is_in_zone && self.battle.has_room(model, &block), "{} was deployed illegally", unit.list.name);

@@ -172,7 +172,7 @@ fn a_fleeing_garrison_stays_must_rally_and_is_destroyed_if_charged() {
     let escapes = |sets| {
         let mut stage = storm(HALBERDIERS, sets);
         stage.scripts[Side::Defender].reaction = Some(Reaction::Flee);
-        stage.turns().filter(|turn| turn.battle.on_table.has(defender(0))).count()
+        stage.turns().filter(|turn| turn.battle.on_table.contains(defender(0))).count()
     };
     assert_eq!(escapes(&[]), 0);
     assert!(escapes(&["tower.flees_in_place=false"]) > 250);

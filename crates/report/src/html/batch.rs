@@ -3,15 +3,12 @@
 use watchsim_lab::{Findings, Shape, Subject, Table, counted, percent};
 
 use super::chart::{Axis, Mark, Plot, Point, Row, Rows, Tone, Unit};
-use super::figure::{Columns, Figure, SHARE, WIN_RATE, capital, grouped};
+use super::figure::{Figure, capital, grouped};
 use super::viewer::Allowance;
 use super::{Answer, Page, Section, maps};
-use crate::terminal::cells::{Line, Show, lines};
+use crate::columns::{Columns, KILLS, MEAN, RATE_BY_TURN, SHARE, SURVIVAL, WIN_RATE};
+use crate::line::{Line, Show, lines};
 
-const RATE_BY_TURN: Columns = ["attacker_win_rate", "win_rate_low", "win_rate_high"];
-const MEAN: Columns = ["mean", "ci_low", "ci_high"];
-const KILLS: Columns = ["mean_kills", "kills_low", "kills_high"];
-const SURVIVAL: Columns = ["survival_rate", "survival_low", "survival_high"];
 /// A turn with fewer games has an interval so long that it hides the rest.
 const FEWEST_GAMES: f64 = 10.0;
 /// The order of a section's figures.
@@ -29,7 +26,7 @@ pub(super) fn page(findings: &Findings, summary: &Table) -> Page {
     let mut page = Page { kicker: "Who wins, how and when?".to_owned(), title, ..Page::default() };
     let allowance = Allowance::shared_by(summary.rows.len());
     for line in lines(summary) {
-        let subject = subject_of(line);
+        let subject = line.subject();
         let Subject { scenario, attacker, defender } = &subject;
         let about = findings.conclusions.iter().filter(|it| it.subject.as_ref() == Some(&subject));
         let mut remarks = about.map(|conclusion| conclusion.text.clone());
@@ -53,13 +50,8 @@ pub(super) fn page(findings: &Findings, summary: &Table) -> Page {
     page
 }
 
-fn subject_of(line: Line) -> Subject {
-    let [scenario, attacker, defender] = ["scenario", "attacker", "defender"].map(|column| line.text(column));
-    Subject { scenario, attacker, defender }
-}
-
 fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
-    let subject = subject_of(summary);
+    let subject = summary.subject();
     let band = findings
         .assumptions
         .iter()
@@ -69,7 +61,7 @@ fn evidence(findings: &Findings, summary: Line) -> Vec<Figure> {
     let mut figures = vec![who_wins(summary, band)];
     for shapes in ORDER {
         for table in findings.tables.iter().filter(|table| shapes.contains(&table.shape)) {
-            let own: Vec<Line> = lines(table).filter(|&line| subject_of(line) == subject).collect();
+            let own: Vec<Line> = lines(table).filter(|&line| line.subject() == subject).collect();
             let is_always_the_same = own.iter().any(|line| line.number("share") == Some(1.0));
             match table.shape {
                 _ if own.is_empty() => {}

@@ -3,15 +3,14 @@
 use watchsim_lab::{Findings, Shape, Table, percent, points};
 
 use super::chart::{Grid, Mark, Row, Rows, Square, Tone, Unit};
-use super::figure::{Columns, DECIDED, DECIDED_AXIS, Figure, balance, capital, grouped};
-use super::{Answer, Page, Section, sweep, tricks, warbands};
-use crate::terminal::cells::{Line, Show, lines};
+use super::figure::{DECIDED_AXIS, Figure, balance, capital, grouped};
+use super::{Answer, Page, Section, best_plans, sweep, warbands};
+use crate::columns::{Columns, DECIDED, DIFFERENCE, EDGE, FORCE_SHARE, GAIN, PAYOFF, VALUE};
+use crate::line::{Line, Show, lines};
 
 /// A table with more rows is drawn only in part, to keep the page small.
 const MOST_ROWS: usize = 250;
 const MOST_SQUARES: usize = 3000;
-const DIFFERENCE: Columns = ["adjusted_difference", "adjusted_difference_low", "adjusted_difference_high"];
-const PAYOFF: Columns = ["adjusted_payoff", "adjusted_payoff_low", "adjusted_payoff_high"];
 const CHANGE_AXIS: &str = "Change in the attacker's win rate, in percentage points";
 
 pub(super) fn page(findings: &Findings) -> Page {
@@ -31,7 +30,7 @@ pub(super) fn page(findings: &Findings) -> Page {
         }
         figures.extend(drawn);
     }
-    figures.extend(tricks::figures(&findings.plans));
+    figures.extend(best_plans::figures(&findings.plans));
     figures.extend(findings.handout.as_ref().map(super::handout::figure));
     let kicker = findings.tables.iter().find_map(|table| question(table.shape)).unwrap_or_default().to_owned();
     let sections = vec![Section { remarks, figures, ..Section::default() }];
@@ -149,13 +148,11 @@ fn tornado(baseline: Line, steps: &[Line]) -> Figure {
 }
 
 fn forces(lines: &[Line]) -> Vec<Figure> {
-    const SHARE: Columns = ["adjusted_share", "adjusted_share_low", "adjusted_share_high"];
-    const EDGE: Columns = ["adjusted_edge", "adjusted_edge_low", "adjusted_edge_high"];
     let share = |line: &Line| {
-        let mut row = line.charted(&line.text("force"), None, SHARE, percent);
+        let mut row = line.charted(&line.text("force"), None, FORCE_SHARE, percent);
         let role = |(tone, column)| Some(Mark::dot(tone, line.number(column)?, None).hollow(true));
         let roles = [(Tone::ATTACKER, "adjusted_attacking_share"), (Tone::DEFENDER, "adjusted_defending_share")];
-        row.marks.extend(roles.into_iter().filter_map(role).chain(line.dot(Tone::PLAIN, SHARE)));
+        row.marks.extend(roles.into_iter().filter_map(role).chain(line.dot(Tone::PLAIN, FORCE_SHARE)));
         Row {
             tip: line
                 .exact(&row.tip, &["adjusted_attacking_share", "adjusted_defending_share", "adjusted_control_share"]),
@@ -202,7 +199,6 @@ fn before_and_after(options: &[Line], band: [f64; 2]) -> Figure {
 }
 
 fn condition((text, options): &(String, Vec<Line>)) -> Figure {
-    const VALUE: Columns = ["value", "ci_low", "ci_high"];
     let row = |line: &Line| {
         let (tone, detail) = if line.is("met") { (Tone::BALANCED, "met") } else { (Tone::PLAIN, "not met") };
         let row =
@@ -214,7 +210,6 @@ fn condition((text, options): &(String, Vec<Line>)) -> Figure {
 }
 
 fn value(line: Line, band: [f64; 2]) -> Figure {
-    const VALUE: Columns = ["value", "ci_low", "ci_high"];
     let row = line.charted("Best play", line.dot(Tone::named(&line.text("verdict")), VALUE), VALUE, percent);
     let reply = |(label, column): (&str, &'static str)| {
         let mark = Mark::dot(Tone::PLAIN, line.number(column)?, None).hollow(true);
@@ -243,7 +238,6 @@ fn mix((side, plans): &(String, Vec<Line>)) -> Figure {
 }
 
 fn exploit(sides: &[Line]) -> Figure {
-    const GAIN: Columns = ["adjusted_gain", "adjusted_gain_low", "adjusted_gain_high"];
     let row = |line: &Line| {
         let mark =
             line.bar(Tone::named(&line.text("side")), GAIN).map(|mark| mark.hollow(!line.is("adjusted_significant")));

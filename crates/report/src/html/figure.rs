@@ -4,14 +4,9 @@ use askama::Template;
 use watchsim_lab::percent;
 
 use super::chart::{Mark, Row, Rows, Tone};
-use crate::terminal::cells::{Line, Show};
+use crate::columns::{Columns, DECIDED};
+use crate::line::{Line, Show};
 
-/// The columns of a figure and of the two ends of its interval.
-pub(super) type Columns = [&'static str; 3];
-
-pub(super) const DECIDED: Columns = ["estimate", "estimate_low", "estimate_high"];
-pub(super) const WIN_RATE: Columns = ["attacker_win_rate", "ci_low", "ci_high"];
-pub(super) const SHARE: Columns = ["share", "ci_low", "ci_high"];
 pub(super) const DECIDED_AXIS: &str = "Attacker's share of decided games";
 
 pub(super) struct Figure {

@@ -1,12 +1,11 @@
 //! The scenario sheet: as a figure of the report, and as a page of its own to print.
 
 use askama::Template;
-use watchsim_lab::Handout;
+use watchsim_lab::{Handout, SHEET};
 
 use super::figure::{Figure, markup};
 use super::table_svg;
 
-pub(crate) const SHEET: &str = "sheet.html";
 pub(super) const STYLE: &str = include_str!("assets/handout.css");
 
 #[derive(Template)]

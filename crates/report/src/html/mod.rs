@@ -3,6 +3,7 @@
 //! Only a template makes markup, and it escapes every value that is not itself a template's work.
 
 mod batch;
+mod best_plans;
 mod board;
 mod chart;
 mod experiment;
@@ -11,17 +12,16 @@ pub(crate) mod handout;
 mod maps;
 mod plan;
 mod sweep;
-mod tricks;
 mod viewer;
 mod warbands;
 mod waterfall;
 
-pub use self::plan::table_svg;
 use askama::Template;
 use watchsim_lab::{Findings, GameTrace, ResultSchema, Shape, Subject, Warning};
 
 use self::chart::Tone;
 use self::figure::{Figure, markup};
+pub use self::plan::table_svg;
 
 pub const REPORT: &str = "report.html";
 /// How many games one replay page can hold and still open quickly.
@@ -58,7 +58,7 @@ struct Page {
 }
 
 struct Answer {
-    /// The section of the same number, if it speaks of that alone.
+    /// The scenario and pairing that it is about; empty for an experiment.
     about: String,
     text: String,
     tone: Tone,
@@ -74,7 +74,7 @@ struct Section {
 
 #[derive(Template)]
 #[template(path = "assumptions.html")]
-struct Grounds<'a> {
+struct AssumptionsFooter<'a> {
     findings: &'a Findings,
 }
 
@@ -91,7 +91,7 @@ pub(crate) fn report_page(findings: &Findings) -> String {
         Some(summary) => batch::page(findings, summary),
         None => experiment::page(findings),
     };
-    let footer = markup(&Grounds { findings });
+    let footer = markup(&AssumptionsFooter { findings });
     let warning = |Warning { subject: Subject { scenario, attacker, defender }, text, .. }: &Warning| {
         format!("{scenario}, {attacker} against {defender}: {text}")
     };
@@ -107,7 +107,7 @@ pub fn replay_page(
     seed: u64,
     command: &str,
 ) -> String {
-    let figures = vec![viewer::figure("", traces.iter().map(viewer::Reel::of).collect())];
+    let figures = vec![viewer::figure("", traces.iter().map(viewer::EmbeddedGame::of).collect())];
     markup(&Page {
         kicker: "What happened in that game?".to_owned(),
         title: scenario.to_owned(),

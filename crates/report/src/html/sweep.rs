@@ -2,8 +2,9 @@
 
 use super::chart::{Axis, Plot, Point, Tone, Unit};
 use super::experiment::grid;
-use super::figure::{DECIDED, DECIDED_AXIS, Figure, balance, grouped};
-use crate::terminal::cells::Line;
+use super::figure::{DECIDED_AXIS, Figure, balance, grouped};
+use crate::columns::DECIDED;
+use crate::line::Line;
 
 /// The room beyond a curve's ends, as a share of its length.
 const MARGIN: f64 = 0.03;

@@ -16,21 +16,21 @@ const DRAWN: &str = "event model target token player at path kind facing width d
 #[derive(Template)]
 #[template(path = "viewer.html")]
 struct Viewer {
-    reels: Vec<Reel>,
+    reels: Vec<EmbeddedGame>,
     /// The kinds of terrain on any of their tables.
     kinds: Vec<&'static str>,
     has_zones: bool,
 }
 
 /// One game, ready to embed.
-pub(super) struct Reel {
+pub(super) struct EmbeddedGame {
     name: String,
     board: Option<Board>,
     /// JSON: the `start` event, and the steps.
     data: String,
 }
 
-impl Reel {
+impl EmbeddedGame {
     pub(super) fn of(trace: &GameTrace) -> Self {
         let named = |name: &str| trace.events.iter().find(|it| it.fields.get("event").is_some_and(|it| it == name));
         let start = named("start").map(|start| start.fields.clone()).unwrap_or_default();
@@ -80,7 +80,7 @@ fn rounded(value: &Value) -> Value {
     }
 }
 
-pub(super) fn figure(title: &str, reels: Vec<Reel>) -> Figure {
+pub(super) fn figure(title: &str, reels: Vec<EmbeddedGame>) -> Figure {
     let mut kinds: Vec<_> = reels.iter().flat_map(|reel| &reel.board).flat_map(Board::kinds).collect();
     kinds.sort_unstable();
     kinds.dedup();
@@ -96,14 +96,15 @@ impl Allowance {
         Self(MOST_BYTES / sections.max(1))
     }
 
-    /// A viewer for the films that fit, with the others named.
+    /// A viewer for the games that fit, with the others named.
     pub(super) fn figure(&self, traces: &[GameTrace]) -> Option<Figure> {
         let mut left = self.0;
-        let fits = |reel: &Reel| {
+        let fits = |reel: &EmbeddedGame| {
             let bytes = reel.data.len() + reel.board.as_ref().map_or(0, |board| markup(board).len());
             left.checked_sub(bytes).map(|rest| left = rest).is_some()
         };
-        let (reels, too_long): (Vec<Reel>, Vec<Reel>) = traces.iter().map(Reel::of).partition(fits);
+        let (reels, too_long): (Vec<EmbeddedGame>, Vec<EmbeddedGame>) =
+            traces.iter().map(EmbeddedGame::of).partition(fits);
         let names: Vec<&str> = too_long.iter().map(|reel| reel.name.as_str()).collect();
         let note = match names.join("; ") {
             none if none.is_empty() => none,

@@ -3,7 +3,7 @@
 use watchsim_lab::{Assumptions, Shape, Side, Table};
 
 use super::figure::{capital, grouped};
-use crate::terminal::cells::{Line, lines};
+use crate::line::{Line, lines};
 
 /// "Attacker: reikland. Defenders: skaven, undead." Empty for matchups, whose grid names them all.
 pub(super) fn named(tables: &[Table], assumptions: &Assumptions) -> String {

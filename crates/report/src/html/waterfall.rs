@@ -3,10 +3,10 @@
 use watchsim_lab::{percent, points};
 
 use super::chart::{Axis, Mark, Row, Rows, Tone, Unit};
-use super::figure::{Columns, DECIDED_AXIS, Figure};
-use crate::terminal::cells::Line;
+use super::figure::{DECIDED_AXIS, Figure};
+use crate::columns::EFFECT;
+use crate::line::Line;
 
-const EFFECT: Columns = ["effect", "effect_low", "effect_high"];
 const EVEN: f64 = 0.5;
 
 pub(super) fn figure(lines: &[Line], band: [f64; 2]) -> Figure {

@@ -2,8 +2,9 @@
 
 use watchsim_lab::{Findings, Shape, Subject, percent};
 
-use super::cells::{Line, Show, WIN_RATE, lines};
 use super::layout::{Alignment, aligned, paragraph};
+use crate::columns;
+use crate::line::{Line, Show, lines};
 
 /// With more turns than this to show, each bar takes two or more.
 const MOST_BARS: usize = 12;
@@ -14,11 +15,7 @@ const THIN_END: f64 = 0.005;
 const MOST_ENDINGS: usize = 5;
 
 pub(super) fn section(findings: &Findings, summary: Line, verbose: bool) -> String {
-    let about = |line: Line| {
-        let [scenario, attacker, defender] = ["scenario", "attacker", "defender"].map(|column| line.text(column));
-        Subject { scenario, attacker, defender }
-    };
-    let subject = about(summary);
+    let subject = summary.subject();
     let Subject { scenario, attacker, defender } = &subject;
     let games = summary.games();
     let mut out = paragraph(&format!("{scenario}: {attacker} attacks {defender}, {games}"), 0, 2) + "\n";
@@ -29,12 +26,12 @@ pub(super) fn section(findings: &Findings, summary: Line, verbose: bool) -> Stri
     }
     out += &format!(
         "  The attacker wins {} of all games. A game lasts {} turns on average.\n",
-        summary.show(WIN_RATE),
+        summary.show(Show::Share(columns::WIN_RATE)),
         summary.show(Show::Decimal("mean_turns")),
     );
     let mut digests = String::new();
     for table in &findings.tables {
-        let own: Vec<Line> = lines(table).filter(|&line| about(line) == subject).collect();
+        let own: Vec<Line> = lines(table).filter(|&line| line.subject() == subject).collect();
         let digest = |what: &str, show| {
             let item = |line: &Line| format!("{} {}", line.labels().join(" ").replace('_', " "), line.show(show));
             let occurred =
@@ -75,7 +72,7 @@ fn endings(mut lines: Vec<Line>, most: usize) -> String {
     lines.sort_by(|one, other| share(other).total_cmp(&share(one)));
     let (shown, rest) = lines.split_at(if lines.len() > most { most - 1 } else { lines.len() });
     let row = |line: &Line| {
-        let share = line.show(Show::Share(["share", "ci_low", "ci_high"]));
+        let share = line.show(Show::Share(columns::SHARE));
         vec![line.text("wording"), share, format!("game {}", line.text("example_game"))]
     };
     let rest = (!rest.is_empty())
@@ -85,7 +82,7 @@ fn endings(mut lines: Vec<Line>, most: usize) -> String {
 
 fn answer(line: &Line) -> String {
     let [share, otherwise] = ["share", "otherwise_win_rate"].map(|column| line.show(Show::Percent(column)));
-    let wins = line.show(Show::Share(["attacker_win_rate", "win_rate_low", "win_rate_high"]));
+    let wins = line.show(Show::Share(columns::RATE_BY_TURN));
     let found = match line.number("example_game") {
         None => "in no game".to_owned(),
         Some(_) if otherwise.is_empty() => "in every game".to_owned(),

@@ -2,18 +2,18 @@
 
 use watchsim_lab::{Findings, Shape, Table, counted};
 
-use super::cells::{DECIDED, Line, Show, lines, listing};
 use super::layout::{Alignment, aligned, paragraph};
+use crate::columns;
+use crate::line::{Line, Show, lines};
 
 /// A longer table is better read from its file.
 const MOST_ROWS: usize = 80;
 
 const GAMES: (&str, Show) = ("games", Show::Count("games"));
 const DRAWS: (&str, Show) = ("draws", Show::Count("draws"));
-const DECIDED_SHARE: (&str, Show) = ("attacker's decided share", DECIDED);
+const DECIDED_SHARE: (&str, Show) = ("attacker's decided share", Show::Share(columns::DECIDED));
 const VERDICT: (&str, Show) = ("verdict", Show::Words("verdict"));
-const DIFFERENCE: (&str, Show) =
-    ("win rate, points", Show::Points(["adjusted_difference", "adjusted_difference_low", "adjusted_difference_high"]));
+const DIFFERENCE: (&str, Show) = ("win rate, points", Show::Points(columns::DIFFERENCE));
 const CLEAR: (&str, Show) = ("clear", Show::Mark("adjusted_significant"));
 
 pub(super) fn section(findings: &Findings) -> String {
@@ -32,7 +32,7 @@ fn body(table: &Table) -> Option<String> {
     let roles_vary = all.windows(2).any(|pair| pair[0].labels() == pair[1].labels());
     let roles = [("attacker", Show::Text("attacker")), ("defender", Show::Text("defender"))];
     let columns: Vec<(&str, Show)> = match table.shape {
-        Shape::Explain => vec![("points for the attacker", Show::Points(["effect", "effect_low", "effect_high"]))],
+        Shape::Explain => vec![("points for the attacker", Show::Points(columns::EFFECT))],
         Shape::Compare => vec![GAMES, DECIDED_SHARE, DIFFERENCE, CLEAR, VERDICT],
         Shape::Sweep => {
             roles.into_iter().filter(|_| roles_vary).chain([GAMES, DRAWS, DECIDED_SHARE, VERDICT]).collect()
@@ -41,9 +41,9 @@ fn body(table: &Table) -> Option<String> {
         Shape::Forces => vec![
             ("attacking", Show::Percent("adjusted_attacking_share")),
             ("defending", Show::Percent("adjusted_defending_share")),
-            ("both roles", Show::Share(["adjusted_share", "adjusted_share_low", "adjusted_share_high"])),
+            ("both roles", Show::Share(columns::FORCE_SHARE)),
             ("control", Show::Percent("adjusted_control_share")),
-            ("gain here, points", Show::Points(["adjusted_edge", "adjusted_edge_low", "adjusted_edge_high"])),
+            ("gain here, points", Show::Points(columns::EDGE)),
         ],
         Shape::Sensitivity => vec![GAMES, DIFFERENCE, CLEAR],
         Shape::Tune => vec![
@@ -65,7 +65,7 @@ fn body(table: &Table) -> Option<String> {
             GAMES,
             ("score before", Show::Percent("adjusted_score_before")),
             ("after", Show::Percent("adjusted_score_after")),
-            ("gain, points", Show::Points(["adjusted_gain", "adjusted_gain_low", "adjusted_gain_high"])),
+            ("gain, points", Show::Points(columns::GAIN)),
             CLEAR,
         ],
         _ => return None,
@@ -99,4 +99,20 @@ fn grid(lines: &[Line], share: &str) -> String {
     });
     let alignments: Vec<_> = [Alignment::Left].into_iter().chain(across.iter().map(|_| Alignment::Right)).collect();
     aligned([header.collect()].into_iter().chain(rows), &alignments)
+}
+
+/// The lines' labels and then the chosen columns, under their headings. A column with nothing in it is left out.
+fn listing(lines: &[Line], columns: &[(&str, Show)]) -> String {
+    let Some(first) = lines.first() else { return String::new() };
+    let filled = |(_, show): &&(&str, Show)| lines.iter().any(|line| !line.show(*show).is_empty());
+    let columns: Vec<_> = columns.iter().filter(filled).collect();
+    let labels = &first.table.labels;
+    let headings = labels.iter().cloned().chain(columns.iter().map(|(heading, _)| (*heading).to_owned()));
+    let row = |line: &Line| line.labels().into_iter().chain(columns.iter().map(|(_, it)| line.show(*it))).collect();
+    let alignment = |(_, show): &&(&str, Show)| match show {
+        Show::Text(_) | Show::Words(_) | Show::Mark(_) => Alignment::Left,
+        _ => Alignment::Right,
+    };
+    let alignments: Vec<_> = labels.iter().map(|_| Alignment::Left).chain(columns.iter().map(alignment)).collect();
+    aligned([headings.collect()].into_iter().chain(lines.iter().map(row)), &alignments)
 }

@@ -1,7 +1,6 @@
 //! The findings as plain text.
 
 mod batch;
-pub(crate) mod cells;
 mod experiment;
 mod layout;
 
@@ -14,7 +13,7 @@ pub fn terminal(findings: &Findings, verbose: bool) -> String {
     let summary = findings.tables.iter().find(|table| table.shape == Shape::Summary);
     let is_short = summary.is_some() && !verbose;
     let mut sections: Vec<String> = match summary {
-        Some(summary) => cells::lines(summary).map(|line| batch::section(findings, line, verbose)).collect(),
+        Some(summary) => crate::line::lines(summary).map(|line| batch::section(findings, line, verbose)).collect(),
         None => vec![experiment::section(findings)],
     };
     if findings.partial {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
 use calamine::{Data, Reader, Xlsx, XlsxError};
-use watchsim_settings::{Fault, MAX_FILE_BYTES, Place, decode};
+use watchsim_settings::{Fault, MAX_FILE_BYTES, decode};
 use zip::ZipArchive;
 
 use super::markup::Line;
@@ -14,7 +14,7 @@ use crate::roster::Roster;
 use crate::tree::Tree;
 
 fn damaged(cause: impl ToString) -> Fault {
-    Fault::new(Place::Nowhere, format!("the file is damaged: {}", tidy(&cause.to_string())), "save it again")
+    Fault::unplaced(format!("the file is damaged: {}", tidy(&cause.to_string())), "save it again")
 }
 
 pub(super) fn read(roster: &mut Roster, bytes: &[u8]) -> Result<(), Fault> {
@@ -25,7 +25,7 @@ pub(super) fn read(roster: &mut Roster, bytes: &[u8]) -> Result<(), Fault> {
     let mut rosters = files.iter().filter(|(name, _)| name.ends_with(".ros") && !name.starts_with("__macosx"));
     let (Some((_, only)), None) = (rosters.next(), rosters.next()) else {
         let cause = "the archive is no .xlsx workbook, and does not hold exactly one .ros roster";
-        return Err(Fault::new(Place::Nowhere, cause, "unpack it, or save it as .xlsx or CSV"));
+        return Err(Fault::unplaced(cause, "unpack it, or save it as .xlsx or CSV"));
     };
     battlescribe::read(&Tree::of_xml(&roster.file, &decode(only)?)?, roster);
     Ok(())
@@ -33,9 +33,8 @@ pub(super) fn read(roster: &mut Roster, bytes: &[u8]) -> Result<(), Fault> {
 
 /// The limit is on the bytes that come out, as the sizes that an archive declares may be false.
 fn unzip(bytes: &[u8]) -> Result<Vec<(String, Vec<u8>)>, Fault> {
-    let too_large = || {
-        Fault::new(Place::Nowhere, "unzipped, the file is larger than the limit of 8 MB", "keep only the roster in it")
-    };
+    let too_large =
+        || Fault::unplaced("unzipped, the file is larger than the limit of 8 MB", "keep only the roster in it");
     if bytes.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
@@ -61,7 +60,7 @@ fn workbook(roster: &mut Roster, bytes: &[u8]) -> Result<(), Fault> {
         };
         match &first {
             _ if rows.is_empty() => {}
-            _ if !sheet::has_headings(&rows, roster.words) => {
+            _ if !sheet::has_headings(&rows, roster.vocabulary) => {
                 roster.leave_unread(0, format!("the sheet `{}`", tidy(&name)))
             }
             Some(first) => roster.leave_unread(0, format!("the sheet `{}`, which comes after `{first}`,", tidy(&name))),

@@ -60,12 +60,12 @@ fn force(force: &Tree, roster: &mut Roster) {
         let is_setting = selection.under("categories").iter().any(|it| key(&name(it)) == "configuration");
         let is_member = |child: &&Tree| {
             let is_same = roster
-                .words
+                .vocabulary
                 .unit(&unit_name(child))
-                .zip(roster.words.unit(&unit_name(selection)))
+                .zip(roster.vocabulary.unit(&unit_name(selection)))
                 .is_some_and(|(a, b)| a.name == b.name);
             (is_same || gist(&name(child)) == gist(&label)) && !is_of_type(selection, "model")
-                || is_of_type(child, "model") && !roster.words.is_spell(&name(child))
+                || is_of_type(child, "model") && !roster.vocabulary.is_spell(&name(child))
         };
         let members: Vec<&Tree> = children.iter().filter(is_member).take(100).collect();
         if key(&label) == "stash" {
@@ -75,7 +75,7 @@ fn force(force: &Tree, roster: &mut Roster) {
         } else if is_of_type(selection, "upgrade")
             && members.is_empty()
             && profile(selection).is_none()
-            && roster.words.unit(&unit_name(selection)).is_none()
+            && roster.vocabulary.unit(&unit_name(selection)).is_none()
         {
             roster.leave_unread(selection.line, format!("`{label}`, which belongs to no warrior,"));
         } else {

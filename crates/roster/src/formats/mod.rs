@@ -10,13 +10,12 @@ mod sections;
 mod sheet;
 mod table;
 
-use watchsim_settings::{Fault, Place, Source, Table, decode};
+use watchsim_settings::{Fault, Source, Table, decode};
 
 use crate::phrase::key;
 use crate::roster::Roster;
 use crate::status::Status;
 use crate::tree::Tree;
-
 pub use sheet::TEMPLATE;
 
 const OLD_EXCEL: &[u8] = &[0xD0, 0xCF, 0x11, 0xE0];
@@ -44,7 +43,7 @@ pub fn is_roster(file: &str, bytes: &[u8]) -> bool {
 }
 
 fn too_long(limit: String) -> Fault {
-    Fault::new(Place::Nowhere, format!("the file has more than the limit of {limit}"), "keep only the roster in it")
+    Fault::unplaced(format!("the file has more than the limit of {limit}"), "keep only the roster in it")
 }
 
 /// Blanks the fences of a Markdown code block and any `//` lines, which would hide what the format is.
@@ -66,7 +65,7 @@ pub(crate) fn read(roster: &mut Roster, bytes: &[u8]) -> Result<(), Fault> {
     }
     if bytes.starts_with(OLD_EXCEL) || bytes.starts_with(b"%PDF") {
         let cause = "PDF files, old Excel files and locked workbooks are not read";
-        return Err(Fault::new(Place::Nowhere, cause, "save the roster as .xlsx, CSV or text"));
+        return Err(Fault::unplaced(cause, "save the roster as .xlsx, CSV or text"));
     }
     let text = decode(bytes)?;
     if text.lines().nth(MOST_LINES).is_some() {
@@ -97,7 +96,7 @@ pub(crate) fn read(roster: &mut Roster, bytes: &[u8]) -> Result<(), Fault> {
         _ if records::is_toolheim(text) && !text.contains("**") => {
             read_yaml(text, &Tree::of_yaml(&roster.file, text)?, roster)
         }
-        _ => match sheet::rows(text, roster.words) {
+        _ => match sheet::rows(text, roster.vocabulary) {
             Some(rows) => read_rows(&rows, roster)?,
             None if sheet::is_like(&roster.file, text) && !battlescribe_text::is_like(text) => {
                 return Err(sheet::not_a_roster());

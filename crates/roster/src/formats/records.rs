@@ -111,7 +111,7 @@ fn warband(tree: &Tree, context: Context, roster: &mut Roster) {
                 warriors(node, Context { rank: rank_named(&label), ..context }, roster)
             }
             (_, Some(Field::Items("gear"))) => {}
-            _ if !node.children.is_empty() && status.is_none() && roster.words.exact_unit(&label).is_some() => {
+            _ if !node.children.is_empty() && status.is_none() && roster.vocabulary.exact_unit(&label).is_some() => {
                 under_their_type(node, context, roster)
             }
             _ if matches!(status, Some(Status::Stored | Status::Lost | Status::Planned)) => {}
@@ -130,7 +130,7 @@ fn warband(tree: &Tree, context: Context, roster: &mut Roster) {
                     warriors(node, context, roster);
                 } else if node.children.iter().all(|it| {
                     is_record(it)
-                        && it.text_of(&["type", "unit"]).is_some_and(|unit| roster.words.unit(&unit).is_some())
+                        && it.text_of(&["type", "unit"]).is_some_and(|unit| roster.vocabulary.unit(&unit).is_some())
                 }) {
                     roster.note(node.line, format!("took the warriors under `{}` to be in play", tidy(&node.label)));
                     warriors(node, context, roster);
@@ -168,9 +168,9 @@ fn unread(node: &Tree, roster: &mut Roster) {
 /// `Name (Type)`, or either alone.
 fn list(node: &Tree, roster: &mut Roster) {
     let (outside, within) = (brackets(&node.text).0, asides(&node.text).pop());
-    let within =
-        within.filter(|within| roster.words.mentions_a_list(within) || !roster.words.mentions_a_list(&outside));
-    if within.is_some() || key(&node.label) == "warband" && !roster.words.mentions_a_list(&outside) {
+    let within = within
+        .filter(|within| roster.vocabulary.mentions_a_list(within) || !roster.vocabulary.mentions_a_list(&outside));
+    if within.is_some() || key(&node.label) == "warband" && !roster.vocabulary.mentions_a_list(&outside) {
         roster.title.get_or_insert(outside.clone());
     }
     roster.lists.push((node.line, within.unwrap_or(outside)));

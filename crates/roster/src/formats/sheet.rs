@@ -1,6 +1,6 @@
 //! A sheet with a row for each warrior or group, as CSV.
 
-use watchsim_settings::{Fault, Place};
+use watchsim_settings::Fault;
 
 use super::markup::Line;
 use super::table::Table;
@@ -26,7 +26,7 @@ pub(super) fn not_a_roster() -> Fault {
     let cause =
         "the sheet has no row of headings with both `Type` and `Gear`, so it does not say what each warrior carries";
     let remedy = "give each warrior or group a row, as in the sheet that `watchsim new warband mine.csv` writes";
-    Fault::new(Place::Nowhere, cause, remedy)
+    Fault::unplaced(cause, remedy)
 }
 
 /// Whether a text without the right headings is a sheet all the same, and so no list.

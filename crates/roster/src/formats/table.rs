@@ -134,7 +134,7 @@ impl Table {
             let ((heading, column), cell) = (column(at), &cells[at]);
             match *column {
                 Column::Field(field) if goes_on && field.identifies() => {
-                    if roster.words.is_like_item(cell) && roster.words.unit(cell).is_none() {
+                    if roster.vocabulary.is_like_item(cell) && roster.vocabulary.unit(cell).is_none() {
                         roster.add_items(entry, line, "gear", cell);
                     }
                 }
@@ -149,7 +149,7 @@ impl Table {
                     (Some(false), _) => {}
                     (_, Some(count))
                         if roster
-                            .words
+                            .vocabulary
                             .catalogue
                             .gear(&brackets(heading).0)
                             .is_none_or(|it| it.cost as usize != count || count < 3) =>
@@ -161,12 +161,14 @@ impl Table {
                 },
                 Column::OutOfPlay => {}
                 Column::Unknown if !heading.is_empty() => roster.fill(entry, line, heading, cell),
-                Column::Unknown if is_price(cell) || whole(cell).is_some_and(|number| number > 20 || at == 0) => {}
+                Column::Unknown
+                    if is_price(cell)
+                        || whole(cell).is_some_and(|number| number > crate::headline::LARGEST_GROUP || at == 0) => {}
                 Column::Unknown if crate::field::rank_named(cell).is_some() => roster.fill(entry, line, "rank", cell),
                 // Gear that has lost its quotes spills into the cells after it.
                 Column::Unknown
                     if at >= self.columns.len()
-                        && roster.words.is_item(cell)
+                        && roster.vocabulary.is_item(cell)
                         && self
                             .columns
                             .last()

@@ -66,7 +66,9 @@ impl Finder<'_> {
                 Found::Exact(known.into())
             }
             (_, Some(gear)) => Found::Exact(gear.into()),
-            _ if key(text).starts_with("no") && text[2..].starts_with(' ') => Found::Unknown,
+            _ if key(text).starts_with("no") && text.get(2..).is_some_and(|rest| rest.starts_with(' ')) => {
+                Found::Unknown
+            }
             _ => self.near(bare, heading, loose),
         }
     }

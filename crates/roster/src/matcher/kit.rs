@@ -13,7 +13,7 @@ use crate::vocabulary::is_caster;
 /// Some builders file the lists that he may learn from under `skills`.
 const SKILL_LISTS: [&str; 7] = ["combat", "shooting", "academic", "strength", "speed", "special", "skaven"];
 /// The most of one item that a warband file takes.
-const MOST_ALIKE: usize = 9;
+const MOST_OF_ONE_ITEM: usize = 9;
 
 #[derive(Default)]
 pub(super) struct Kit {
@@ -43,7 +43,7 @@ impl Kit {
 
 impl<'w> Sorter<'_, 'w> {
     pub(super) fn sort(mut self) -> Kit {
-        let catalogue = &self.roster.words.catalogue;
+        let catalogue = &self.roster.vocabulary.catalogue;
         let items = self.entry.items.iter().filter(|item| item.count != Some(0));
         let (casters, others): (Vec<&Item>, Vec<&Item>) = items.partition(|item| is_caster(&item.text));
         others.into_iter().for_each(|item| self.item(item));
@@ -67,12 +67,12 @@ impl<'w> Sorter<'_, 'w> {
 
     fn finder(&self) -> Finder<'w> {
         let is_hero = self.entry.rank.or(self.entry.heading_rank) == Some(Rank::Hero);
-        Finder { words: self.roster.words, unit: self.unit, is_hero }
+        Finder { words: self.roster.vocabulary, unit: self.unit, is_hero }
     }
 
     /// A Hired Sword's gear is fixed, so a roster that gives him no weapon has only added to it.
     fn add_what_he_comes_with(&mut self) {
-        let (catalogue, own) = (&self.roster.words.catalogue, self.kit.under("gear"));
+        let (catalogue, own) = (&self.roster.vocabulary.catalogue, self.kit.under("gear"));
         let Some(unit) = self.unit.filter(|_| !own.is_empty()) else { return };
         let is_weapon =
             |name: &String| name != "dagger" && catalogue.gear(name).is_some_and(|it| it.class == GearClass::Weapon);
@@ -92,7 +92,7 @@ impl<'w> Sorter<'_, 'w> {
     /// "Leg Wound, -1 M" is one loss.
     fn count_lasting_changes_once(&mut self) {
         for (key, name) in self.kit.named.clone() {
-            let lasting = self.roster.words.catalogue.lasting_changes(key, &name);
+            let lasting = self.roster.vocabulary.catalogue.lasting_changes(key, &name);
             for (stat, by) in
                 Stat::ALL.into_iter().map(|stat| (stat, i32::from(lasting[stat]))).filter(|&(_, by)| by != 0)
             {
@@ -114,7 +114,8 @@ impl<'w> Sorter<'_, 'w> {
 
     fn item(&mut self, item: &Item) {
         let text = pattern!(r"(?i)^(?:(?:and|also|plus|each|all|both|armed|equipped|with|has|have|carries|an?) |w/ ?)+| (?:each|apiece|ea)\.?$").replace_all(&item.text, "");
-        let (count, text) = if item.count.is_none() { self.roster.words.counted(&text) } else { (item.count, &*text) };
+        let (count, text) =
+            if item.count.is_none() { self.roster.vocabulary.counted(&text) } else { (item.count, &*text) };
         let item = &Item { text: text.to_owned(), count, ..*item };
         let (mut name, mut remarks) = (brackets(text).0, asides(text));
         if let Some(status) = remarks.iter().find_map(|remark| Status::of_item(remark)) {
@@ -135,7 +136,7 @@ impl<'w> Sorter<'_, 'w> {
             let said = pattern!(r"(?i)^(?:counts as|as) (?:an? )?").replace(&remarks[at], "").into_owned();
             let is_vague = pattern!("^(?:hand weapon|weapon|mad+ness)$").is_match(&words(&name))
                 || matches!(finder.find(&name, item.key), Found::Unknown)
-                    && self.roster.words.items_in(&name).is_none();
+                    && self.roster.vocabulary.items_in(&name).is_none();
             if let Some(joined) = [format!("{said} {name}"), format!("{name} with {said}")].into_iter().find(|it| {
                 finder.gear(it).is_some_and(|gear| {
                     gear.count == 1 && Some(&gear.name) != finder.gear(&name).map(|it| it.name).as_ref()
@@ -197,7 +198,7 @@ impl<'w> Sorter<'_, 'w> {
         );
         let (finder, said) = (self.finder(), words(name));
         if let Some((stat, by)) = change(name) {
-            self.kit.changes[stat] += by * item.count.unwrap_or(1).min(MOST_ALIKE) as i32;
+            self.kit.changes[stat] += by * item.count.unwrap_or(1).min(MOST_OF_ONE_ITEM) as i32;
         } else if pattern!(r"(?i)^(?:(?:armou?r )?(?:sv|save):? ?)?[2-6]\+(?: (?:armou?r )?(?:sv|save))?$")
             .is_match(name)
         {
@@ -219,7 +220,7 @@ impl<'w> Sorter<'_, 'w> {
         } else if let Some(foe) = foe_in(&item.text)
             .filter(|_| item.text.contains('(') || !matches!(finder.find(name, "rules"), Found::Exact(_)))
         {
-            let words = self.roster.words;
+            let words = self.roster.vocabulary;
             if !is_kind_of_foe(foe)
                 && !words.mentions_a_list(foe)
                 && !words.is_list(foe)
@@ -231,7 +232,7 @@ impl<'w> Sorter<'_, 'w> {
                 );
             }
             self.kit.add("rules", &format!("Hatred ({})", foe.replace(['(', ')'], "")));
-        } else if !(is_idle.is_match(&said) && !self.roster.words.is_item(name)
+        } else if !(is_idle.is_match(&said) && !self.roster.vocabulary.is_item(name)
             || item.key == "skills" && SKILL_LISTS.contains(&&*key(name)))
         {
             return false;
@@ -241,7 +242,7 @@ impl<'w> Sorter<'_, 'w> {
 
     /// "Sword and shield" or "axe/helmet" as items of their own. Of alternatives he has the first.
     fn several(&mut self, item: &Item, name: &str) -> Option<Vec<String>> {
-        let words = self.roster.words;
+        let words = self.roster.vocabulary;
         let parts: Vec<String> = pattern!(r"(?i)\s*(?:[,&/]|\b\+|\s(?:and|or|with|w/|plus)\s)\s*")
             .split(name)
             .filter(|it| !it.is_empty())
@@ -282,7 +283,7 @@ impl<'w> Sorter<'_, 'w> {
                     self.roster.note(item.line, format!("took the 2 beside `{}` for a count", gear.name));
                     total = 2;
                 }
-                (_, Some(number @ 2..=MOST_ALIKE))
+                (_, Some(number @ 2..=MOST_OF_ONE_ITEM))
                     if number == 2 && gear.doubles || number != gear.cost as usize * total =>
                 {
                     self.roster.note(item.line, format!("took the {number} beside `{}` for its price", gear.name));
@@ -292,7 +293,7 @@ impl<'w> Sorter<'_, 'w> {
                 _ if is_price(remark)
                     || remark.ends_with('+')
                     || is_idle.is_match(&words(remark))
-                        && (gear.plain_name == "double-handed weapon" || !self.roster.words.is_item(remark)) => {}
+                        && (gear.plain_name == "double-handed weapon" || !self.roster.vocabulary.is_item(remark)) => {}
                 _ => self.leave_remark_unread(item, remark),
             }
         }
@@ -313,20 +314,20 @@ impl<'w> Sorter<'_, 'w> {
         } else if models > 1 && total > 1 && (total == models || !gear.doubles || total > 2) {
             self.roster.note(item.line, format!("gave {total} of `{name}` to each of the {models} of `{group}`"));
         }
-        if each > MOST_ALIKE {
+        if each > MOST_OF_ONE_ITEM {
             self.roster.leave_unread(
                 item.line,
                 format!("the count {each} of `{name}`, which is more than `{group}` can carry,"),
             );
         }
-        (0..if each > MOST_ALIKE { 1 } else { each }).for_each(|_| self.kit.add("gear", name));
+        (0..if each > MOST_OF_ONE_ITEM { 1 } else { each }).for_each(|_| self.kit.add("gear", name));
     }
 
     fn ability(&mut self, item: &Item, Known { key, name, .. }: Known, remarks: &[String]) {
         // A number beside a spell is its place in the lore, its difficulty or its range.
         let mut count = item.count.filter(|_| key != "spells").unwrap_or(1);
         for remark in remarks {
-            let is_of_the_book = change(remark).is_some_and(|(stat, by)| self.roster.words.catalogue.lasting_changes(key, &name)[stat] == by as i8)
+            let is_of_the_book = change(remark).is_some_and(|(stat, by)| self.roster.vocabulary.catalogue.lasting_changes(key, &name)[stat] == by as i8)
                 || is_price(remark)
                 || pattern!(r"^(?:(?:d|diff|difficulty|cast on|range) )?\d+(?: in| inches)?$|^(?:combat|shooting|academic|strength|speed|special|skill|rolled|auto)$").is_match(&words(remark));
             match phrase::times(remark) {
@@ -343,7 +344,7 @@ impl<'w> Sorter<'_, 'w> {
         if name == "Leader" {
             self.kit.leads = true;
         } else if !(finder.is_innate(&name) || name == "Fearsome" && finder.is_innate("Fear")) {
-            (0..count.min(MOST_ALIKE)).for_each(|_| self.kit.add(key, &name));
+            (0..count.min(MOST_OF_ONE_ITEM)).for_each(|_| self.kit.add(key, &name));
         }
     }
 }

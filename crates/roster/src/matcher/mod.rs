@@ -32,7 +32,7 @@ pub(crate) struct Matched<'a> {
 impl<'a> Draft<'a> {
     pub(crate) fn of(roster: &mut Roster<'a>) -> Self {
         let list = warband::choose(roster);
-        let units = list.or(roster.words.catalogue.lists.iter().find(|list| list.name == warband::COMMON));
+        let units = list.or(roster.vocabulary.catalogue.lists.iter().find(|list| list.name == warband::COMMON));
         let mut warriors = Vec::new();
         if let Some(units) = units.filter(|_| roster.faults.is_empty()) {
             free_warriors_among_gear(roster, units);
@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
 
     /// The file's keys, and then its tables, each with the line of the roster that it comes from.
     pub(crate) fn parts(&self, roster: &Roster) -> (String, Vec<(usize, String)>) {
-        let mut keys = "format = 1\n".to_owned();
+        let mut keys = format!("format = {}\n", watchsim_settings::FORMAT);
         keys.extend(
             roster.title.iter().filter(|title| !title.is_empty()).map(|title| format!("title = {}\n", quoted(title))),
         );
@@ -90,7 +90,7 @@ fn type_name<'a>(words: &'a Vocabulary, typed: &'a str) -> &'a str {
 
 /// A dog is bought as gear, and is a model all the same. Any other warrior among gear has lost his own line.
 fn free_warriors_among_gear(roster: &mut Roster, list: &ListEntry) {
-    let words = roster.words;
+    let words = roster.vocabulary;
     let types: Vec<_> = list.units.iter().flat_map(|unit| names_of(unit).map(move |name| (gist(name), unit))).collect();
     let type_of = |item: &Item| {
         let (wanted, is_gone) =
@@ -120,8 +120,8 @@ fn unit<'a>(roster: &mut Roster, entry: &mut Entry, list: &'a ListEntry) -> Resu
     let (units, is_known_list) = (&list.units, list.name != warband::COMMON);
     let (rank, has_stats) =
         (entry.rank.or(entry.heading_rank), Stat::ALL.iter().all(|&stat| entry.stats[stat].is_some()));
-    let typed = type_name(roster.words, &entry.unit);
-    let is_respelled = roster.words.catalogue.respelled(&entry.unit) == typed;
+    let typed = type_name(roster.vocabulary, &entry.unit);
+    let is_respelled = roster.vocabulary.catalogue.respelled(&entry.unit) == typed;
     let found = match find_unit(list, typed, entry.rank == Some(Rank::HiredSword)).or(|| find_unit(list, typed, false))
     {
         Found::Exact(at) if entry.heading_rank == Some(Rank::HiredSword) && entry.rank.is_none() => {

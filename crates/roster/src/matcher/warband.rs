@@ -14,7 +14,7 @@ const GENERAL: &str = "mercenaries";
 
 /// The list that the file names, or else the one that its warriors belong to; `None` if there is none.
 pub(super) fn choose<'a>(roster: &mut Roster<'a>) -> Option<&'a ListEntry> {
-    let catalogue = &roster.words.catalogue;
+    let catalogue = &roster.vocabulary.catalogue;
     let lists: Vec<&ListEntry> = catalogue.lists.iter().filter(|list| list.name != COMMON).collect();
     let (stated, found) = stated(roster, &lists).map_or((None, Found::Unknown), |(typed, found)| (Some(typed), found));
     if let Found::Exact(at) | Found::Near(at) = found
@@ -56,7 +56,7 @@ pub(super) fn choose<'a>(roster: &mut Roster<'a>) -> Option<&'a ListEntry> {
 fn stated(roster: &mut Roster, lists: &[&ListEntry]) -> Option<(String, Found<usize>)> {
     let mut said = std::mem::take(&mut roster.lists);
     said.dedup_by(|later, first| later.1 == first.1);
-    let catalogue = &roster.words.catalogue;
+    let catalogue = &roster.vocabulary.catalogue;
     let mut all: Vec<_> = said
         .into_iter()
         .take(20)
@@ -119,8 +119,9 @@ fn named(lists: &[&ListEntry], typed: &str) -> Found<usize> {
 
 /// The lists that know most of the roster's types, narrowed by its other words.
 fn inferred(lists: &[&ListEntry], roster: &Roster, is_named: bool) -> Found<usize> {
-    let catalogue = &roster.words.catalogue;
-    let fit = |list: &ListEntry, entry: &Entry| match find_unit(list, type_name(roster.words, &entry.unit), false) {
+    let catalogue = &roster.vocabulary.catalogue;
+    let fit = |list: &ListEntry, entry: &Entry| match find_unit(list, type_name(roster.vocabulary, &entry.unit), false)
+    {
         Found::Exact(_) => 2,
         Found::Near(_) => 1,
         _ => 0,

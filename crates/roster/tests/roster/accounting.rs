@@ -79,3 +79,8 @@ fn every_word_of_a_roster_changes_the_warband_or_its_notes() {
         assert!(file.as_ref().map_or(true, |file| *file != played && file.contains("qqq")), "{changed}");
     }
 }
+
+#[test]
+fn an_unknown_item_that_begins_with_a_symbol_is_reported() {
+    assert!(import("Reikland\nCaptain: sword, ★ Norse charm\n2 Warriors: axe").file(None).contains("★ Norse charm"));
+}

@@ -3,7 +3,7 @@
 mod game;
 
 mod faults;
-mod force;
+mod in_force;
 mod layers;
 mod leniency;
 mod limits;

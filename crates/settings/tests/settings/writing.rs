@@ -1,7 +1,7 @@
-use serde_json::{Value as Json, json};
-use watchsim_settings::{Memory, Settings};
+use serde_json::json;
+use watchsim_settings::Settings;
 
-use crate::game::{file, library, raid, refused, schema, shown, values};
+use crate::game::{file, library, raid, schema, shown, values};
 
 fn varied() -> Settings {
     let sets = [
@@ -40,33 +40,6 @@ fn a_written_table_serves_as_a_base() {
     let loaded =
         Settings::of(schema(), library().with("tactics", "own", &text), "raid", &["side.tactics=own"]).unwrap();
     assert_eq!([shown(&loaded, "side.tactics.nerve"), shown(&loaded, "side.tactics.patience")], ["4", "7"]);
-}
-
-fn restored(library: Memory, knobs: &Json) -> Result<Settings, watchsim_settings::Faults> {
-    Settings::from_json(schema(), library, "manifest.json", "raid", "mordheim", knobs.as_object().unwrap())
-}
-
-#[test]
-fn stored_values_come_back_exactly_and_need_no_file() {
-    let text = r#"{"weight": 0.30000000000000004, "side.reserve.turn": null, "side.reserve.edges": ["east"],
-        "beacon.calls": "2D6", "side.tactics.base": "gone", "side.tactics.patience": 7,
-        "pieces.b.kind": "tower", "pieces.a.width": 2.5}"#;
-    let knobs: Json = serde_json::from_str(text).unwrap();
-    let settings = restored(Memory::new(), &knobs).unwrap();
-    assert_eq!(settings.get::<f64>("weight"), 0.1 + 0.2);
-    assert_eq!(settings.get::<Option<u8>>("side.reserve.turn"), None);
-    let keys = ["side.reserve.edges", "beacon.calls", "side.tactics.patience"];
-    assert_eq!(keys.map(|key| shown(&settings, key)), ["[east]", "2D6", "7"]);
-    assert_eq!(settings.tables("pieces"), ["b", "a"]);
-    let rebased = restored(library(), &knobs).unwrap().with_set("side.tactics", "rash").unwrap();
-    assert_eq!(shown(&rebased, "side.tactics.patience"), "1");
-    assert_eq!(shown(&rebased.as_written(), "side.tactics.patience"), "7");
-}
-
-#[test]
-fn a_damaged_store_is_refused() {
-    let knobs = json!({ "wieght": 1, "turn_limit": 0, "note": {} });
-    refused(restored(library(), &knobs), &["manifest.json|`weight`", "out of range", "an object"]);
 }
 
 #[test]

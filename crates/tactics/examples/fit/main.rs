@@ -102,13 +102,15 @@ impl Course {
         };
         let plain: Vec<_> = (0..40).map(|game| trace([weights; 2], game)).collect();
         let acts = |side: Side, number: usize| {
-            let other = moved(weights, |it| if it == number { 2.0 } else { 0.0 });
-            let pair = if side == Side::Attacker { [&other, weights] } else { [weights, &other] };
+            // A weight at its cap acts in one direction only.
+            let changes_a_game = |steps: f32| {
+                let other = moved(weights, |it| if it == number { steps } else { 0.0 });
+                let pair = if side == Side::Attacker { [&other, weights] } else { [weights, &other] };
+                (0..plain.len()).any(|game| trace(pair, game) != plain[game])
+            };
             let is_asked = env::args().len() < 3
                 || env::args().skip(2).any(|start| Weights::ROWS[number].name.starts_with(&start));
-            is_asked
-                && written.is_none_or(|it| it.0 != side)
-                && (0..plain.len()).any(|game| trace(pair, game) != plain[game])
+            is_asked && written.is_none_or(|it| it.0 != side) && [2.0, -2.0].into_iter().any(changes_a_game)
         };
         let active =
             BySide::from_fn(|side| (0..Weights::ROWS.len()).into_par_iter().map(|it| acts(side, it)).collect());

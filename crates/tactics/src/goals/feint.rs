@@ -4,7 +4,7 @@
 use watchsim_mordheim::rules::deployment;
 use watchsim_tabletop::{Base, Level, Vec2};
 
-use super::{Barrier, Choice, Likings, Planner, are_lured};
+use super::{Barrier, Choice, Planner, RandomBiases, are_lured};
 use crate::curves::{one_if, ramp};
 use crate::situation::{MANS_PACE, fielded, mean_pace};
 use crate::strategy::Crossing;
@@ -29,7 +29,7 @@ pub(crate) struct Feint {
 }
 
 /// `way` is the side's best way to run for a goal.
-pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice>) -> Option<Feint> {
+pub(super) fn consider(planner: &Planner, biases: &RandomBiases, way: Option<&Choice>) -> Option<Feint> {
     let (game, judge, now, strategy) = (planner.game, planner.judge, &*planner.now, planner.strategy);
     let (weights, side, table) = (judge.weights, judge.side, game.layout().table());
     let is_open = !strategy.scorns_stealth && strategy.crossing == Crossing::Any && !now.history.has_set_out;
@@ -39,7 +39,7 @@ pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice
     let (own_zone, their_zone) = (deployment::zone(game, side), deployment::zone(game, !side));
     let (home, theirs) = (own_zone.bounds().clipped_to(table).centre(), their_zone.bounds().clipped_to(table).centre());
     let aside =
-        (theirs - home).normalize_or(Vec2::Y).perp() * table.size() / 2.0 * weights.feint_aside.copysign(likings.hand);
+        (theirs - home).normalize_or(Vec2::Y).perp() * table.size() / 2.0 * weights.feint_aside.copysign(biases.hand);
     let barrier = Barrier::guarded_by(game, !side);
     let (show, passage) = match barrier {
         Some(barrier) => (
@@ -53,7 +53,7 @@ pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice
         LONGEST * f32::from(game.scenario().sequence.turn_limit) * (mean_pace(game, own) / MANS_PACE).min(1.0);
     let is_over = |at: Vec2| barrier.map_or(0.0, |it| ramp(it.to_go(at) / it.width() - 0.5));
     let scouts: f32 = now.enemies.iter().map(|enemy| is_over(enemy.stand.position.at)).sum();
-    let wish = weights.feint + weights.feint_variety * likings.feint - weights.feint_fight * now.advantage
+    let wish = weights.feint + weights.feint_variety * biases.feint - weights.feint_fight * now.advantage
         + weights.feint_ready * (readiness(planner, passage) - 0.5)
         - weights.feint_scouted * scouts
         - weights.feint_turn * turn
@@ -62,7 +62,7 @@ pub(super) fn consider(planner: &Planner, likings: &Likings, way: Option<&Choice
     // Guards who shoot little are brought to the side, to be fought apart from their friends.
     let apart = (weights.lure_aside + weights.lure_shooting * now.enemy_fire).clamp(LURED.0, LURED.1);
     let lure_to = barrier
-        .filter(|_| likings.lure + weights.lure_over > 0.0)
+        .filter(|_| biases.lure + weights.lure_over > 0.0)
         .map(|barrier| table.grown(-2.0).nearest(barrier.ashore(passage.x - apart * aside.x, -weights.lure_inland)));
     (wish > 0.0).then_some(Feint { show: table.grown(-2.0).nearest(show), passage, lure_to })
 }
@@ -72,7 +72,7 @@ fn readiness(planner: &Planner, passage: Vec2) -> f32 {
     let (weights, mut ready, mut all) = (planner.judge.weights, 0.0, 1e-4);
     for enemy in planner.now.enemies.iter() {
         let (position, strength) =
-            (enemy.stand.position, planner.judge.merits(planner.game, enemy.id).punch + enemy.fire);
+            (enemy.stand.position, planner.judge.combat_value(planner.game, enemy.id).punch + enemy.fire);
         ready += strength * ramp((weights.feint_range - position.at.distance(passage)) / weights.feint_range + 0.5)
             + weights.feint_aloft * enemy.fire * one_if(position.level != Level::Ground);
         all += strength;
@@ -83,7 +83,7 @@ fn readiness(planner: &Planner, passage: Vec2) -> f32 {
 pub(super) fn make(planner: &mut Planner, feint: Feint) {
     let game = planner.game;
     for model in planner.free {
-        let place = game.layout().footing_near(feint.show, game.dry_mover(model).gait);
+        let place = game.dry_footing(model, feint.show);
         let task = Task::to(place, STRICTLY, "to draw the guards that way");
         planner.give(model, Task { leeway: 4.0, independence: 1.0, conduct: Conduct::Hide, ..task });
     }

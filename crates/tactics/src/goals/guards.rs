@@ -5,7 +5,7 @@ use watchsim_mordheim::Game;
 use watchsim_tabletop::{Level, MAX_MODELS, Vec2, Vec4};
 
 use crate::curves::ramps;
-use crate::enemies::{LADDER};
+use crate::enemies::LADDER;
 use crate::situation::{Situation, pace};
 
 /// The inches over which a guard goes from too late to in time.

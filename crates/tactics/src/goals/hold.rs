@@ -1,9 +1,9 @@
-//! Goals that want a few models somewhere: to work, to be counted, to search or to carry.
+//! Goals that want a few models somewhere: to work, to be counted or to search.
 
 use arrayvec::ArrayVec;
-use watchsim_mordheim::rules::{entry, movement};
+use watchsim_mordheim::rules::entry;
 use watchsim_mordheim::{Game, Goal, GoalKind, Goals, Place, Reason, Terms, Worth};
-use watchsim_tabletop::{Level, ModelId, ModelSet, Position, Rect, Side, Sight, Stand, Vec2};
+use watchsim_tabletop::{Level, ModelId, ModelSet, Position, Side, Vec2};
 
 use super::{Planner, in_models};
 use crate::curves::{lead, one_if, ramp};
@@ -15,8 +15,6 @@ use crate::view::Judge;
 
 /// How far inside a place a model means to stop, so that a friend's base does not nudge him out.
 const WELL_INSIDE: f32 = 0.6;
-/// How many make for a thing that takes more than one to carry, or that all but wins the game.
-const PORTERS: usize = 3;
 /// From this near to a place, a charge reaches whoever works there.
 const AT_HAND: f32 = 2.0;
 /// How many stand guard over a thing, as one may be shot down.
@@ -32,7 +30,7 @@ fn spot(game: &Game, place: Place, model: ModelId) -> Position {
         Place::On(floor) => place_aloft(game, model, floor, from.at).unwrap_or(layout.piece(floor).hatch(floor)),
         _ => {
             let rim = place.nearest(layout, from.at, game.base(model)).at;
-            layout.footing_near(rim + (rim - from.at).normalize_or_zero() * WELL_INSIDE, game.dry_mover(model).gait)
+            game.dry_footing(model, rim + (rim - from.at).normalize_or_zero() * WELL_INSIDE)
         }
     }
 }
@@ -49,20 +47,20 @@ fn turns_to(game: &Game, place: Place, model: ModelId) -> f32 {
 
 impl Planner<'_, '_> {
     /// The task of being in a place that is worth so much to one model.
-    fn task_in(&self, place: Place, model: ModelId, worth: f32, reason: Reason) -> Task {
+    pub(super) fn task_in(&self, place: Place, model: ModelId, worth: f32, reason: Reason) -> Task {
         let weights = self.judge.weights;
         let task = Task::to(spot(self.game, place, model), weights.errand * worth, reason);
         Task { place: Some(place), prize: weights.holding * worth, independence: 1.0, ..task }
     }
 
     /// Whether an inch towards such a place is worth more than one towards the enemy.
-    fn is_worth_a_detour(&self, worth: f32) -> bool {
+    pub(super) fn is_worth_a_detour(&self, worth: f32) -> bool {
         let weights = self.judge.weights;
         weights.errand * worth > 0.4 * weights.approach * self.now.eagerness * (1.0 + self.now.impatience)
     }
 
-    /// The leader's Leadership is wanted where the fight is.
-    fn soonest(&self, among: ModelSet, turns: impl Fn(ModelId) -> f32) -> Option<ModelId> {
+    /// The free model that gets there soonest. The leader counts as half a turn slower, to keep him with the fighters.
+    pub(super) fn soonest(&self, among: ModelSet, turns: impl Fn(ModelId) -> f32) -> Option<ModelId> {
         let leader = self.game.pairing().leader(self.judge.side);
         (self.free & among).max_by(|model| -turns(model) - 0.5 * one_if(Some(model) == leader))
     }
@@ -79,20 +77,21 @@ pub(crate) fn working(goals: &Goals) -> ModelSet {
 
 /// Work that is under way is kept up. New work is begun by whoever is furthest from the enemy's shooters, as they
 /// must aim at the closest, and by a hero if that makes little difference, as only he earns experience by it.
-pub(crate) fn workers(game: &Game, judge: &Judge, mut able: ModelSet, most: usize) -> ModelSet {
+pub(crate) fn workers(game: &Game, judge: &Judge, able: ModelSet, most: usize) -> ModelSet {
     let (working, enemies) = (working(&Goals::of(game)), game.standing().of(!judge.side));
     let merit = |model: ModelId| {
         let favour = one_if(game.pairing().heroes.contains(model));
-        let safety = |enemy: ModelId| (judge.merits(game, enemy).fire + 0.01) * (game.gap(model, enemy).0 + favour);
+        let safety =
+            |enemy: ModelId| (judge.combat_value(game, enemy).fire + 0.01) * (game.gap(model, enemy).0 + favour);
         1e4 * one_if(working.contains(model)) + enemies.iter().map(safety).sum::<f32>()
     };
-    (0..most).map_while(|_| able.max_by(merit).inspect(|&model| able -= model)).collect()
+    able.best(most, merit).collect()
 }
 
 /// Keeps the side's workers at their work, with a stand-in beside them, and puts a price on the enemy's.
 pub(super) fn work(planner: &mut Planner) {
     let (game, judge) = (planner.game, planner.judge);
-    for goal in planner.goals.of_side(judge.side).chain(planner.goals.of_side(!judge.side)) {
+    for goal in planner.goals.own_first(judge.side) {
         let GoalKind::Hold { place, models, terms: Terms::Work { most, working, turns }, .. } = goal.kind else {
             continue;
         };
@@ -122,7 +121,7 @@ pub(super) fn work(planner: &mut Planner) {
 /// Keeps a few at a place that must never be left, and puts a price on the enemy's guards.
 pub(super) fn guard(planner: &mut Planner) {
     let (game, judge) = (planner.game, planner.judge);
-    for goal in planner.goals.of_side(judge.side).chain(planner.goals.of_side(!judge.side)) {
+    for goal in planner.goals.own_first(judge.side) {
         let GoalKind::Hold { place, models, terms: Terms::Guard, .. } = goal.kind else { continue };
         let (worth, guards) = (in_models(goal.worth, judge.weights), inside(game, place, models & game.standing()));
         if goal.side != judge.side {
@@ -177,7 +176,7 @@ fn take_posts(planner: &mut Planner, place: Place) {
         .free
         .filter(|model| planner.strategy.posts == Posts::Rear || game.position(model).level == Level::Ground)
     {
-        let post = game.layout().footing_near(at, game.dry_mover(model).gait);
+        let post = game.dry_footing(model, at);
         planner.give(model, Task { leeway: 4.0, independence: 1.0, ..Task::to(post, 0.05, reason) });
     }
 }
@@ -187,7 +186,7 @@ pub(super) fn contest(planner: &mut Planner) {
     let (game, judge) = (planner.game, planner.judge);
     let (side, enemies) = (judge.side, game.standing().of(!judge.side));
     let mut alone: ArrayVec<(Place, f32, f32), 16> = ArrayVec::new();
-    for goal in planner.goals.of_side(side).chain(planner.goals.of_side(!side)) {
+    for goal in planner.goals.own_first(side) {
         let GoalKind::Hold { place, terms, turns_left, .. } = goal.kind else { continue };
         let worth = in_models(goal.worth, judge.weights);
         match terms {
@@ -247,73 +246,6 @@ fn outnumber(planner: &mut Planner, goal: &Goal, place: Place, turns_left: Optio
     }
 }
 
-/// Whoever has a part of what would win the game takes it home, unless he can pick up more with his next move.
-pub(super) fn take_home(planner: &mut Planner) {
-    let (game, goals, side) = (planner.game, planner.goals, planner.judge.side);
-    let things = || {
-        goals.of_side(side).filter_map(|goal| match goal.kind {
-            GoalKind::Carry { at, carrier, models, .. } => Some((at, carrier, models)),
-            _ => None,
-        })
-    };
-    let has_more_at_hand = |model| {
-        things().any(|(at, carrier, models)| {
-            carrier.is_none() && models.contains(model) && game.position(model).at.distance(at.at) < pace(game, model)
-        })
-    };
-    let carriers =
-        things().filter_map(|(_, carrier, _)| carrier).collect::<ModelSet>().filter(|it| !has_more_at_hand(it));
-    for goal in goals.of_side(side).filter(|goal| matches!(goal.worth, Worth::Win(share) if share < 1.0)) {
-        let GoalKind::Reach { place, models, .. } = goal.kind else { continue };
-        if let Some(model) = (planner.free & carriers).iter().find(|&it| models == it.into()) {
-            planner.give(
-                model,
-                planner.task_in(place, model, in_models(goal.worth, planner.judge.weights), "taking it home"),
-            );
-        }
-    }
-}
-
-/// Fetches what is lying loose, helps a friend who carries it, and puts a price on an enemy who does.
-pub(super) fn carry(planner: &mut Planner) {
-    let (game, judge) = (planner.game, planner.judge);
-    for goal in planner.goals.of_side(judge.side) {
-        let GoalKind::Carry { at, carrier, models, hands } = goal.kind else { continue };
-        let worth = in_models(goal.worth, judge.weights);
-        let (to, wanted, reason) = match carrier.filter(|&it| game.on_table().contains(it)) {
-            None if carrier.is_some() => continue,
-            None => (
-                at,
-                if hands > 1 || matches!(goal.worth, Worth::Win(share) if share > 0.5) { PORTERS } else { 1 },
-                "to pick it up",
-            ),
-            Some(thief) if thief.side() != judge.side => {
-                planner.now.stakes[thief].worth += worth;
-                planner.now.prized |= thief;
-                continue;
-            }
-            Some(bearer) => {
-                planner.now.stakes[bearer].worth += worth / 2.0;
-                let (from, task) = (game.position(bearer), &planner.tasks[bearer.slot()]);
-                let next = task
-                    .legs
-                    .first()
-                    .map_or(from.at, |leg| from.at.move_towards(leg.to.at, movement::full_speed(game, bearer).0));
-                (game.layout().ground(next), (hands - 1) * PORTERS, "to help to carry it")
-            }
-        };
-        let away = |model: ModelId| game.position(model).at.distance(to.at) / pace(game, model);
-        let rival = game.steady().of(!judge.side).iter().map(away).fold(f32::MAX, f32::min);
-        for _ in 0..wanted {
-            let Some(model) = planner.soonest(models, |it| away(it) + judge.marksmanship(game, it)) else { break };
-            let worth = if goal.worth == Worth::Reward { worth * 2.0 * ramp(rival + 1.0 - away(model)) } else { worth };
-            if planner.is_worth_a_detour(worth) {
-                planner.give(model, Task { independence: 1.0, ..Task::to(to, judge.weights.errand * worth, reason) });
-            }
-        }
-    }
-}
-
 /// Sends one model to each place that is worth a visit, the shortest trips first, and up to half of the side in all.
 pub(super) fn visit(planner: &mut Planner) {
     let (game, judge) = (planner.game, planner.judge);
@@ -332,51 +264,6 @@ pub(super) fn visit(planner: &mut Planner) {
         if planner.is_worth_a_detour(worth) {
             let reason = if place.edge().is_some() || models.len() == 1 { "taking it home" } else { "to search" };
             planner.give(model, planner.task_in(place, model, worth, reason));
-        }
-    }
-}
-
-/// Sends a shooter who is not in danger to an upper floor nearby, from which he could shoot at the enemy.
-pub(super) fn perch(planner: &mut Planner) {
-    let (game, judge, layout) = (planner.game, planner.judge, planner.game.layout());
-    let dearest = planner.now.prized.max_by(|it| planner.now.stakes[it].worth + planner.now.stakes[it].interrupted);
-    let prey = dearest.or(planner.now.focus).filter(|&it| game.on_table().contains(it));
-    let Some(prey) = prey.map(|it| game.stand(it)) else { return };
-    let mut sent: ArrayVec<Level, 8> = ArrayVec::new();
-    for model in planner.free.filter(|model| game.position(model).level == Level::Ground) {
-        let (merits, at) = (judge.merits(game, model), game.position(model).at);
-        let pull = judge.weights.perch * merits.fire * judge.marksmanship(game, model);
-        let reach = (planner.now.bearing(model).slack - 4.0).min(10.0);
-        let is_shooting = || {
-            planner
-                .now
-                .bearing(model)
-                .enemy
-                .is_some_and(|it| game.gap(model, it) < merits.range && game.sight(model, it) != Sight::Blocked)
-        };
-        if pull < 0.004
-            || reach < 0.0
-            || sent.is_full()
-            || planner.now.impatience > 0.0
-            || planner.now.stealth.is_none() && is_shooting()
-        {
-            continue;
-        }
-        // No roll for vision comes to twice its mean.
-        let range = planner.now.vision.map_or(merits.range.0, |vision| merits.range.0.min(2.0 * vision));
-        let floors = layout.pieces_near(Rect::around(at, Vec2::splat(2.0 * reach))).filter(|(id, piece)| {
-            let taken = sent.iter().filter(|it| **it == Level::Floor(*id)).count();
-            piece.has_floor() && piece.rect.distance(at) < reach && taken < usize::from(piece.capacity) / 2
-        });
-        let perches =
-            floors.filter_map(|(floor, _)| place_aloft(game, model, floor, prey.position.at)).filter(|&position| {
-                let stand = Stand { position, base: game.base(model) };
-                (10.0..range).contains(&stand.gap(prey).0) && layout.sight(stand, prey) != Sight::Blocked
-            });
-        if let Some(perch) = perches.min_by(|one, other| one.at.distance(at).total_cmp(&other.at.distance(at))) {
-            sent.push(perch.level);
-            planner
-                .give(model, Task { independence: 1.0, ..Task::to(perch, pull, "to an upper floor, to shoot from") });
         }
     }
 }

@@ -5,7 +5,7 @@ use watchsim_mordheim::{Game, Place};
 use watchsim_tabletop::{Base, Kind, Level, ModelId, Position, Rect, Side, Vec2};
 
 use super::Race;
-use crate::enemies::{LADDER};
+use crate::enemies::LADDER;
 use crate::task::{Leg, Legs};
 
 /// The most lanes that are weighed.
@@ -157,7 +157,9 @@ impl<'a, 'g> Ways<'a, 'g> {
         let x = aim.map_or(at.x, |aim| at.x.clamp(aim.x - HALF_WIDTH, aim.x + HALF_WIDTH));
         let wet = || (!is_on_a_bridge && self.game.gait(model).swims).then(|| by(x, true));
         match lane {
-            Lane::Shortest => dry().into_iter().chain(wet()).reduce(|dry, wet| if wet.cost < dry.cost { wet } else { dry }),
+            Lane::Shortest => {
+                dry().into_iter().chain(wet()).reduce(|dry, wet| if wet.cost < dry.cost { wet } else { dry })
+            }
             Lane::Nearest if bridge.is_some_and(|x| (x - at.x).abs() > BY_A_BRIDGE) => wet().or_else(dry),
             Lane::Open(_) | Lane::Flanks => wet().or_else(dry),
             Lane::Nearest | Lane::Bridge(_) => dry().or_else(wet),

@@ -1,9 +1,11 @@
 //! From the goals that the rules publish to a task for each model. A model that none of them has a use for fights.
 
+mod carry;
 mod feint;
 mod guards;
 mod hold;
 mod lanes;
+mod perch;
 mod reach;
 mod scouts;
 mod stop;
@@ -15,8 +17,8 @@ use watchsim_tabletop::{Edge, MAX_MODELS, ModelSet, Side, Vec2};
 pub(crate) use self::feint::Feint;
 pub(crate) use self::hold::{GUARDS, workers, working};
 pub(crate) use self::lanes::{Barrier, LANES, Lane, Ways};
-pub(crate) use self::reach::{Choice, Likings};
-pub(crate) use self::stop::{Line, Mark};
+pub(crate) use self::reach::{Choice, RandomBiases};
+pub(crate) use self::stop::{Interception, Line};
 use crate::Weights;
 use crate::curves::{one_if, ramp};
 use crate::situation::{MANS_PACE, Situation, fielded};
@@ -82,8 +84,8 @@ fn in_models(worth: Worth, weights: &Weights) -> f32 {
     }
 }
 
-/// From 0 to 1: how far the enemy must come to a side that would throw something away by going to him. Guards in the
-/// open would not, as they still bar his way when they advance.
+/// From 0 to 1: how much `side` gains by staying put because the enemy must come to it. Guarding an edge with no river
+/// before it does not count, as those guards still block the way when they advance.
 pub(crate) fn guarding(game: &Game, goals: &Goals, side: Side) -> f32 {
     let pressure = |side: Side| {
         let takes = |goal: &Goal| {
@@ -184,10 +186,10 @@ pub(crate) struct Planner<'a, 'g> {
 
 impl Planner<'_, '_> {
     /// The most pressing goals pick first. Gives the way that the side has chosen to run, if it has such a goal.
-    pub(crate) fn assign(mut self, likings: &Likings, last: Option<Choice>) -> Option<Choice> {
+    pub(crate) fn assign(mut self, biases: &RandomBiases, last: Option<Choice>) -> Option<Choice> {
         let (game, side) = (self.game, self.judge.side);
         self.free &= game.steady() - movement::held(game);
-        for goal in self.goals.of_side(side).chain(self.goals.of_side(!side)) {
+        for goal in self.goals.own_first(side) {
             if let GoalKind::Kill(model) = goal.kind {
                 self.now.stakes[model].worth += in_models(goal.worth, self.judge.weights);
                 self.now.prized |= model;
@@ -195,15 +197,15 @@ impl Planner<'_, '_> {
         }
         hold::work(&mut self);
         hold::guard(&mut self);
-        let choice = self.choose_way(likings, last);
+        let choice = self.choose_way(biases, last);
         match self.now.feint {
             Some(feint) => feint::make(&mut self, feint),
             None => choice.iter().for_each(|choice| reach::run(&mut self, choice)),
         }
-        hold::take_home(&mut self);
-        hold::carry(&mut self);
+        carry::take_home(&mut self);
+        carry::carry(&mut self);
         hold::contest(&mut self);
-        scouts::send(&mut self, likings);
+        scouts::send(&mut self, biases);
         if let Some(race) = Race::soonest(game, self.goals, !side) {
             stop::guard(&mut self, &race);
         }
@@ -214,16 +216,16 @@ impl Planner<'_, '_> {
         }
         hold::deny(&mut self);
         hold::visit(&mut self);
-        hold::perch(&mut self);
+        perch::perch(&mut self);
         choice
     }
 
     /// The way that the side would run. It also settles whether to feint first.
-    pub(crate) fn choose_way(&mut self, likings: &Likings, last: Option<Choice>) -> Option<Choice> {
-        let mut choice = reach::choose(self, likings, last);
-        let feint = feint::consider(self, likings, choice.as_ref());
+    pub(crate) fn choose_way(&mut self, biases: &RandomBiases, last: Option<Choice>) -> Option<Choice> {
+        let mut choice = reach::choose(self, biases, last);
+        let feint = feint::consider(self, biases, choice.as_ref());
         if std::mem::replace(&mut self.now.feint, feint).is_some() && feint.is_none() {
-            choice = reach::choose(self, likings, None);
+            choice = reach::choose(self, biases, None);
         }
         self.now.history.has_set_out = self.now.feint.is_none();
         choice.map(|choice| Choice { goes: choice.goes && self.now.feint.is_none(), ..choice })

@@ -14,7 +14,7 @@ use crate::strategy::Crossing;
 use crate::task::Task;
 
 /// The knobs' defaults, at which the weights were fitted.
-const HASTE: f32 = 0.5;
+pub(super) const HASTE: f32 = 0.5;
 const DIRECTNESS: f32 = 5.0;
 
 /// How far short of the goal those stop who cannot count, so as not to block it.
@@ -30,12 +30,12 @@ const HEAD_START: f32 = 4.0;
 const SCREEN: usize = 3;
 const SCREEN_GAP: f32 = 2.5;
 
-/// In turns.
+/// A lane other than the chosen one is weighed again once in this many turns.
 const LOOKS_EVERY: usize = 4;
 
-/// One game's own liking for each choice, from -1 to 1, so that the enemy cannot count on any.
+/// One game's own bias towards each choice, from -1 to 1, so that the enemy cannot count on any.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Likings {
+pub(crate) struct RandomBiases {
     running: f32,
     lanes: [f32; LANES],
     pub(super) feint: f32,
@@ -46,7 +46,7 @@ pub(crate) struct Likings {
     pub(super) scouts: f32,
 }
 
-impl Likings {
+impl RandomBiases {
     pub(crate) fn draw(dice: &mut Stream) -> Self {
         let mut lot = || dice.between(-1.0, 1.0);
         Self {
@@ -96,7 +96,7 @@ fn start(game: &Game, ways: &Ways, lane: Lane, model: ModelId) -> Position {
     game.layout().ground(zone.nearest(aim, game.base(model)))
 }
 
-pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>) -> Option<Choice> {
+pub(super) fn choose(planner: &Planner, biases: &RandomBiases, last: Option<Choice>) -> Option<Choice> {
     let (game, weights, strategy) = (planner.game, planner.judge.weights, planner.strategy);
     let mut best: Option<(f32, Choice)> = None;
     for race in Race::all(planner.goals, planner.judge.side) {
@@ -116,20 +116,20 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
             };
             // Guards who can be lured away from one flank only come to the other.
             // An enemy who has yet to set up could punish a side that always parts.
-            let is_exposed = game.on_table().of(!planner.judge.side).is_empty() && likings.feint < 0.0;
+            let is_exposed = game.on_table().of(!planner.judge.side).is_empty() && biases.feint < 0.0;
             let is_wanted = is_wanted
                 && !(lane == Lane::Flanks
                     && (is_exposed || race.models.len() == 1 || are_lured(game, !planner.judge.side)));
             let is_kept = last.is_some_and(|last| last.number == number && last.race.place == race.place);
             // Weighing a lane is slow, so each turn a side that has chosen one looks at only a few others.
-            let is_due = (number + usize::from(game.turn().0) + likings.first_look()).is_multiple_of(LOOKS_EVERY);
+            let is_due = (number + usize::from(game.turn().0) + biases.first_look()).is_multiple_of(LOOKS_EVERY);
             let is_forced = is_wanted && strategy.crossing != Crossing::Any;
             if !(last.is_none() || is_kept || is_forced || is_due && is_wanted) {
                 continue;
             }
             let Some(choice) = weigh(planner, &ways, race, lane, number) else { continue };
             let merit =
-                choice.promise + weights.race_variety * likings.lanes[number] + weights.race_keep * one_if(is_kept)
+                choice.promise + weights.race_variety * biases.lanes[number] + weights.race_keep * one_if(is_kept)
                     - 100.0 * one_if(!is_wanted);
             if best.is_none_or(|(most, _)| merit > most) {
                 best = Some((merit, choice));
@@ -145,7 +145,7 @@ pub(super) fn choose(planner: &Planner, likings: &Likings, last: Option<Choice>)
     choice.promise += strategy.race;
     let wish = choice.promise
         + weights.race_opening * room * planner.now.eagerness
-        + weights.race_variety * likings.running
+        + weights.race_variety * biases.running
         + weights.race_keep * one_if(last.is_some_and(|last| last.goes));
     choice.goes = wish > 0.0;
     Some(choice)
@@ -241,8 +241,9 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
     let pull = (weights.advance + weights.run * resolve * judge.tactics.haste / HASTE) * (1.0 + planner.now.impatience);
     let mut decoys = ModelSet::EMPTY;
     while planner.strategy.crossing == Crossing::Feint && decoys.len() < choice.party.len() / 3 {
-        decoys |=
-            (choice.party - decoys).max_by(|model| judge.merits(game, model).punch).map_or(choice.party, Into::into);
+        decoys |= (choice.party - decoys)
+            .max_by(|model| judge.combat_value(game, model).punch)
+            .map_or(choice.party, Into::into);
     }
     // Those who cannot count go along to help, until there is fighting for them to do. Unseen, nobody is left behind.
     let escorts = match planner.now.stealth {
@@ -303,7 +304,7 @@ fn screen(planner: &mut Planner, runner: ModelId) {
     let turns = |model| game.position(model).at.distance(post) / pace(game, model);
     for _ in 0..SCREEN {
         let Some(model) = planner.free.filter(|it| turns(it) < 2.0).max_by(|it| -turns(it)) else { return };
-        let post = game.layout().footing_near(post, game.dry_mover(model).gait);
+        let post = game.dry_footing(model, post);
         let task = Task::to(post, planner.judge.weights.run, "to screen the runner");
         planner.give(model, Task { leeway: 1.0, independence: 1.0, ..task });
     }

@@ -3,18 +3,18 @@
 use watchsim_mordheim::rules::hiding;
 use watchsim_tabletop::{Level, ModelId};
 
-use super::{Barrier, Likings, Planner, are_lured};
+use super::{Barrier, Planner, RandomBiases, are_lured};
 use crate::task::Task;
 
 /// One goes, or more if they are lured, since each then makes slow progress.
-pub(super) fn send(planner: &mut Planner, likings: &Likings) {
+pub(super) fn send(planner: &mut Planner, biases: &RandomBiases) {
     let (game, judge, weights) = (planner.game, planner.judge, planner.judge.weights);
     if !planner.now.is_unaware {
         return;
     }
     let barrier = Barrier::guarded_by(game, judge.side);
     let (count, pull) = match are_lured(game, judge.side) {
-        true => ((weights.scouts + 0.5 + 0.5 * likings.scouts) * planner.free.len() as f32 / 12.0, weights.scouting),
+        true => ((weights.scouts + 0.5 + 0.5 * biases.scouts) * planner.free.len() as f32 / 12.0, weights.scouting),
         false => (1.0, weights.lookout),
     };
     for _ in 0..(count as usize).min(planner.free.len() / 2) {
@@ -24,7 +24,7 @@ pub(super) fn send(planner: &mut Planner, likings: &Likings) {
                 at.distance(barrier.ashore(x, -0.1)).copysign(barrier.width() - barrier.to_go(at))
             });
             hiding::spotting_distance(game, model).0
-                - 20.0 * judge.merits(game, model).fire
+                - 20.0 * judge.combat_value(game, model).fire
                 - 4.0 * planner.now.stakes[model].worth
                 - weights.scout_nearest * to_go
         };

@@ -8,16 +8,15 @@ use watchsim_mordheim::{Game, Reason};
 use watchsim_tabletop::{Base, FourPlaces, Level, MAX_MODELS, ModelId, ModelSet, Vec2, Vec4};
 
 use super::lanes::{Barrier, Lane, Trip, Ways};
+use super::reach::HASTE;
 use super::{Planner, Race, guarding};
 use crate::curves::{lead, one_if, ramp};
-use crate::enemies::{LADDER};
+use crate::enemies::LADDER;
 use crate::situation::{LITTLE_FIRE, fielded, pace};
 use crate::strategy::Posts;
 use crate::task::Task;
 use crate::view::Judge;
 
-/// The knob's default, at which the weights were fitted.
-const HASTE: f32 = 0.5;
 /// How far before the edge its guards wait, if told to: a charge from there reaches anyone who is about to leave.
 const LAST_DITCH: f32 = 7.0;
 /// From a bank to the centre of a base at the water's edge.
@@ -27,7 +26,7 @@ const FAR_OFF: f32 = 4.5;
 
 /// What one guard must be able to do.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Mark {
+pub(crate) struct Interception {
     /// The runner's last halt, if he swerves one way or the other.
     halts: [Vec2; 2],
     /// How far from each the guard may be.
@@ -36,7 +35,7 @@ pub(crate) struct Mark {
     weight: f32,
 }
 
-impl Mark {
+impl Interception {
     /// By the inches that a guard at each place would be too late.
     #[inline]
     pub(crate) fn costs(&self, four: &FourPlaces) -> Vec4 {
@@ -70,10 +69,10 @@ impl Runner {
         Some(Self { model, trip, turns, halts, times, claim: 1.0 })
     }
 
-    fn mark(&self, game: &Game, judge: &Judge, guard: ModelId, weight: f32) -> Mark {
+    fn mark(&self, game: &Game, judge: &Judge, guard: ModelId, weight: f32) -> Interception {
         let spare = movement::full_speed(game, guard).0 - judge.weights.late_margin;
         let ranges = self.times.map(|turns| pace(game, guard) * (turns - 1.5) + spare);
-        Mark { halts: self.halts, ranges, weight }
+        Interception { halts: self.halts, ranges, weight }
     }
 }
 
@@ -247,7 +246,7 @@ fn post_on(planner: &mut Planner, line: &Line, stake: f32) {
     for (number, &guard) in guards.iter().enumerate() {
         let share = (number as f32 + 0.5) / guards.len() as f32;
         let Some(runner) = line.runner_at(share) else { return };
-        let footing = |at: Vec2| game.layout().footing_near(at, game.dry_mover(guard).gait);
+        let footing = |at: Vec2| game.dry_footing(guard, at);
         let is_over = runner.trip.landing.is_none();
         // A barrier is worth holding however many must get over it.
         let holds_barrier = line.ways.barrier.is_some() && (is_unaware || !(is_over || must_cross));

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use watchsim_tabletop::{Base, Level, ModelId, Position, Stand};
 
 use crate::curves::one_if;
+use crate::enemies::Enemy;
 use crate::odds::Aiming;
-use crate::enemies::{Enemy};
 use crate::view::View;
 
 /// Enemies who stand together are reckoned to see the same things. They may be so far apart, and further by this share
@@ -72,7 +72,7 @@ impl Foes {
     /// Lists those who bear on any place within `stride` of `at`.
     #[inline]
     pub(super) fn gather(&mut self, view: View, own: &Own, at: Position, stride: f32) {
-        let (game, weights, merits) = (view.game, view.judge.weights, view.merits(own.model));
+        let (game, weights, combat_value) = (view.game, view.judge.weights, view.combat_value(own.model));
         let (untargetable, interrupted) = (game.hidden() | game.engaged(), view.now.stakes[own.model].interrupted);
         let (book, kind) = (view.judge.book, view.judge.book.kind(game.kit(own.model)));
         let enemies = &view.now.enemies;
@@ -101,7 +101,7 @@ impl Foes {
                 cluster.nearest += harm * (enemies.nearest(place) - further);
             }
             if is_target {
-                let harm = own.spell.unwrap_or(attack.per_hit[merits.missile] * stakes.worth);
+                let harm = own.spell.unwrap_or(attack.per_hit[combat_value.missile] * stakes.worth);
                 let harm = harm * stakes.shot + stakes.interrupted;
                 let faces = own.aiming.faces + one_if(enemy.stand.base == Base::Large)
                     - own.aiming.cover * one_if(enemy.is_sheltered);
@@ -116,7 +116,7 @@ impl Foes {
                     false => {
                         weights.charged * answer.gain(own.worth, stakes.worth).max(0.0)
                             + weights.charged_blows * answer.charging * own.worth
-                            + weights.charged_shooter * merits.fire
+                            + weights.charged_shooter * combat_value.fire
                             + interrupted
                     }
                 };

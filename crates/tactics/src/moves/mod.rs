@@ -16,7 +16,7 @@ pub(crate) use self::course::Course;
 use self::score::Score;
 pub(crate) use self::score::{Arrival, MOST_PLACES, Scorer};
 use crate::curves::{one_if, ones, ramp};
-use crate::situation::{FAR, awkwardness};
+use crate::situation::{FAR, extra_distance};
 use crate::task::{Conduct, Leg, Task};
 use crate::view::View;
 
@@ -48,7 +48,7 @@ fn approach(view: View, model: ModelId, task: &Task) -> Task {
     let (game, now, weights) = (view.game, view.now, view.judge.weights);
     let bearing = now.bearing(model);
     // From afar the fighters all make for one enemy, to arrive together.
-    let is_near = |enemy: &ModelId| bearing.gap + awkwardness(game, *enemy) < weights.own_quarry;
+    let is_near = |enemy: &ModelId| bearing.gap + extra_distance(game, *enemy) < weights.own_quarry;
     // A neutral is left to come by itself, or to go for the enemy.
     let nearest = bearing.enemy.filter(|&it| !it.is_neutral() || now.quarries.contains(it));
     let mut quarries = [nearest.filter(is_near), now.focus, nearest].into_iter().flatten();
@@ -56,12 +56,12 @@ fn approach(view: View, model: ModelId, task: &Task) -> Task {
     let (marksmanship, gap) = (view.judge.marksmanship(game, model), game.gap(model, quarry).0);
     let eagerness = (now.eagerness + task.zeal).min(1.0);
     let reserve = marksmanship * (1.0 - weights.approach_shooter).max(0.0) / (1.0 + 0.3 * now.impatience);
-    let is_out_of_range = ramp((bearing.gap - 0.8 * view.merits(model).range.0) / 4.0);
+    let is_out_of_range = ramp((bearing.gap - 0.8 * view.combat_value(model).aiming.range) / 4.0);
     let pull = weights.approach * eagerness * (1.0 - reserve) * (1.0 + now.impatience)
         + weights.seek * marksmanship * is_out_of_range;
     // While the enemy is far off, the side makes for what it must fight him over.
     if let Some(contest) = now.contest.filter(|_| bearing.gap > FAR && now.impatience == 0.0) {
-        let to = game.layout().footing_near(contest.at, game.dry_mover(model).gait);
+        let to = game.dry_footing(model, contest.at);
         let legs = [Leg { to, swims: false }].into_iter().collect();
         return Task { legs, pull, leeway: ESCORT, reason: "towards the prize", ..task.clone() };
     }

@@ -2,24 +2,21 @@
 //! four places at a time.
 
 use arrayvec::ArrayVec;
-use watchsim_mordheim::rules::{hiding, movement, vision};
+use watchsim_mordheim::rules::{charge, hiding, movement, vision};
 use watchsim_tabletop::{Between, FOURS, FourPlaces, Inches, Level, ModelId, Places, Position, Stand, Vec2, Vec4};
 
 use super::foes::{Cluster, Foes, MOST_CLUSTERS, Own};
 use crate::curves::{one_if, ones, ramps};
+use crate::enemies::LADDER;
 use crate::goals::Barrier;
 use crate::odds::Aiming;
-use crate::enemies::{LADDER};
 use crate::view::View;
 use crate::{casting, handlers};
 
 /// The most places that are scored together.
 pub(crate) const MOST_PLACES: usize = 4 * FOURS;
-/// An enemy who is out of sight may still be charged within this, after a test that passes about so often.
-const UNSEEN_CHARGE: f32 = 4.0;
+/// About how often the test is passed to charge an enemy who is near but out of sight.
 const DETECTS: f32 = 0.55;
-/// The range of a leader's Leadership.
-const LEADERS_RANGE: f32 = 6.0;
 /// What going round a wall or through a wood is reckoned to add to a charge, at most.
 const DETOUR: f32 = 3.0;
 
@@ -101,15 +98,15 @@ impl<'a, 'g> Scorer<'a, 'g> {
     #[inline(always)]
     pub(crate) fn new(view: View<'a, 'g>, model: ModelId, near: Position, stride: f32) -> Self {
         let (game, now, weights) = (view.game, view.now, view.judge.weights);
-        let (merits, base) = (view.merits(model), game.base(model));
+        let (combat_value, base) = (view.combat_value(model), game.base(model));
         let is_up = game.standing().contains(model) || !game.on_table().contains(model);
         let is_caster = game.pairing().specialists.casters.contains(model);
         let spell =
-            is_caster.then(|| casting::spell_as_a_missile(view, model)).flatten().filter(|it| it.1 > merits.fire);
+            is_caster.then(|| casting::spell_as_a_missile(view, model)).flatten().filter(|it| it.1 > combat_value.fire);
         let own = Own {
             model,
             base,
-            aiming: if is_up { spell.map_or(merits.aiming, |it| it.0) } else { Aiming::default() },
+            aiming: if is_up { spell.map_or(combat_value.aiming, |it| it.0) } else { Aiming::default() },
             spell: spell.map(|it| it.1),
             reach: if is_up { movement::full_speed(game, model).0 } else { 0.0 },
             worth: view.worth(model),
@@ -133,7 +130,7 @@ impl<'a, 'g> Scorer<'a, 'g> {
             darkness: now.vision.and_then(|_| vision::darkness(game, model, Stand { position: near, base })),
             here: near,
             stride,
-            perch: weights.aloft * merits.fire * view.judge.marksmanship(game, model) / (1.0 + now.impatience),
+            perch: weights.aloft * combat_value.fire * view.judge.marksmanship(game, model) / (1.0 + now.impatience),
         }
     }
 
@@ -164,7 +161,7 @@ impl<'a, 'g> Scorer<'a, 'g> {
         if let Some(leader) = leader.filter(|_| self.is_near()) {
             self.ties.push(Tie {
                 at: game.position(leader).at,
-                range: LEADERS_RANGE + 1.0,
+                range: game.warrior(leader).leader_range().0 + 1.0,
                 per_inch: 0.0,
                 flat: weights.leadership,
             });
@@ -250,7 +247,8 @@ impl<'a, 'g> Scorer<'a, 'g> {
     #[inline]
     fn detour(&self, cluster: &Cluster, four: &FourPlaces, between: &Between) -> Vec4 {
         let (game, from) = (self.view.game, cluster.stand.position);
-        let detour = between.going.min(Vec4::splat(DETOUR)) * (1.0 - four.aloft) * one_if(from.level == Level::Ground);
+        let detour =
+            between.extra_cost.min(Vec4::splat(DETOUR)) * (1.0 - four.aloft) * one_if(from.level == Level::Ground);
         let Some(river) = game.layout().river().filter(|_| game.scenario().has_water()) else { return detour };
         let (start, ends) = (
             from.at.y.clamp(river.min.y, river.max.y),
@@ -306,7 +304,8 @@ impl<'a, 'g> Scorer<'a, 'g> {
         for near in &self.foes.near {
             let gaps = four.ranges(near.position) - near.radii;
             let length = gaps + detours[near.cluster] + (four.aloft - near.aloft).abs() * LADDER;
-            let finds = 1.0 - between(near.cluster).blocked * (1.0 - DETECTS * ramps(UNSEEN_CHARGE - gaps));
+            let finds =
+                1.0 - between(near.cluster).blocked * (1.0 - DETECTS * ramps(charge::UNSEEN_CHARGE_RANGE.0 - gaps));
             found = found.max(ones(gaps.cmple(Vec4::splat(near.spotting_distance))));
             risk += near.loss * ramps((near.reach - length) * sureness) * finds * ramps(1.0 - gaps * dimness);
             offered = offered.max(near.gain * finds * ramps((own.reach - 1.0 - length) * 0.5));

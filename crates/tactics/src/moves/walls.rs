@@ -15,7 +15,7 @@ const HELD_LADDER: f32 = 2.0;
 /// Gives the top of the wall if he should climb it now. If he should go to its foot, that becomes his task's way.
 pub(super) fn climb_or_walk(view: View, model: ModelId, task: &mut Task) -> Option<Position> {
     let (game, stand) = (view.game, view.game.stand(model));
-    let (&[Leg { to: end @ Position { level: Level::Floor(floor), .. }, .. }], Level::Ground) =
+    let (&[Leg { to: Position { level: Level::Floor(floor), .. }, .. }], Level::Ground) =
         (&task.legs[..], stand.position.level)
     else {
         return None;
@@ -42,7 +42,7 @@ pub(super) fn climb_or_walk(view: View, model: ModelId, task: &mut Task) -> Opti
         return movement::is_allowed(game, model, Some(Pace::Walk), &[stand.position, step.upper])
             .then_some(step.upper);
     }
-    if mover.can_rest(step.lower) && end.level != stand.position.level {
+    if mover.can_rest(step.lower) {
         (task.legs[0].to, task.leeway, task.reason) = (step.lower, 0.0, "to the foot of the wall");
     }
     None

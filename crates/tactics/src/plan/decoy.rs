@@ -5,7 +5,7 @@ use watchsim_mordheim::{Game, Goals, Scenario};
 use watchsim_tabletop::Side;
 
 use super::{Action, Group, Pick, Plan, Size, Step, Until};
-use crate::goals::{Barrier, Likings, Race};
+use crate::goals::{Barrier, Race, RandomBiases};
 use crate::situation::advantage;
 use crate::view::Judge;
 
@@ -44,13 +44,13 @@ pub(crate) fn plans(scenario: &Scenario, side: Side) -> Vec<Plan> {
 }
 
 /// The one of `plans` that the side takes up in this game, if any.
-pub(crate) fn choose<'l>(game: &Game, judge: &Judge, likings: &Likings, plans: &'l [Plan]) -> Option<&'l Plan> {
-    let (plan, weights) = (plans.get(usize::from(likings.hand > 0.0))?, judge.weights);
+pub(crate) fn choose<'l>(game: &Game, judge: &Judge, biases: &RandomBiases, plans: &'l [Plan]) -> Option<&'l Plan> {
+    let (plan, weights) = (plans.get(usize::from(biases.hand > 0.0))?, judge.weights);
     let race = Race::all(&Goals::of(game), judge.side).next()?;
     let (swimmers, needed) = (race.models.filter(|model| game.gait(model).swims), race.needed.max(1));
     let wish = weights.decoy + weights.decoy_few / needed as f32
         - weights.decoy_fight * advantage(game, judge)
         - weights.decoy_guards * (game.pairing().roster(!judge.side).len() as f32 - 12.0)
-        + weights.decoy_variety * likings.decoy;
+        + weights.decoy_variety * biases.decoy;
     (wish > 0.0 && swimmers.len() > needed + DECOYS).then_some(plan)
 }

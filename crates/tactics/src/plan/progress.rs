@@ -103,15 +103,15 @@ impl<'l> Progress<'l> {
         {
             let count = match group.size {
                 Size::Count(count) => count,
-                Size::Share(share) => (share * roster.len() as f32 - 1e-4).ceil() as usize,
+                Size::Share(share) => watchsim_mordheim::share_of(roster.len(), share),
                 Size::Needed => needed(game, judge.side).unwrap_or(0),
                 Size::Rest => MAX_MODELS,
             };
             let among = (roster - self.members) & counting.filter(|_| group.size == Size::Needed).unwrap_or(roster);
-            let mut able = among.filter(|model| can_follow(game, group, model));
+            let able = among.filter(|model| can_follow(game, group, model));
             let merit =
                 |model: ModelId| fitness(game, judge, group, model) - 1e4 * one_if(game.in_reserve().contains(model));
-            for model in (0..count).map_while(|_| able.max_by(merit).inspect(|&model| able -= model)) {
+            for model in able.best(count, merit) {
                 self.parts[model.slot()].group = Some(number);
                 self.members |= model;
             }
@@ -330,7 +330,7 @@ fn make_for_the_objective(game: &Game, goals: &Goals, model: ModelId, from: Posi
 
 /// With no `pick`, runners are the fastest, holders the shooters, and any others the fighters.
 fn fitness(game: &Game, judge: &Judge, group: &Group, model: ModelId) -> f32 {
-    let (warrior, merits) = (game.warrior(model), judge.merits(game, model));
+    let (warrior, combat_value) = (game.warrior(model), judge.combat_value(game, model));
     let usual = match group.steps.last().map(|step| step.action) {
         Some(Action::Run) => Pick::Fastest,
         Some(Action::Hold) => Pick::Shooters,
@@ -340,8 +340,8 @@ fn fitness(game: &Game, judge: &Judge, group: &Group, model: ModelId) -> f32 {
     let merit = match group.pick.unwrap_or(usual) {
         Pick::Fastest => pace(game, model),
         Pick::Toughest => f32::from(warrior.profile.t * warrior.profile.w) + 0.5 * armour,
-        Pick::Shooters => merits.fire,
-        Pick::Fighters => merits.punch,
+        Pick::Shooters => combat_value.fire,
+        Pick::Fighters => combat_value.punch,
         Pick::Cheapest => -(warrior.cost as f32),
     };
     // Of equals, the one whom the rest of the side can best spare.

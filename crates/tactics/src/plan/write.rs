@@ -84,7 +84,7 @@ pub(crate) fn mix(plans: &[Plan]) -> String {
 /// A whole tactics file, with a description of each plan.
 pub(crate) fn file(description: &str, plans: &[(Plan, String)]) -> String {
     let line = |(key, value): (&str, String)| format!("{key} = {value}\n");
-    let mut file = format!("format = 1\ndescription = {}\n", text(description));
+    let mut file = format!("format = {}\ndescription = {}\n", watchsim_settings::FORMAT, text(description));
     for (plan, sentence) in plans {
         let table = format!("mix.{}", quoted_key(&plan.name));
         file += &format!("\n[{table}]\ndescription = {}\n", text(sentence));

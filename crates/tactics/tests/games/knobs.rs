@@ -36,7 +36,7 @@ const ATTACKERS_SLIP_AWAY: &str = "attacker.exits=[edges] victory.away.side=atta
     victory.away.number=9 attacker.deploy.zone=anywhere attacker.deploy.margin=16 attacker.deploy.spacing=2 \
     attacker.rout.share=0.1 attacker.rout.leadership_bonus=10 defender.bonus.bs=3";
 const DEFENDERS_SLIP_AWAY: &str = "victory.through_the_pass.share=0.7 defender.bonus.m=4 defender.rout.share=0.05 \
-    defender.rout.leadership_bonus=10";
+    defender.rout.leadership_bonus=2 attacker.bonus.bs=2";
 const ATTACKERS_SURROUND: &str = "attacker.deploy.zone=piece attacker.deploy.range=20 deploys_first=attacker";
 
 /// For the knobs whose keys start so, a scenario and the changes that give them something to act on. The first that

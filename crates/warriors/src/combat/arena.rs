@@ -174,8 +174,8 @@ pub trait Arena<'w> {
     /// A stream that has not been given out before.
     fn dice(&mut self, model: ModelId, purpose: DiceFor) -> Self::Dice;
 
-    /// The owner's choice, from two or more `legal` targets, for attack `number` (from 0) of `attacks`.
-    fn choose_target(&mut self, model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> ModelId;
+    /// The owner's choice, from two or more `legal` targets, for attack `number` (from 0).
+    fn choose_target(&mut self, model: ModelId, legal: ModelSet, number: u8) -> ModelId;
 
     /// Friends and foes whose bases touch his, for spines and spilt blood.
     #[inline]

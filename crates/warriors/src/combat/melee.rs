@@ -125,7 +125,7 @@ fn open_round<'w, A: Arena<'w>>(arena: &mut A, model: ModelId) {
         && let Some(missile) = warrior.missiles.iter().position(|missile| missile.weapon.is(Quality::OpeningShot))
     {
         let legal = legal_targets(arena, model, &Felled::new());
-        if let Some(target) = pick(arena, model, legal, 0, 1) {
+        if let Some(target) = pick(arena, model, legal, 0) {
             opening_shot(arena, model, target, missile);
         }
     }
@@ -146,11 +146,11 @@ fn legal_targets<'w, A: Arena<'w>>(arena: &A, model: ModelId, felled: &Felled) -
 }
 
 #[inline(always)]
-fn pick<'w, A: Arena<'w>>(arena: &mut A, model: ModelId, legal: ModelSet, number: u8, attacks: u8) -> Option<ModelId> {
+fn pick<'w, A: Arena<'w>>(arena: &mut A, model: ModelId, legal: ModelSet, number: u8) -> Option<ModelId> {
     if legal.len() < 2 {
         return legal.first();
     }
-    let target = arena.choose_target(model, legal, number, attacks);
+    let target = arena.choose_target(model, legal, number);
     assert!(legal.contains(target), "an arena chooses among the legal targets");
     Some(target)
 }
@@ -188,7 +188,7 @@ fn strike<'w, A: Arena<'w>>(arena: &mut A, model: ModelId, whipcrack: bool, fell
         blows.fall_on(arena, first, 0..count, felled.contains(&(model, first)));
     } else {
         let declared: ArrayVec<ModelId, MOST_ATTACKS> =
-            (0..count).filter_map(|number| pick(arena, model, legal, number, count)).collect();
+            (0..count).filter_map(|number| pick(arena, model, legal, number)).collect();
         for target in declared.iter().copied().collect::<ModelSet>() {
             let numbers = (0..count).filter(|&number| declared[usize::from(number)] == target);
             blows.fall_on(arena, target, numbers, felled.contains(&(model, target)));

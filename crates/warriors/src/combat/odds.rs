@@ -312,6 +312,12 @@ pub fn best_grip(fighter: &Fighter, foe: &Fighter, rules: &HouseRules) -> u8 {
     scored.fold((0, f32::MIN), |best, next| if next.1 > best.1 + WORTH_CHANGING { next } else { best }).0
 }
 
+/// 1, 0 or, if they must roll for it, a half.
+pub fn chance_to_strike_first(fighter: &Fighter, foe: &Fighter, rules: &HouseRules) -> f32 {
+    let [own, other] = [fighter, foe].map(|one| precedence(one, step(one, rules)));
+    (f32::from(u8::from(own > other)) + f32::from(u8::from(own >= other))) / 2.0
+}
+
 /// Roughly the chance that `fighter` is the first to fell the other: one opening round, then like rounds for ever.
 pub(crate) fn prospects(mut fighter: Fighter, mut foe: Fighter, rules: &HouseRules) -> f32 {
     // One who is only knocked down often gets up again, and one with wounds to spare is worn down by degrees.
@@ -322,8 +328,7 @@ pub(crate) fn prospects(mut fighter: Fighter, mut foe: Fighter, rules: &HouseRul
     };
     let round = |fighter: &Fighter, foe: &Fighter| {
         let (mine, theirs) = (fells(fighter, foe), fells(foe, fighter));
-        let [own, other] = [fighter, foe].map(|one| precedence(one, step(one, rules)));
-        let second = (f32::from(u8::from(own < other)) + f32::from(u8::from(own <= other))) / 2.0;
+        let second = 1.0 - chance_to_strike_first(fighter, foe, rules);
         (mine * (1.0 - second * theirs), (1.0 - mine) * (1.0 - theirs))
     };
     let (wins_first, goes_on) = round(&fighter.marked(Mark::FirstRound), &foe.marked(Mark::FirstRound));

@@ -3,8 +3,8 @@
 use watchsim_settings::{Faults, Knob, KnobType, Table};
 use watchsim_tabletop::Inches;
 
-use super::stat_line::{self, Line};
-use crate::{Missile, Numbers, Qualities, Quality, Stat, StatChanges, Trait, Traits, Weapon};
+use super::stat_line::{self};
+use crate::{Missile, Numbers, Qualities, Quality, StatChanges, Trait, Traits, Weapon};
 
 /// A weapon, or a change to the weapons that it picks out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -135,11 +135,7 @@ impl Effects {
             let knob = if is_roll { within(1.0, 6.0).unit(watchsim_settings::Unit::Roll) } else { within(-6.0, 48.0) };
             *number = table.read_as(key, knob, faults).unwrap_or(0);
         }
-        let stated = table.get("bonus").map(|node| stat_line::read(node, Line::Changes, faults)).unwrap_or_default();
-        let mut bonus = StatChanges::default();
-        for stat in Stat::ALL {
-            bonus[stat] = stated[stat].unwrap_or(0);
-        }
+        let bonus = stat_line::bonus(table, faults);
         let mut arms = |key| -> Vec<Arm> { table.tables(key, faults).iter().map(|it| Arm::read(it, faults)).collect() };
         let (melee, missile) = (arms("melee"), arms("missile"));
         let mut arm = |key| table.table(key, faults).map(|it| Arm::read(it, faults));

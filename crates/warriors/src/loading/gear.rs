@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Cached, Fault, Faults, Knob, Place, Section, Settings, Unit, choice, knobs};
+use watchsim_settings::{Cached, Fault, Faults, Knob, Section, Settings, Unit, choice, knobs};
 
 use super::abilities::{Abilities, Ability, Kind};
 use super::effects::{Arm, Effects};
@@ -242,7 +242,7 @@ impl Armoury {
     fn fault(&self, miss: Miss) -> Fault {
         match miss {
             Miss::Unknown(name) => unknown("gear", &name, self.0.names()),
-            Miss::Unfit(cause, remedy) => Fault::new(Place::Nowhere, cause, remedy),
+            Miss::Unfit(cause, remedy) => Fault::unplaced(cause, remedy),
         }
     }
 

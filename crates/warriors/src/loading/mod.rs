@@ -24,5 +24,5 @@ pub use hatred::{foe_in, is_kind_of_foe};
 pub use names::gist;
 pub(crate) use recruit::Recruit;
 pub use roster::{load_extras, load_warband};
-pub use sides::{declare, declare_rules, load_side};
+pub use sides::{declare, declare_rules};
 pub use typed::Outfitter;

@@ -71,7 +71,7 @@ impl<T> Index<T> {
 
 pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Fault {
     let shown: String = name.chars().take(60).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    Fault::new(Place::Nowhere, format!("unknown {kind} `{shown}`"), suggest(name, known))
+    Fault::unplaced(format!("unknown {kind} `{shown}`"), suggest(name, known))
 }
 
 /// The names under `key`, each with its place: a list of them, or one text with commas.

@@ -17,6 +17,9 @@ use crate::{
     StatChanges, Trait, Traits, Warrior, Weapon, WeaponId,
 };
 
+/// More gear or abilities than any real warrior has, and few enough that each weapon's name has a number.
+const MOST_ITEMS: usize = 60;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Recruit {
     pub name: String,
@@ -56,6 +59,12 @@ impl WeaponNames {
 }
 
 impl Recruit {
+    /// The cause of the fault, if he has.
+    pub(super) fn too_many_items(&self) -> Option<String> {
+        (self.gear.len() + self.chosen.len() > MOST_ITEMS)
+            .then(|| format!("the warrior has more than the limit of {MOST_ITEMS} items and abilities"))
+    }
+
     pub(crate) fn new(unit: Arc<UnitType>, rules: &HouseRules) -> Self {
         Self {
             name: unit.name.clone(),

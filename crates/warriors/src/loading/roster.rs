@@ -16,9 +16,6 @@ use super::recruit::Recruit;
 use super::stat_line::{self, Line};
 use crate::{HouseRules, Quality, Rank, Spell, Stat, Trait, Traits, Warband};
 
-/// More gear or abilities than any real warrior has, and few enough that each weapon's name has a number.
-pub(super) const MOST_ITEMS: usize = 60;
-
 const ROOT_KEYS: [&str; 6] = ["list", "club", "warrior", "not_simulated", "unread", "import_notes"];
 
 const WARRIOR_KEYS: [&str; 19] = [
@@ -117,7 +114,7 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
     if root.get("import_notes").is_some() {
         // This text was made from a player's roster, whose lines are not its own.
         warnings.iter_mut().filter(|it| it.place == root.place).for_each(|it| it.place = Place::file(&source.name));
-        warnings.splice(0..0, texts(root, "import_notes").into_iter().map(|text| Fault::new(Place::Nowhere, text, "")));
+        warnings.splice(0..0, texts(root, "import_notes").into_iter().map(|text| Fault::unplaced(text, "")));
     }
     not_simulated.sort();
     not_simulated.dedup();
@@ -248,8 +245,7 @@ impl Muster<'_> {
         if table.get("gear").is_some() {
             recruit.gear = self.shop.gear(table, faults);
         }
-        if recruit.gear.len() + recruit.chosen.len() > MOST_ITEMS {
-            let cause = format!("the warrior has more than the limit of {MOST_ITEMS} items and abilities");
+        if let Some(cause) = recruit.too_many_items() {
             faults.push(table.fault("gear", cause, "give him fewer"));
             (recruit.gear, recruit.chosen) = Default::default();
         }
@@ -270,7 +266,7 @@ pub(super) fn apply_finishes(gear: &mut Vec<Gear>) -> Result<(), Fault> {
         let finish = gear.remove(at);
         let weapon = gear.iter_mut().filter(|item| item.takes(&finish)).min_by_key(|item| item.is(Quality::Dagger));
         let cause = || format!("he has no weapon that can take `{}`", finish.name);
-        weapon.ok_or_else(|| Fault::new(Place::Nowhere, cause(), "give him one, or remove it"))?.finish_with(&finish);
+        weapon.ok_or_else(|| Fault::unplaced(cause(), "give him one, or remove it"))?.finish_with(&finish);
     }
     Ok(())
 }

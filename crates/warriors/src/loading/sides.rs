@@ -6,7 +6,6 @@ use watchsim_tabletop::{MAX_MODELS, Side};
 use super::gear::GearKnobs;
 use super::legality;
 use super::recruit::Recruit;
-use super::roster::load_warband;
 use crate::{HouseRules, Rank, Stat, StatChanges, Trait, Warband, Warrior};
 
 /// Declares `rules.*` and `gear.NAME.*`: all that a warband or a duel needs.
@@ -40,12 +39,6 @@ pub fn declare(schema: &mut Schema) {
             schema.knob(&format!("{side}.bonus"), stat.key(), &meaning, 0_i8, knob);
         }
     }
-}
-
-/// The warband that `side.warband` names, with that side's handicaps.
-pub fn load_side(settings: &Settings, side: Side) -> Result<Warband, Faults> {
-    let source = settings.open(&format!("{side}.warband"), settings.library())?;
-    load_warband(settings, &source)?.handicapped(settings, side)
 }
 
 impl Warband {

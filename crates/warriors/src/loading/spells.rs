@@ -4,8 +4,8 @@ use watchsim_settings::{DiceExpr, Faults, Knob, Table, choice};
 use watchsim_tabletop::Inches;
 
 use super::effects::{members, within};
-use super::stat_line::{self, Line};
-use crate::{AimedAt, Boost, Enchantment, Mark, Spell, SpellEffect, Stat, Trait, Whom, Working};
+use super::stat_line::{self};
+use crate::{AimedAt, Boost, Enchantment, Mark, Spell, SpellEffect, Trait, Whom, Working};
 
 choice! {
     /// The name of each [`Working`].
@@ -114,11 +114,7 @@ fn enchantment(table: &Table, faults: &mut Faults) -> Option<Enchantment> {
     let mut number = |key| table.read_as::<i8>(key, within(0.0, 6.0), faults).unwrap_or(0);
     let (melee_strength, save, aura) = (number("melee_strength"), number("save"), number("aura"));
     let rout_bonus = number("rout_bonus").unsigned_abs();
-    let mut boost = Boost { melee_strength, save, aura, ..Boost::default() };
-    let stated = table.get("bonus").map(|node| stat_line::read(node, Line::Changes, faults)).unwrap_or_default();
-    for stat in Stat::ALL {
-        boost.stats[stat] = stated[stat].unwrap_or(0);
-    }
+    let boost = Boost { melee_strength, save, aura, stats: stat_line::bonus(table, faults) };
     let marks = members::<Mark, _>(table, "marks", faults);
     Some(Enchantment { boost, marks, rout_bonus, until: table.require("until", faults)? })
 }

@@ -1,8 +1,10 @@
 //! Characteristics as players write them: `4 3 3 3 3 1 3 1 7`, `WS4 I4`, `+1 WS` or `{ ws = 4 }`.
 
-use watchsim_settings::{Fault, Faults, Item, Node, Place};
+use watchsim_settings::Table;
+use watchsim_settings::{Fault, Faults, Item, Node};
 
 use super::names::unknown;
+use crate::StatChanges;
 use crate::{ByStat, Stat};
 
 /// The characteristics that were given.
@@ -29,7 +31,7 @@ pub(crate) fn read(node: &Node, line: Line, faults: &mut Faults) -> Stated {
 
 /// The fault has no place.
 pub(crate) fn parse(text: &str, line: Line) -> Result<Stated, Fault> {
-    let fault = |cause: String, remedy: &str| Fault::new(Place::Nowhere, cause, remedy);
+    let fault = |cause: String, remedy: &str| Fault::unplaced(cause, remedy);
     let example = match line {
         Line::Profile => "write all of M WS BS S T W I A Ld, as in \"4 3 3 3 3 1 3 1 7\", or some, as in \"WS4 I4\"",
         Line::Changes => "write each change with its characteristic, as in \"+1 WS, -1 I\"",
@@ -82,4 +84,12 @@ fn tokens(text: &str) -> Vec<&str> {
         }
     }
     tokens
+}
+
+/// What a table's `bonus` adds to each characteristic.
+pub(super) fn bonus(table: &Table, faults: &mut Faults) -> StatChanges {
+    let stated = table.get("bonus").map(|node| read(node, Line::Changes, faults)).unwrap_or_default();
+    let mut bonus = StatChanges::default();
+    Stat::ALL.into_iter().for_each(|stat| bonus[stat] = stated[stat].unwrap_or(0));
+    bonus
 }

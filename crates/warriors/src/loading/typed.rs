@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use watchsim_settings::{Fault, Faults, Place, Section, Settings};
+use watchsim_settings::{Fault, Faults, Section, Settings};
 
 use super::abilities::{Abilities, Kind};
 use super::gear::Armoury;
 use super::list::UnitType;
 use super::names::{gist, split, unknown};
 use super::recruit::Recruit;
-use super::roster::{MOST_ITEMS, apply_finishes, share_abilities};
+use super::roster::{apply_finishes, share_abilities};
 use super::stat_line::{self, Line};
 use crate::{HouseRules, Warband, Warrior};
 
@@ -47,9 +47,8 @@ impl Outfitter {
                 _ => faults.push(unknown("gear or ability", item, self.armoury.names().chain(self.abilities.names()))),
             }
         }
-        if recruit.gear.len() + recruit.chosen.len() > MOST_ITEMS {
-            let cause = format!("the warrior has more than the limit of {MOST_ITEMS} items and abilities");
-            faults.push(Fault::new(Place::Nowhere, cause, "give him fewer"));
+        if let Some(cause) = recruit.too_many_items() {
+            faults.push(Fault::unplaced(cause, "give him fewer"));
         }
         faults.keep(apply_finishes(&mut recruit.gear));
         let mut alone = faults.or([recruit])?;

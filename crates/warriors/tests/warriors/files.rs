@@ -122,7 +122,10 @@ fn what_is_not_simulated_is_named() {
 
 #[test]
 fn a_side_has_its_handicaps_and_the_gear_of_its_settings() {
-    let side = |sets: &[&str]| load_side(&SETTINGS.with_sets(sets).unwrap(), Side::Attacker);
+    let side = |sets: &[&str]| {
+        let settings = SETTINGS.with_sets(sets).unwrap();
+        load_warband(&settings, &settings.open("attacker.warband")?)?.handicapped(&settings, Side::Attacker)
+    };
     let band = side(&[
         "attacker.warband=skaven-slingers",
         "attacker.extra_models=2",

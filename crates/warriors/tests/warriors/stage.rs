@@ -83,7 +83,7 @@ impl<'w> Arena<'w> for Ring<'w> {
         Shared(self.dice)
     }
 
-    fn choose_target(&mut self, _: ModelId, legal: ModelSet, number: u8, _: u8) -> ModelId {
+    fn choose_target(&mut self, _: ModelId, legal: ModelSet, number: u8) -> ModelId {
         legal.iter().nth(usize::from(number) % legal.len()).unwrap()
     }
 

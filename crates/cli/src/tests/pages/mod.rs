@@ -25,7 +25,7 @@ impl Desk {
     #[track_caller]
     fn play(&self, line: &str) -> String {
         let (stdout, stderr) = (Captured::default(), Captured::default());
-        let library = Arc::new(Shelves::over(Bundled));
+        let library = Arc::new(DiskLibrary::over(Bundled));
         let code = execute(&Host {
             app: App::new(library.clone()),
             library,

@@ -6,14 +6,11 @@ use crate::budget::Budget;
 use crate::cell::{Cell, Scenario};
 use crate::error::Error;
 use crate::experiments::reply::Reply;
+use crate::experiments::seeds;
 use crate::game::{Change, Mixed};
 use crate::lab::Lab;
 use crate::stats::{Estimate, Z};
 use crate::tally::Tally;
-
-/// The purposes of the fresh seeds.
-const DICE: u64 = 7;
-const LAYOUTS: u64 = 8;
 
 /// The attacker's scores, on dice and layouts that the search never saw.
 pub(super) struct Bracket {
@@ -33,7 +30,7 @@ impl Bracket {
         replies: &BySide<Reply>,
         budget: Budget,
     ) -> Result<Self, Error> {
-        let layouts = lab.fresh_layouts(scenario, LAYOUTS);
+        let layouts = lab.fresh_layouts(scenario, seeds::BRACKET_LAYOUTS);
         let cell = |attack: &[Change], defence: &[Change]| {
             scenario.changed("the plan", &[attack, defence, layouts.as_slice()].concat())
         };
@@ -42,7 +39,8 @@ impl Bracket {
         let cells = lab.cells(vec![cell(attack, defence), cell(attack, counter), cell(raid, defence)])?;
         let is_known = |tally: &Tally| budget.is_met_by_payoff(tally);
         let cells: Vec<&Cell> = cells.iter().collect();
-        let tallies = lab.play_together(&cells, budget, lab.fresh_seed(DICE), |it| it.iter().all(is_known))?;
+        let tallies =
+            lab.play_together(&cells, budget, lab.fresh_seed(seeds::BRACKET_DICE), |it| it.iter().all(is_known))?;
         let [value, floor, ceiling] = [0, 1, 2].map(|cell| tallies[cell].payoff(Side::Attacker).within(Z));
         let (floor, ceiling) = (
             if floor.value < value.value { floor } else { value },

@@ -264,6 +264,6 @@ impl Experiment for Solve<'_> {
             ));
         }
         findings.conclude("A win scores one and a draw a half. A game stopped by the turn limit is the defender's.");
-        lab.sign(findings, table.cells.iter().zip(&table.tallies))
+        lab.finish(findings, table.cells.iter().zip(&table.tallies))
     }
 }

@@ -15,12 +15,13 @@ pub use self::goal::Aim;
 use self::goal::Goal;
 use self::model::with_stop;
 use self::search::Search;
-use self::trial::{Ground, Pick, Picks, Trial};
+use self::trial::{Pick, Picks, Seeds, Trial};
 use super::forces::{forces, pairings};
 use super::{check_size, names};
 use crate::budget::Budget;
 use crate::cell::{Cell, Scenario};
 use crate::error::{Error, refusal};
+use crate::experiments::seeds;
 use crate::findings::Findings;
 use crate::game::{Change, Effort};
 use crate::lab::{Experiment, Lab};
@@ -35,9 +36,6 @@ const MOST_STEPS_BACK: usize = 3;
 const SEARCH_GAMES: u64 = 140_000;
 /// How many times more it takes across many pairings, each of which has too few games to have the luck taken out.
 const ACROSS_EFFORT: usize = 4;
-/// The purposes of the fresh seeds.
-const CONFIRMING_DICE: u64 = 1;
-const CONFIRMING_LAYOUTS: u64 = 2;
 
 /// What to tune towards, and with what.
 #[derive(Clone, Debug)]
@@ -125,33 +123,33 @@ impl<'a> Tune<'a> {
     }
 
     /// Plays the scenario as it stands, and then the finalists, where the search has never been.
-    fn confirm(&self, lab: &Lab, search: &Search) -> Result<(Ground, Vec<Trial>), Error> {
-        let layouts = lab.fresh_layouts(self.scenario, CONFIRMING_LAYOUTS);
-        let ground = Ground { seed: lab.fresh_seed(CONFIRMING_DICE), layouts };
+    fn confirm(&self, lab: &Lab, search: &Search) -> Result<(Seeds, Vec<Trial>), Error> {
+        let layouts = lab.fresh_layouts(self.scenario, seeds::TUNE_LAYOUTS);
+        let fresh = Seeds { seed: lab.fresh_seed(seeds::TUNE_DICE), layouts };
         let finalists = search.finalists(FINALISTS).into_iter().filter(|picks| !picks.is_empty());
         let mut trials: Vec<Trial> =
             [Picks::new()].into_iter().chain(finalists).map(|picks| self.trial(picks)).collect();
         let games = self.confirming_games(1.0 - self.goal.draw_limit(search.baseline()));
         lab.stage("confirming the finalists");
         lab.expect(games * trials.len() as u64);
-        self.play_to_confirm(lab, &ground, &mut trials, games)?;
+        self.play_to_confirm(lab, &fresh, &mut trials, games)?;
         for _ in 0..MOST_STEPS_BACK {
             let Some(mut between) = self.step_back(&trials).map(|picks| self.trial(picks)) else { break };
             lab.expect(games);
-            self.play_to_confirm(lab, &ground, std::slice::from_mut(&mut between), trials[0].games())?;
+            self.play_to_confirm(lab, &fresh, std::slice::from_mut(&mut between), trials[0].games())?;
             trials.push(between);
         }
-        Ok((ground, trials))
+        Ok((fresh, trials))
     }
 
     /// Plays `games` of each trial, and then as many more as a margin needs.
-    fn play_to_confirm(&self, lab: &Lab, ground: &Ground, trials: &mut [Trial], games: u64) -> Result<(), Error> {
-        self.play_on(lab, ground, trials.iter_mut().collect(), games)?;
+    fn play_to_confirm(&self, lab: &Lab, fresh: &Seeds, trials: &mut [Trial], games: u64) -> Result<(), Error> {
+        self.play_on(lab, fresh, trials.iter_mut().collect(), games)?;
         let Budget::Margin(margin) = self.budget else { return Ok(()) };
         let is_known = |trial: &Trial| self.goal.share(trial).is_none_or(|share| share.half_width() <= margin);
         let mut played = games;
         while let Some(stop) = self.budget.next_stop(played, || trials.iter().all(is_known)) {
-            self.play_on(lab, ground, trials.iter_mut().collect(), stop - played)?;
+            self.play_on(lab, fresh, trials.iter_mut().collect(), stop - played)?;
             played = stop;
         }
         Ok(())
@@ -189,22 +187,22 @@ impl<'a> Tune<'a> {
 
 impl Experiment for Tune<'_> {
     fn files(&self) -> Vec<String> {
-        names(&["tune.csv", "conditions.csv", "tune_pairings.csv", "tuned.toml", "sheet.html"])
+        names(&["tune.csv", "conditions.csv", "tune_pairings.csv", "tuned.toml", crate::SHEET])
     }
 
     fn run(&self, lab: &Lab) -> Result<Findings, Error> {
         let each_option = self.confirming_games(1.0) + self.replanning_games();
         let search = Search::run(self, lab, each_option * (FINALISTS as u64 + 1))?;
-        let (ground, mut trials) = self.confirm(lab, &search)?;
+        let (fresh, mut trials) = self.confirm(lab, &search)?;
         let is_baseline_an_option = self.goal.is_on_target(&trials[0]);
         lab.expect(self.replanning_games() * trials.len() as u64);
         for trial in trials.iter_mut().skip(usize::from(!is_baseline_an_option)).filter(|it| it.fault.is_none()) {
             trial.replanned = self.replanned_share(lab, trial)?;
         }
-        let findings = self.report(lab, &search, &ground, &trials)?;
+        let findings = self.report(lab, &search, &fresh, &trials)?;
         // The report gives each option's draws itself, so there are no games here to warn about.
         let tallies: Vec<Tally> =
             self.cells.iter().map(|cell| Tally::new(&cell.result_schema, Detail::Outcomes)).collect();
-        lab.sign(findings, self.cells.iter().zip(&tallies))
+        lab.finish(findings, self.cells.iter().zip(&tallies))
     }
 }

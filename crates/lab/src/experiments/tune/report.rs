@@ -2,13 +2,13 @@
 
 use super::goal::draw_share;
 use super::search::Search;
-use super::trial::{Ground, Trial};
+use super::trial::{Seeds, Trial};
 use super::{Aim, Tune};
 use crate::cell::spell;
 use crate::error::{Error, refusal};
 use crate::figure::LUCK_IS_OUT;
 use crate::findings::Findings;
-use crate::handout::Changed;
+use crate::handout::HandoutWriter;
 use crate::lab::Lab;
 use crate::overlay::overlay;
 use crate::stats::Z;
@@ -23,7 +23,7 @@ impl Tune<'_> {
         &self,
         lab: &Lab,
         search: &Search,
-        ground: &Ground,
+        fresh: &Seeds,
         trials: &[Trial],
     ) -> Result<Findings, Error> {
         let (baseline, goal) = (&trials[0], &self.goal);
@@ -81,11 +81,11 @@ impl Tune<'_> {
         }));
         remarks.extend(self.hints(search, best, limit));
         let fresh_layouts =
-            ground.layouts.iter().map(|(key, value)| format!(" --set {key}={value}")).collect::<String>();
+            fresh.layouts.iter().map(|(key, value)| format!(" --set {key}={value}")).collect::<String>();
         remarks.push(format!(
             "These figures are from {} of each option (--seed {}{fresh_layouts}), after a search of {}.",
             counted(baseline.games() as usize, "fresh game"),
-            ground.seed,
+            fresh.seed,
             counted(search.trials().count(), "candidate"),
         ));
         findings.attachments.push(("tuned.toml", overlay(self.scenario, &self.changes(&best.picks), &remarks)));
@@ -96,8 +96,8 @@ impl Tune<'_> {
         Ok(findings)
     }
 
-    fn changed(&self, trial: &Trial) -> Result<Changed<'_>, Error> {
-        Ok(Changed::new(self.scenario, &self.changes(&trial.picks), self.pairings.len() == 1)?)
+    fn changed(&self, trial: &Trial) -> Result<HandoutWriter<'_>, Error> {
+        Ok(HandoutWriter::new(self.scenario, &self.changes(&trial.picks), self.pairings.len() == 1)?)
     }
 
     fn tabulate(

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::goal::draw_share;
 use super::model::{Model, Stop, stop_of, with_stop};
-use super::trial::{Ground, Pick, Picks, Trial};
+use super::trial::{Pick, Picks, Seeds, Trial};
 use super::{FINALISTS, Tune};
 use crate::error::Error;
 use crate::lab::Lab;
@@ -39,7 +39,7 @@ const HOPE: f64 = -1.0;
 pub(super) struct Search<'a> {
     tune: &'a Tune<'a>,
     lab: &'a Lab<'a>,
-    ground: Ground,
+    fresh: Seeds,
     trials: BTreeMap<Picks, Trial>,
     /// Candidates with a change that they do not need, or may not.
     padded: BTreeSet<Picks>,
@@ -52,10 +52,10 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn run(tune: &'a Tune<'a>, lab: &'a Lab<'a>, afterwards: u64) -> Result<Self, Error> {
-        let ground = Ground { seed: lab.seed(), layouts: None };
+        let fresh = Seeds { seed: lab.seed(), layouts: None };
         let budget = tune.search_games;
         let (trials, padded) = Default::default();
-        let mut search = Self { tune, lab, ground, trials, padded, budget, afterwards, first_games: 0 };
+        let mut search = Self { tune, lab, fresh, trials, padded, budget, afterwards, first_games: 0 };
         let probes = search.ends(&Picks::new()).len() as f64 + 1.0;
         let most = FIRST_GAMES.1 * search.shares_aimed_at();
         search.first_games = ((budget as f64 * ENDS_SHARE / probes) as u64).clamp(FIRST_GAMES.0, most);
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
         self.lab.expect(self.budget + self.afterwards);
         let played = |trials: &[Trial]| trials.iter().map(Trial::games).sum::<u64>();
         let before = played(trials);
-        self.tune.play_on(self.lab, &self.ground, trials.iter_mut().collect(), games)?;
+        self.tune.play_on(self.lab, &self.fresh, trials.iter_mut().collect(), games)?;
         self.budget = self.budget.saturating_sub(played(trials) - before);
         Ok(())
     }

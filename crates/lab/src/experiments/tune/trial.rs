@@ -3,6 +3,7 @@
 use super::Tune;
 use super::condition::Moments;
 use crate::error::Error;
+use crate::experiments::seeds;
 use crate::figure::{Figure, decided_share};
 use crate::game::Change;
 use crate::lab::Lab;
@@ -13,12 +14,10 @@ use crate::tally::{Detail, Score};
 
 /// How many cells are set up at once. There is one for each candidate and pairing.
 const CELLS_AT_ONCE: usize = 512;
-/// The purposes of seeds from this one up are those of the pairings.
-const PAIRING_SEEDS: u64 = 1000;
 
 /// A knob, and the place of the value chosen for it.
 pub(super) type Pick = (usize, usize);
-/// In rising order of knob. None is the scenario as it stands.
+/// In rising order of knob. An empty list is the unchanged scenario.
 pub(super) type Picks = Vec<Pick>;
 
 #[derive(Clone, Debug)]
@@ -38,7 +37,7 @@ pub(super) struct Trial {
 }
 
 /// The dice and the layouts that trials are played on.
-pub(super) struct Ground {
+pub(super) struct Seeds {
     pub seed: u64,
     pub layouts: Option<Change>,
 }
@@ -76,20 +75,20 @@ impl Tune<'_> {
     pub(super) fn play_on(
         &self,
         lab: &Lab,
-        ground: &Ground,
+        fresh: &Seeds,
         mut trials: Vec<&mut Trial>,
         games: u64,
     ) -> Result<(), Error> {
         let pairings = self.pairings.len();
         let seed = |pairing: usize| {
-            ground.seed ^ if pairing == 0 { 0 } else { lab.fresh_seed(PAIRING_SEEDS + pairing as u64) }
+            fresh.seed ^ if pairing == 0 { 0 } else { lab.fresh_seed(seeds::FIRST_PAIRING + pairing as u64) }
         };
         for group in trials.chunks_mut((CELLS_AT_ONCE / pairings).max(1)) {
             let mut variations = Vec::new();
             for trial in group.iter() {
                 let (scenario, tuned) = self.scenario.changed_in_force("tune", &self.changes(&trial.picks));
                 for pairing in &self.pairings {
-                    let setting: Vec<Change> = pairing.iter().chain(&ground.layouts).cloned().collect();
+                    let setting: Vec<Change> = pairing.iter().chain(&fresh.layouts).cloned().collect();
                     variations.push((scenario, tuned.clone().and_then(|tuned| tuned.with_pairs("--across", &setting))));
                 }
             }

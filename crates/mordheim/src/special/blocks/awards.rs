@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use watchsim_settings::{DiceExpr, Faults, Knob, Schema, Section, Settings, Unit, choice, knobs};
 use watchsim_tabletop::{BySide, Roll, Sheet, Side};
 
-use super::reader::{Reader, dice_of};
+use super::reader::Reader;
 use super::victory::count::{self, Count, What};
 use super::victory::knobs::Whose;
 use super::{Blocks, state, state_mut};
@@ -47,7 +47,7 @@ knobs! {
 }
 
 #[derive(Debug)]
-pub(super) struct Prize {
+pub(super) struct AwardTable {
     name: &'static str,
     knobs: AwardKnobs,
     count: Count,
@@ -59,7 +59,7 @@ pub(super) fn declare(schema: &mut Schema) {
     count::declare(schema, "awards.*", "That is for each one of these:");
 }
 
-pub(super) fn read(reader: &mut Reader) -> Vec<Prize> {
+pub(super) fn read(reader: &mut Reader) -> Vec<AwardTable> {
     reader.each(
         |it| &it.awards,
         |reader, name, table| {
@@ -71,13 +71,13 @@ pub(super) fn read(reader: &mut Reader) -> Vec<Prize> {
                     "choose another",
                 );
             }
-            Some(Prize { name, knobs, count, dice: dice_of(table) })
+            Some(AwardTable { name, knobs, count, dice: Purpose::named(table) })
         },
     )
 }
 
 pub(super) fn check(blocks: &Blocks, scenario: &Scenario, settings: &Settings, faults: &mut Faults) {
-    for prize in &blocks.prizes {
+    for prize in &blocks.awards {
         prize.count.who.check(scenario, settings, faults);
         let sides = Side::BOTH.into_iter().filter(|&side| prize.knobs.side.sides()[side]);
         let obstacles: Option<Vec<_>> = sides.map(|side| prize.count.most(blocks, scenario, side).err()).collect();
@@ -90,15 +90,15 @@ pub(super) fn check(blocks: &Blocks, scenario: &Scenario, settings: &Settings, f
 
 /// Whether any award gives the side a reason to get more of what `counts`.
 pub(super) fn is_rewarded(blocks: &Blocks, side: Side, counts: impl Fn(&What) -> bool) -> bool {
-    blocks.prizes.iter().any(|it| it.knobs.side.sides()[side] && counts(&it.count.what))
+    blocks.awards.iter().any(|it| it.knobs.side.sides()[side] && counts(&it.count.what))
 }
 
 pub(super) fn register(blocks: &Blocks, registry: &mut Registry) {
-    for (number, prize) in blocks.prizes.iter().enumerate().filter(|(_, it)| it.knobs.gives == Kind::Experience) {
+    for (number, prize) in blocks.awards.iter().enumerate().filter(|(_, it)| it.knobs.gives == Kind::Experience) {
         let (count, heroes_only) = (prize.count.clone(), prize.knobs.heroes_only);
         registry.awards.push(Award::new(prize.name, 1, prize.knobs.side.sides(), move |game, group| {
             let earners = group.members.iter().filter(|_| group.is_hero || !heroes_only);
-            let each = state(game).prizes[number][group.first.side()];
+            let each = state(game).awards[number][group.first.side()];
             each.saturating_mul(earners.map(|model| count.credit(game, model) as u32).sum())
         }));
     }
@@ -106,7 +106,7 @@ pub(super) fn register(blocks: &Blocks, registry: &mut Registry) {
 
 /// Rolls each award. For experience that is what each deed is worth, and the experience rule hands it out.
 pub(super) fn share_out(blocks: &Blocks, referee: &mut Referee) {
-    for Prize { name, knobs, count, dice } in &blocks.prizes {
+    for AwardTable { name, knobs, count, dice } in &blocks.awards {
         let amounts = BySide::from_fn(|side| {
             let is_due = knobs.side.sides()[side]
                 && match knobs.after {
@@ -121,7 +121,7 @@ pub(super) fn share_out(blocks: &Blocks, referee: &mut Referee) {
                 (0..times * usize::from(knobs.rolls.unwrap_or(1))).map(|_| dice.throw(knobs.amount).max(0) as u32);
             rolls.sum::<u32>().saturating_mul(knobs.multiplier.unwrap_or(1).into()).min(1_000_000)
         });
-        state_mut(referee).prizes.push(amounts);
+        state_mut(referee).awards.push(amounts);
         for side in Side::BOTH.into_iter().filter(|&side| amounts[side] > 0 && knobs.gives != Kind::Experience) {
             referee.announce(Won { name, side, kind: knobs.gives, amount: amounts[side] });
         }
@@ -130,10 +130,10 @@ pub(super) fn share_out(blocks: &Blocks, referee: &mut Referee) {
 
 pub(super) fn measures(blocks: &Blocks, measures: &mut Measures) {
     let sheet = Sheet { stem: "awards", title: "Gold and shards awarded", label_columns: &["side", "kind"] };
-    for (number, prize) in blocks.prizes.iter().enumerate().filter(|(_, it)| it.knobs.gives != Kind::Experience) {
+    for (number, prize) in blocks.awards.iter().enumerate().filter(|(_, it)| it.knobs.gives != Kind::Experience) {
         for side in Side::BOTH.into_iter().filter(|&side| prize.knobs.side.sides()[side]) {
             let kind = format!("award_{}", prize.name);
-            measures.count(sheet, side, &kind, move |game| game.state::<Blocks>().prizes[number][side]);
+            measures.count(sheet, side, &kind, move |game| game.state::<Blocks>().awards[number][side]);
         }
     }
 }

@@ -206,7 +206,7 @@ impl Condition {
 
     /// Whether the flags and the models are as it asks.
     #[inline]
-    pub(super) fn is_ripe(&self, game: &Game) -> bool {
+    pub(super) fn flags_and_models_match(&self, game: &Game) -> bool {
         let flags = state(game).flags;
         let count = |selector: &Selector| (selector.select(game, ModelSet::SIDES) & game.on_table()).len();
         flags & self.set == self.set
@@ -216,13 +216,13 @@ impl Condition {
 
     /// Whether it could be met in this turn or a later one, as the flags and the models are.
     pub(super) fn is_ahead(&self, game: &Game) -> bool {
-        self.until_turn.is_none_or(|last| game.turn.0 <= last) && self.is_ripe(game)
+        self.until_turn.is_none_or(|last| game.turn.0 <= last) && self.flags_and_models_match(game)
     }
 
     /// Whether all of it is met but the roll.
     #[inline]
     pub(super) fn is_open(&self, game: &Game) -> bool {
-        self.is_due(game.turn.0.max(1)) && self.is_ripe(game)
+        self.is_due(game.turn.0.max(1)) && self.flags_and_models_match(game)
     }
 
     /// Makes the roll, if there is one, for the block called `of`, or for one model.

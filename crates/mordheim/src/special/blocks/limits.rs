@@ -39,7 +39,7 @@ impl Limit {
     }
 }
 
-/// For the time before a game has been described, when nobody can be told.
+/// Counts it without announcing it, for use before the `Start` event.
 pub(super) fn count(referee: &mut Referee, reached: Reached) {
     let counts = &mut state_mut(referee).limits_reached;
     match counts.iter_mut().find(|it| it.0 == reached) {

@@ -15,14 +15,14 @@ mod reader;
 mod selector;
 pub mod victory;
 
-pub use self::limits::{Limit, Reached};
 use watchsim_settings::{Faults, Schema, Settings};
 use watchsim_tabletop::{BySide, Inches, ModelId, ModelSet, Position, TerrainPlan};
 
 use self::actions::Action;
-use self::awards::Prize;
+use self::awards::AwardTable;
 use self::events::ScenarioEvent;
 use self::exits::WayOut;
+pub use self::limits::{Limit, Reached};
 use self::models::Models;
 use self::objects::Object;
 use self::reader::Reader;
@@ -41,9 +41,9 @@ pub struct Blocks {
     actions: Vec<Action>,
     events: Vec<ScenarioEvent>,
     victories: Vec<Victory>,
-    prizes: Vec<Prize>,
+    awards: Vec<AwardTable>,
     /// The experience that presets give.
-    awards: Vec<Award>,
+    preset_experience: Vec<Award>,
     flags: Vec<&'static str>,
     /// A piece or slow ground that they refer to, and that is not in the middle of the table.
     off_centre: Option<&'static str>,
@@ -64,7 +64,7 @@ pub struct BlockState {
     events: events::State,
     modifiers: modifiers::State,
     victories: Vec<victory::Standing>,
-    prizes: Vec<BySide<u32>>,
+    awards: Vec<BySide<u32>>,
     /// A bit for each flag that is set.
     flags: u64,
     limits_reached: Vec<(Reached, u32)>,
@@ -103,7 +103,7 @@ impl SpecialRule for Blocks {
             actions: actions::read(reader),
             events: events::read(reader),
             victories: victory::read(reader),
-            prizes: awards::read(reader),
+            awards: awards::read(reader),
             ..Self::default()
         };
         blocks.off_centre = reader.off_centre;
@@ -113,7 +113,7 @@ impl SpecialRule for Blocks {
         blocks.is_busy = blocks.models.len() + blocks.objects.len() + blocks.actions.len() + blocks.events.len() > 0;
         blocks.awaits_a_leaver = blocks.victories.iter().all(Victory::awaits_a_leaver);
         let is_used = blocks.is_busy
-            || blocks.victories.len() + blocks.prizes.len() > 0
+            || blocks.victories.len() + blocks.awards.len() > 0
             || blocks.ways_out.0.iter().any(Option::is_some);
         Ok(is_used.then_some(blocks))
     }
@@ -128,7 +128,7 @@ impl SpecialRule for Blocks {
     }
 
     fn register(&self, registry: &mut Registry) {
-        registry.awards.extend(self.awards.iter().cloned());
+        registry.awards.extend(self.preset_experience.iter().cloned());
         models::register(self, registry);
         actions::register(self, registry);
         victory::register(self, registry);
@@ -143,7 +143,8 @@ impl SpecialRule for Blocks {
 
     fn check(&self, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
         let mut faults = Faults::new();
-        for check in [presets::check, exits::check, models::check, objects::check, actions::check, events::check] {
+        presets::check(scenario, settings, &mut faults);
+        for check in [exits::check, models::check, objects::check, actions::check, events::check] {
             check(self, scenario, settings, &mut faults);
         }
         faults = faults.or(Faults::new())?;

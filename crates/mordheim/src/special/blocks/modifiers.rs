@@ -140,11 +140,11 @@ impl Modify {
         self.add != StatChanges::default() || self.set != ByStat::default()
     }
 
-    /// Whether it only takes away.
+    /// Whether it grants and adds nothing. Any `set` or `leader_range` counts as a hindrance.
     pub(super) fn is_a_hindrance(&self) -> bool {
         self.knobs.grant.is_empty()
             && stats().all(|stat| self.add[stat] <= 0)
-            && self.knobs.speed.is_none_or(|it| it < 1.0)
+            && [self.knobs.speed, self.knobs.weapon_range].into_iter().flatten().all(|share| share < 1.0)
     }
 
     pub(super) fn stops_a_model(&self) -> bool {

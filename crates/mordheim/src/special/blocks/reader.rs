@@ -3,8 +3,8 @@
 use watchsim_settings::{DiceExpr, Faults, Schema, Settings, same_name, suggest};
 use watchsim_tabletop::TerrainPlan;
 
+use crate::Region;
 use crate::names::{Tables, kept};
-use crate::{Purpose, Region};
 
 /// The most tables of each kind.
 const MOST: usize = 16;
@@ -156,11 +156,6 @@ impl<'a> Reader<'a> {
         }
         std::mem::take(&mut self.faults).or(self.flags.iter().map(|it| it.name).collect())
     }
-}
-
-/// The dice of the table with that key.
-pub(super) fn dice_of(key: &str) -> Purpose {
-    Purpose::named(key)
 }
 
 /// Puts every knob of `table` in force only while `key` has one of `values`.

@@ -27,7 +27,7 @@ choice! {
     }
 
     /// How a model is faring.
-    pub enum Plight {
+    pub enum ModelState {
         /// Neither knocked down nor stunned.
         Standing = "standing",
         /// Standing, and not fleeing.
@@ -69,7 +69,7 @@ knobs! {
         without: Vec<String> = Vec::new() => Knob::harness()
             .worded("{role} must not have the trait “{}”."),
         /// Only those who are faring so.
-        state: Option<Plight> = None => Knob::harness()
+        state: Option<ModelState> = None => Knob::harness()
             .worded("{role} must be {standing|standing, and not fleeing|standing, and neither fleeing nor in \
                 combat|in combat|fleeing|hidden|short of a Wound|knocked down or stunned|knocked down|stunned}."),
         /// Only those in that zone.
@@ -98,7 +98,7 @@ pub(super) struct Selector {
     leader: Option<bool>,
     with: Traits,
     without: Traits,
-    pub state: Option<Plight>,
+    pub state: Option<ModelState>,
     pub region: Option<Region>,
     carrying: Option<usize>,
     /// For each pairing, those who fit the keys that no game can change.
@@ -146,7 +146,7 @@ impl Selector {
     }
 
     #[must_use]
-    pub(super) fn while_they_are(self, state: Plight) -> Self {
+    pub(super) fn while_they_are(self, state: ModelState) -> Self {
         Self { state: Some(state), ..self }
     }
 
@@ -217,7 +217,7 @@ impl Selector {
     }
 }
 
-impl Plight {
+impl ModelState {
     fn among(self, game: &Game, models: ModelSet) -> ModelSet {
         let models = models & game.on_table();
         match self {

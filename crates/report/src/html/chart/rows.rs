@@ -35,7 +35,7 @@ pub(crate) struct Mark {
     pub bar: Option<[f64; 2]>,
     pub interval: Option<[f64; 2]>,
     pub dot: Option<f64>,
-    /// Drawn as an result schema: it is only for comparison, or is not clear of chance.
+    /// Drawn as an outline: it is only for comparison, or is not clear of chance.
     pub hollow: bool,
 }
 

@@ -12,13 +12,12 @@ impl Reader<'_, '_> {
     /// "Witch Hunters" above all the warriors is the warband, and not one of them.
     pub(super) fn is_subtitle(&self, text: &str, headline: &Headline) -> bool {
         let is_first = self.current.is_none() && self.roster.entries.is_empty() && self.roster.lists.is_empty();
-        let has_gear = headline.rest.iter().any(|phrase| self.roster.words.is_like_item(&phrase.text));
-        let names_list = phrases(text).iter().any(|phrase| self.roster.words.mentions_a_list(&phrase.text))
-            && self
-                .roster
-                .words
-                .unit(&headline.unit)
-                .is_some_and(|unit| is_plural(&headline.unit, unit) || self.roster.words.is_list(&headline.unit));
+        let has_gear = headline.rest.iter().any(|phrase| self.roster.vocabulary.is_like_item(&phrase.text));
+        let names_list =
+            phrases(text).iter().any(|phrase| self.roster.vocabulary.mentions_a_list(&phrase.text))
+                && self.roster.vocabulary.unit(&headline.unit).is_some_and(|unit| {
+                    is_plural(&headline.unit, unit) || self.roster.vocabulary.is_list(&headline.unit)
+                });
         is_first && names_list && !has_gear && headline.count.is_none() && self.sections.innermost().rank.is_none()
     }
 
@@ -26,13 +25,14 @@ impl Reader<'_, '_> {
     pub(super) fn subtitle(&mut self, line: &Line, text: &str) -> bool {
         let parts: Vec<String> =
             phrases(text).iter().flat_map(|it| [vec![brackets(&it.text).0], asides(&it.text)].concat()).collect();
-        let lists = parts.iter().filter(|part| part.split(' ').count() < 6 && self.roster.words.mentions_a_list(part));
+        let lists =
+            parts.iter().filter(|part| part.split(' ').count() < 6 && self.roster.vocabulary.mentions_a_list(part));
         let lists: Vec<(usize, String)> = lists
-            .filter(|part| self.roster.words.is_list(crate::phrase::unpriced(part)))
+            .filter(|part| self.roster.vocabulary.is_list(crate::phrase::unpriced(part)))
             .map(|part| (line.number, crate::phrase::unpriced(part).to_owned()))
             .collect();
         let is_all_read = parts.iter().all(|part| {
-            Fact::of(part).is_some() || part.split(' ').count() < 6 && self.roster.words.mentions_a_list(part)
+            Fact::of(part).is_some() || part.split(' ').count() < 6 && self.roster.vocabulary.mentions_a_list(part)
         });
         if self.roster.lists.is_empty() {
             self.roster.lists.extend(lists.into_iter().take(1));
@@ -45,10 +45,10 @@ impl Reader<'_, '_> {
             !self.is_subtitle(text, it)
                 && (line.level != Some(1)
                     || it.count.is_some()
-                    || !it.rest.is_empty() && !self.roster.words.mentions_a_list(text))
+                    || !it.rest.is_empty() && !self.roster.vocabulary.mentions_a_list(text))
         });
         if is_warrior
-            || self.has_kit(text) && line.level != Some(1) && !self.roster.words.mentions_a_list(text)
+            || self.has_kit(text) && line.level != Some(1) && !self.roster.vocabulary.mentions_a_list(text)
             || rank_named(label_and_value(text).0).is_some()
             || line.depth > 0 && line.level.is_none()
             || is_account(text)
@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
     /// Reads a line such as "Warband: Skaven", "Type: Captain" or "Name: Greta", if it is one.
     pub(super) fn label(&mut self, line: &Line, text: &str) -> bool {
         let (label, value) = label_and_value(text);
-        let words = self.roster.words;
+        let words = self.roster.vocabulary;
         let is_before_all = self.is_before_all();
         let field = match Field::named(label)
             .filter(|_| !value.is_empty() && !label.contains('(') && words.unit(label).is_none())
@@ -168,7 +168,7 @@ impl Reader<'_, '_> {
         }
         let is_label_of_his = self.current.is_some()
             && (is_own && (Fact::of(text).is_some() || Field::named(label).is_some())
-                || self.roster.words.is_item(text));
+                || self.roster.vocabulary.is_item(text));
         let is_warrior = self
             .roster
             .headline(label)
@@ -178,7 +178,7 @@ impl Reader<'_, '_> {
             });
         let is_the_roster = Status::of_heading(label) == Some(Status::InPlay)
             && headline
-                .is_some_and(|it| it.count.is_none() && it.rest.is_empty() && self.roster.words.is_list(&it.unit));
+                .is_some_and(|it| it.count.is_none() && it.rest.is_empty() && self.roster.vocabulary.is_list(&it.unit));
         let is_warrior = is_warrior && !is_the_roster;
         let may_head =
             line.level.is_some() || text.contains([':', '|']) || !is_prose(text) && label.split(' ').count() <= 4;
@@ -217,7 +217,8 @@ impl Reader<'_, '_> {
         let is_his = self.current.as_ref().is_some_and(|it| {
             line.depth > it.line.depth || !line.follows_a_gap && (it.line.level.is_some() || it.has_flat_items)
         });
-        let has_gear = said.split(' ').any(|word| self.roster.words.catalogue.gear(word).is_some_and(|it| it.cost > 0));
+        let has_gear =
+            said.split(' ').any(|word| self.roster.vocabulary.catalogue.gear(word).is_some_and(|it| it.cost > 0));
         if is_his && (has_gear || Field::named(label_and_value(text).0).is_some()) {
             return self.detail(line, text);
         }

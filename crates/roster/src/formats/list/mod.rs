@@ -85,7 +85,7 @@ impl Reader<'_, '_> {
         self.sections.reach(line);
         if line.cells.len() == 1 && line.level.is_some() {
             self.table = None;
-        } else if let Some(mut table) = Table::headed(&line.cells, self.roster.words) {
+        } else if let Some(mut table) = Table::headed(&line.cells, self.roster.vocabulary) {
             table.tell_numbering_from_counts(line.number, below, self.roster);
             (self.table, self.has_begun) = (Some(table), true);
             return;
@@ -151,7 +151,7 @@ impl Reader<'_, '_> {
         is_label
             || Fact::of(&first.text).is_some()
             || brackets(&first.text).0.is_empty()
-            || self.roster.words.is_like_item(&unjoined)
+            || self.roster.vocabulary.is_like_item(&unjoined)
     }
 
     /// Pit Fighter and Mutant are skills as well as warriors.
@@ -161,7 +161,7 @@ impl Reader<'_, '_> {
                 && (line.depth > current.line.depth || current.key == "skills" && !line.follows_a_gap)
         };
         self.current.as_ref().is_some_and(is_below)
-            && self.roster.words.is_item(text)
+            && self.roster.vocabulary.is_item(text)
             && phrases(text).len() == 1
             && !text.contains(|it: char| it == '(' || it.is_ascii_digit())
     }
@@ -200,7 +200,7 @@ impl Reader<'_, '_> {
                 && current.entry.models() == 1
                 && current.entry.rank != Some(watchsim_warriors::Rank::Henchman)
         };
-        let goes_on = who.iter().all(|cell| !is_typed && self.roster.words.is_like_item(cell))
+        let goes_on = who.iter().all(|cell| !is_typed && self.roster.vocabulary.is_like_item(cell))
             || self.current.as_ref().is_some_and(is_same);
         let applies = !is_other
             && !is_stored
@@ -242,7 +242,7 @@ impl Reader<'_, '_> {
         }
         let status = self.sections.innermost().status;
         match headline {
-            None if is_account(text) && !self.roster.words.is_item(text) => self.account(line, text),
+            None if is_account(text) && !self.roster.vocabulary.is_item(text) => self.account(line, text),
             Some(_)
                 if pattern!(r"(?i)^(?:spell|prayer)s? (?:for|of) ").is_match(text) && self.give_by_name(line, text) => {
             }
@@ -268,8 +268,8 @@ impl Reader<'_, '_> {
     /// Whether it has gear or stats after its first words.
     fn has_kit(&self, text: &str) -> bool {
         let later = phrases(text).into_iter().skip(1).map(|phrase| phrase.text);
-        let is_gear = |aside: &&String| self.roster.words.catalogue.gear(aside).is_some();
-        later.into_iter().any(|it| self.roster.words.is_like_item(&it))
+        let is_gear = |aside: &&String| self.roster.vocabulary.catalogue.gear(aside).is_some();
+        later.into_iter().any(|it| self.roster.vocabulary.is_like_item(&it))
             || asides(text).iter().any(|aside| is_gear(&aside))
             || !take_stat_line(text).0.is_empty()
     }

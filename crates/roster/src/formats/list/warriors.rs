@@ -6,14 +6,14 @@ use super::{Current, Reader, joined, label_and_value};
 use crate::description::Fact;
 use crate::field::Field;
 use crate::formats::markup::Line;
-use crate::headline::{Headline, is_plural};
+use crate::headline::Headline;
 use crate::phrase::{asides, brackets, counted, is_like_a_name, is_price, is_prose, phrases, tidy};
 use crate::roster::{Entry, Item};
 use crate::status::Status;
 
 impl Reader<'_, '_> {
     pub(super) fn warrior(&mut self, line: &Line, headline: Headline) {
-        let words = self.roster.words;
+        let words = self.roster.vocabulary;
         let unit = words.unit(&headline.unit);
         if matches!(self.sections.innermost().status, Status::Stored | Status::Lost) {
             self.sections.end_caption();
@@ -80,8 +80,7 @@ impl Reader<'_, '_> {
             let is_below = line
                 .level
                 .map_or(line.depth > current.line.depth, |level| current.line.level.is_some_and(|above| level > above));
-            let is_group =
-                self.roster.words.unit(&current.entry.unit).is_some_and(|unit| is_plural(&current.entry.unit, unit));
+            let is_group = self.roster.vocabulary.is_plural_type(&current.entry.unit);
             let is_his_gear = !line.follows_a_gap
                 && !current.entry.unit.is_empty()
                 && current.entry.items.is_empty()
@@ -164,9 +163,9 @@ impl Reader<'_, '_> {
     /// "Prayer for the Matriarch: Soulfire", or "Greta: Step Aside", away from the warrior's own lines.
     pub(super) fn give_by_name(&mut self, line: &Line, text: &str) -> bool {
         let (label, item) = label_and_value(text);
-        let is_spell = self.roster.words.is_spell(item);
+        let is_spell = self.roster.vocabulary.is_spell(item);
         let is_a_name = self.roster.entries.iter().any(|entry| entry.name.as_deref() == Some(label));
-        if !(is_spell || is_a_name && self.roster.words.is_item(item)) || Field::named(label).is_some() {
+        if !(is_spell || is_a_name && self.roster.vocabulary.is_item(item)) || Field::named(label).is_some() {
             return false;
         }
         let said: Vec<String> = label.split(' ').map(gist).filter(|word| word.len() > 3).collect();
@@ -204,8 +203,7 @@ impl Reader<'_, '_> {
 
     pub(super) fn start(&mut self, line: &Line) {
         let is_caption = |current: &mut Current| {
-            let is_plural =
-                self.roster.words.unit(&current.entry.unit).is_some_and(|unit| is_plural(&current.entry.unit, unit));
+            let is_plural = self.roster.vocabulary.is_plural_type(&current.entry.unit);
             let leads_in = current.line.level.is_some() && line.level.is_none()
                 || line.depth > current.line.depth
                 || current.line.cells[0].ends_with(':');
@@ -242,7 +240,7 @@ impl Reader<'_, '_> {
                 status => self.note_left_out(&line, entry.label(), status),
             };
         }
-        let is_many = self.roster.words.unit(&entry.unit).is_some_and(|unit| is_plural(&entry.unit, unit));
+        let is_many = self.roster.vocabulary.is_plural_type(&entry.unit);
         let has_count = entry.count.or(entry.name.as_deref().and_then(|name| counted(name).0)).is_some();
         if is_many && !has_count && entry.parts.is_empty() && entry.status == Status::InPlay {
             let names = entry.name.as_deref().map_or(1, |name| pattern!(r",|&|\band\b").split(name).count());

@@ -2,11 +2,13 @@
 
 use watchsim_settings::{DiceExpr, Knob, Schema, Section, Unit, choice, knobs, printable, same_name};
 
+use super::effect_knobs;
 use super::{Pick, RollTable, ScenarioEvent, Trigger, effects};
+use crate::Purpose;
 use crate::names::kept;
 use crate::released;
 use crate::special::blocks::condition::{self, Condition, TurnOf};
-use crate::special::blocks::reader::{Reader, dice_of, only_if};
+use crate::special::blocks::reader::{Reader, only_if};
 use crate::special::blocks::selector::{self, Selector};
 
 const MOST_RESULTS: usize = 64;
@@ -148,7 +150,7 @@ pub(in crate::special::blocks) fn declare(schema: &mut Schema) {
     Rolling::declare(schema, "events.*.if");
     selector::declare(schema, "events.*.each", "Those it befalls");
     Picking::declare(schema, "events.*.each");
-    effects::declare(schema);
+    effect_knobs::declare(schema);
     ResultKnobs::declare(schema, "events.*.results.*");
 }
 
@@ -187,7 +189,7 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Scen
     let (who, each) = (Selector::read(reader, &key("who")), Selector::read(reader, &key("each")));
     let nearest = picking.nearest.and_then(|zone| reader.place(&key("each.nearest"), &zone));
     let then = knobs.then.iter().filter_map(|next| reader.find(|it| &it.events, &key("then"), Some(next))).collect();
-    let (effects, rolled) = (effects::read(reader, table), read_table(reader, table, &knobs));
+    let (effects, rolled) = (effect_knobs::read(reader, table), read_table(reader, table, &knobs));
     if effects.iter().any(effects::Effect::ends_the_game)
         && (released::ENDINGS.contains(&name) || reader.victories.position(name).is_some())
     {
@@ -206,7 +208,7 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Scen
         once: knobs.once,
         test: knobs.test,
         table: rolled?,
-        dice: dice_of(table),
+        dice: Purpose::named(table),
         chances: Vec::new(),
         who,
         condition,

@@ -2,6 +2,7 @@
 //!
 //! An event that something in play sets off waits until the move or the phase under way is over.
 
+mod effect_knobs;
 mod effects;
 mod knobs;
 mod links;
@@ -17,7 +18,7 @@ use self::knobs::{Once, Trial};
 pub(super) use self::knobs::{declare, read};
 pub(super) use self::links::{brings, can_wound, check, limits, link, places, register, shoots_with};
 pub(super) use self::odds::{goals, worth_of};
-pub use self::telling::{Happening, Upshot};
+pub use self::telling::{EffectApplied, Happening};
 pub(super) use self::telling::{describe, measures};
 pub use super::condition::ConditionRoll;
 use super::condition::{Condition, TurnOf};
@@ -336,7 +337,7 @@ fn happen(blocks: &Blocks, referee: &mut Referee, number: usize, cause: Cause) {
     let (turn, record) = (referee.game.turn, &mut state_mut(referee).events.records[number]);
     (record.times, record.models) = (record.times + 1, record.models | models);
     record.first_turn.get_or_insert(turn);
-    cause.site.into_iter().for_each(|site| _ = record.sites.insert(site.number));
+    cause.site.into_iter().for_each(|site| record.sites.insert(site.number));
     let is_about_them = event.is_about_some() || cause.models.is_some();
     referee.announce(Happening { name: event.name, text: event.text, models: Some(models).filter(|_| is_about_them) });
     if event.test.is_some() {
@@ -364,7 +365,11 @@ impl RollTable {
         let roll = referee.dice.for_side(referee.game.active, event.dice).throw(self.dice);
         let total = roll + if self.adds_turn { referee.game.turn.0.max(1).into() } else { 0 };
         let result = self.results.iter().rev().find(|&&(from, _)| from <= total).and_then(|&(_, event)| event);
-        referee.announce(Upshot::Table { event: event.name, total, result: result.map(|it| blocks.events[it].name) });
+        referee.announce(EffectApplied::Table {
+            event: event.name,
+            total,
+            result: result.map(|it| blocks.events[it].name),
+        });
         result.into_iter().for_each(|next| happen(blocks, referee, next, cause));
     }
 }

@@ -76,7 +76,7 @@ impl RuleEvent for Happening {
 
 /// What comes of an event, where no event of the core rules tells it.
 #[derive(Clone, Copy, Debug)]
-pub enum Upshot {
+pub enum EffectApplied {
     Table { event: &'static str, total: i32, result: Option<&'static str> },
     Flag { flag: &'static str, is_set: bool },
     Changed { event: usize, lasts: Duration, models: Option<ModelSet> },
@@ -84,7 +84,7 @@ pub enum Upshot {
     Removed { model: ModelId },
 }
 
-impl RuleEvent for Upshot {
+impl RuleEvent for EffectApplied {
     fn fields(&self, game: &Game) -> (&'static str, Value) {
         match *self {
             Self::Table { event, total, result } => {

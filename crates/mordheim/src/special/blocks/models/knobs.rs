@@ -7,9 +7,10 @@ use watchsim_tabletop::{BySide, Inches};
 use watchsim_warriors::{Stat, Warband, load_extras};
 
 use super::Models;
+use crate::Purpose;
 use crate::names::in_words;
 use crate::scenario::Which;
-use crate::special::blocks::reader::{Reader, dice_of};
+use crate::special::blocks::reader::Reader;
 
 /// The most models of one table.
 const MOST: usize = 48;
@@ -279,7 +280,16 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Mode
         () if warriors.warriors.is_empty() => ("type", "that type is not simulated", "write a `profile` instead"),
         () => {
             let joins = BySide::from_fn(|side| owner == Owner::Each || owner.name() == side.name());
-            return Some(Models { name, joins, knobs, warriors, start, march_to, prefers, dice: dice_of(table) });
+            return Some(Models {
+                name,
+                joins,
+                knobs,
+                warriors,
+                start,
+                march_to,
+                prefers,
+                dice: Purpose::named(table),
+            });
         }
     };
     reader.refuse(&key(own), cause, remedy)

@@ -3,7 +3,7 @@
 use watchsim_tabletop::{Base, Gait, Inches, Level, ModelId, ModelSet, Path, Position, Roll, Side, nearest_on_line};
 use watchsim_warriors::{Stat, State};
 
-use super::knobs::Mishap;
+use super::knobs::DropWhen;
 use super::{Carrying, Item, Object, RADIUS, Whereabouts, items, walking};
 use crate::rules::exits::Exits;
 use crate::rules::{interception, movement};
@@ -178,10 +178,10 @@ pub(in crate::special::blocks) fn drop_or_deliver(blocks: &Blocks, referee: &mut
         let (game, item) = (&referee.game, items(&referee.game)[number]);
         let Some(model) = item.carrier().filter(|&it| !game.escaped.contains(it)) else { continue };
         let (object, state) = (&blocks.objects[item.object], game.body(model).state);
-        let befalls = |mishap: &Mishap| match mishap {
-            Mishap::Fleeing => game.fleeing.contains(model),
-            Mishap::Stunned => state == State::Stunned,
-            Mishap::KnockedDown => state != State::Standing,
+        let befalls = |mishap: &DropWhen| match mishap {
+            DropWhen::Fleeing => game.fleeing.contains(model),
+            DropWhen::Stunned => state == State::Stunned,
+            DropWhen::KnockedDown => state != State::Standing,
         };
         let home = model.owner().and_then(|side| Some((side, object.deliver[side].as_ref()?)));
         if !game.on_table().contains(model) || object.knobs.dropped.iter().any(befalls) {

@@ -5,10 +5,11 @@ use watchsim_tabletop::{BySide, Inches, ModelSet, Side};
 use watchsim_warriors::Trait;
 
 use super::{MOST_ITEMS, Object};
+use crate::Purpose;
 use crate::Scenario;
 use crate::scenario::Which;
 use crate::special::blocks::modifiers::{self, Modify};
-use crate::special::blocks::reader::{Reader, dice_of, only_if};
+use crate::special::blocks::reader::{Reader, only_if};
 use crate::special::blocks::selector::{self, Selector};
 use crate::special::blocks::{Blocks, events, exits};
 
@@ -26,7 +27,7 @@ choice! {
     }
 
     /// When a carrier lets go, besides when he is out of action or has fled the table.
-    pub enum Mishap { Fleeing = "fleeing", Stunned = "stunned", KnockedDown = "knocked-down" }
+    pub enum DropWhen { Fleeing = "fleeing", Stunned = "stunned", KnockedDown = "knocked-down" }
 
     /// What a person does whom nobody leads.
     pub enum Loose {
@@ -83,7 +84,7 @@ knobs! {
         second_carrier: bool = false => Knob::harness()
             .worded("{A second carrier, within 1\", lifts the burden.|}"),
         /// When else its carrier drops it.
-        dropped: Vec<Mishap> = Vec::new() => Knob::harness()
+        dropped: Vec<DropWhen> = Vec::new() => Knob::harness()
             .worded("A carrier also drops it if he is {}."),
         /// Whether it goes to whoever puts its carrier out of action in close combat.
         to_victor: bool = false => Knob::harness()
@@ -177,7 +178,7 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Obje
         exits,
         deliver,
         walks,
-        ..Object::plain(name, dice_of(table))
+        ..Object::plain(name, Purpose::named(table))
     })
 }
 

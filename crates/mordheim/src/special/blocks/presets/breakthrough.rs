@@ -7,6 +7,7 @@ use watchsim_warriors::Trait;
 use crate::pairing::share_of;
 use crate::special::blocks::reader::Reader;
 use crate::special::blocks::selector::Selector;
+use crate::special::blocks::victory::Column;
 use crate::special::blocks::victory::count::{Count, What};
 use crate::special::blocks::victory::{Checked, Needs, Victory, Words};
 use crate::special::blocks::{Blocks, state};
@@ -120,7 +121,8 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
             what: What::In(Region::along(reader.terrain.table, knobs.edge, knobs.range)),
             who: knobs.runners(),
         };
-        let (arrival, column) = (Some(("break_through", "breaks through!")), Some(("broke_through", false, true)));
+        let arrival = Some(("break_through", "breaks through!"));
+        let column = Some(Column { name: "broke_through", for_both_sides: false, counts_all_who_entered: true });
         dashes.push(blocks.victories.len());
         blocks.victories.push(Victory {
             together: knobs.together,
@@ -140,12 +142,12 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     }
     let (points, measured) =
         (Awards::read(reader.settings, "experience").breaks_through, BySide::from_fn(|it| sides[it].is_some()));
-    blocks.awards.push(Award::new("breaks_through", points, measured, move |game, group| {
+    blocks.preset_experience.push(Award::new("breaks_through", points, measured, move |game, group| {
         dashes.iter().any(|&dash| (group.members & state(game).victories[dash].been).any()).into()
     }));
 }
 
-pub(super) fn check(_: &Blocks, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
+pub(super) fn check(scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
     let sides = enabled_by_side::<BreakthroughKnobs>(settings, "breakthrough").unwrap_or_default();
     sides_with(&sides).filter_map(|(side, it)| it.check(scenario, settings, side).err()).collect::<Faults>().or(())
 }

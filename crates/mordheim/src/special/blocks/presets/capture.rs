@@ -8,7 +8,8 @@ use crate::region::{BasePart, Part};
 use crate::special::blocks::Blocks;
 use crate::special::blocks::condition::{Condition, TurnOf};
 use crate::special::blocks::reader::Reader;
-use crate::special::blocks::selector::{Plight, Selector};
+use crate::special::blocks::selector::{ModelState, Selector};
+use crate::special::blocks::victory::Column;
 use crate::special::blocks::victory::count::{Count, What};
 use crate::special::blocks::victory::{Checked, Needs, Victory, Words};
 use crate::{Ending, Region, Scenario, Zone, enabled};
@@ -67,20 +68,21 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     }
     let part = Part::Piece { id: fixture.id, zone: Zone::Around { rect: fixture.piece.rect, range: knobs.range } };
     let region = Region::of(kept(&fixture.name), part, knobs.base);
-    let count = Count { what: What::In(region), who: Selector::default().while_they_are(Plight::Standing) };
+    let count = Count { what: What::In(region), who: Selector::default().while_they_are(ModelState::Standing) };
     let checked = match knobs.counted {
         CountedAt::DefenderTurnEnd => Checked::TurnEnd(TurnOf::Defender),
         CountedAt::AttackerTurnStart => Checked::TurnStart(TurnOf::Attacker),
     };
     let victory = |ending, side| Victory::new(ending, super::only(side), count.clone(), Needs::MoreThanEnemy, checked);
-    let (told, column) = (Some(("head_count", "Standing at the prize")), Some(("at_the_prize", true, false)));
+    let told = Some(("head_count", "Standing at the prize"));
+    let column = Some(Column { name: "at_the_prize", for_both_sides: true, counts_all_who_entered: false });
     let words = Words { label: "capture", count: told, arrival: None, column };
     blocks.victories.push(Victory { words, ..victory(CAPTURED, Side::Attacker) });
     let held = |turn| Victory { condition: Condition::from_turn(turn), ..victory(HELD, Side::Defender) };
     blocks.victories.extend(knobs.held_from.map(held));
 }
 
-pub(super) fn check(_: &Blocks, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
+pub(super) fn check(scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
     let Some(knobs) = enabled::<CaptureKnobs>(settings, "capture") else { return Ok(()) };
     let limit = scenario.sequence.turn_limit;
     if knobs.held_from.is_some_and(|turn| turn > limit) {

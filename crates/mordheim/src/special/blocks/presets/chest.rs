@@ -86,12 +86,12 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     let count = Count { what: What::Delivered(chest), ..Count::default() };
     blocks.victories.push(Victory::new(CARRIED_HOME, BySide([true; 2]), count, Needs::Number(1), Checked::AtOnce));
     let points = Awards::read(reader.settings, "experience").finds_chest;
-    blocks.awards.push(Award::new("finds_chest", points, BySide([true; 2]), move |game, group| {
+    blocks.preset_experience.push(Award::new("finds_chest", points, BySide([true; 2]), move |game, group| {
         (group.is_hero && actions::doers(game, search).contains(&group.first)).into()
     }));
 }
 
-pub(super) fn check(_: &Blocks, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
+pub(super) fn check(scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
     if !settings.get::<bool>("chest.enabled") {
         return Ok(());
     }

@@ -94,15 +94,21 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     let (awards, may_escape) =
         (Awards::read(reader.settings, "experience"), BySide::from_fn(|side| sides[side].is_some()));
     let measured = |points: u8| BySide::from_fn(|side| may_escape[side] && points > 0);
-    blocks.awards.push(Award::new("escapes", awards.escapes, measured(awards.escapes), move |game, group| {
-        (may_escape[group.first.side()] && (group.members & game.escaped).any()).into()
-    }));
-    blocks.awards.push(Award::new("first_out", awards.first_out, measured(awards.first_out), move |game, group| {
-        (may_escape[group.first.side()] && state(game).first_out == Some(group.first)).into()
-    }));
+    blocks.preset_experience.push(Award::new(
+        "escapes",
+        awards.escapes,
+        measured(awards.escapes),
+        move |game, group| (may_escape[group.first.side()] && (group.members & game.escaped).any()).into(),
+    ));
+    blocks.preset_experience.push(Award::new(
+        "first_out",
+        awards.first_out,
+        measured(awards.first_out),
+        move |game, group| (may_escape[group.first.side()] && state(game).first_out == Some(group.first)).into(),
+    ));
 }
 
-pub(super) fn check(_: &Blocks, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
+pub(super) fn check(scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
     let sides = enabled_by_side::<EscapeKnobs>(settings, "escape").unwrap_or_default();
     let mut faults = Faults::new();
     for (side, knobs) in sides_with(&sides) {

@@ -34,9 +34,9 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     }
 }
 
-pub(super) fn check(blocks: &Blocks, scenario: &Scenario, settings: &Settings, faults: &mut Faults) {
+pub(super) fn check(scenario: &Scenario, settings: &Settings, faults: &mut Faults) {
     for check in [tokens::check, chest::check, capture::check, breakthrough::check, escape::check, occupy::check] {
-        faults.keep(check(blocks, scenario, settings));
+        faults.keep(check(scenario, settings));
     }
 }
 

@@ -8,6 +8,7 @@ use crate::region::{BasePart, Part, Pieces};
 use crate::rules::buildings;
 use crate::special::blocks::Blocks;
 use crate::special::blocks::reader::Reader;
+use crate::special::blocks::victory::Column;
 use crate::special::blocks::victory::count::{Count, What};
 use crate::special::blocks::victory::knobs::TurnCount;
 use crate::special::blocks::victory::{Checked, Needs, Otherwise, Victory, Words};
@@ -48,7 +49,8 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     let pieces = Pieces { count, salt: u64::MAX, ..Pieces::of(&buildings::KINDS) };
     let region = Region::of("the buildings", Part::Scenery(pieces), BasePart::Centre);
     let count = Count { what: What::ZonesHeld { region, fallen_deny: knobs.fallen_deny }, ..Count::default() };
-    let (told, column) = (Some(("occupation", "Buildings held")), Some(("buildings", true, false)));
+    let told = Some(("occupation", "Buildings held"));
+    let column = Some(Column { name: "buildings", for_both_sides: true, counts_all_who_entered: false });
     let checked = Checked::AfterTurns(knobs.turns_for.in_all(knobs.turns));
     blocks.victories.push(Victory {
         otherwise: Otherwise::Draw,
@@ -57,7 +59,7 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
     });
 }
 
-pub(super) fn check(_: &Blocks, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
+pub(super) fn check(scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
     let Some(knobs) = enabled::<Occupy>(settings, "occupy") else { return Ok(()) };
     let (limit, terrain) = (scenario.sequence.turn_limit, &scenario.terrain);
     if knobs.turns_for.in_all(knobs.turns) > 2 * u16::from(limit) {

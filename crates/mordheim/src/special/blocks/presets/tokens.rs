@@ -65,12 +65,12 @@ pub(super) fn expand(reader: &mut Reader, blocks: &mut Blocks) {
         exits: if knobs.may_leave { super::home_edges() } else { BySide::default() },
         ..Object::plain("tokens", Purpose::named("tokens"))
     });
-    blocks.awards.push(Award::new("carries_token", points, BySide([true; 2]), move |game, group| {
+    blocks.preset_experience.push(Award::new("carries_token", points, BySide([true; 2]), move |game, group| {
         group.members.iter().map(|model| objects::borne_by(game, number, model, false) as u32).sum()
     }));
 }
 
-pub(super) fn check(_: &Blocks, scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
+pub(super) fn check(scenario: &Scenario, settings: &Settings) -> Result<(), Faults> {
     let Some(knobs) = enabled::<TokenKnobs>(settings, "tokens") else { return Ok(()) };
     if 2.0 * (knobs.edge_gap.0 + RADIUS) >= scenario.terrain.plan().table.size().min_element() {
         let cause = "no part of the table is that far from every edge";

@@ -5,9 +5,10 @@ use watchsim_tabletop::{BySide, Side};
 
 use super::count::{self, Count};
 use super::{Checked, Needs, Otherwise, Victory, Words};
+use crate::Purpose;
 use crate::names::{in_words, kept};
 use crate::special::blocks::condition::{self, Condition, TurnOf};
-use crate::special::blocks::reader::{Reader, dice_of, only_if};
+use crate::special::blocks::reader::{Reader, only_if};
 use crate::{Ending, released};
 
 choice! {
@@ -188,9 +189,11 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Vict
             let (words, tie) =
                 (kept(&in_words(name)), Some(tie).filter(|it| needs == Needs::MoreThanEnemy && !it.is_nothing()));
             return Some(Victory {
-                ending: Ending::new(name, words),
+                condition,
+                otherwise,
+                tie,
                 key: Some(table.to_owned()),
-                dice: dice_of(table),
+                dice: Purpose::named(table),
                 is_draw: knobs.result == Result::Draw,
                 on_wipe_out: knobs.on_wipe_out && checked != Checked::AtOnce,
                 together: knobs.together,
@@ -199,7 +202,7 @@ fn read_one(reader: &mut Reader, name: &'static str, table: &str) -> Option<Vict
                     count: Some(("count", kept(&format!("The count for {words}")))),
                     ..Words::default()
                 },
-                ..Victory::new(Ending::ROUT, sides, count, needs, checked).with(condition, otherwise, tie)
+                ..Victory::new(Ending::new(name, words), sides, count, needs, checked)
             });
         }
     };

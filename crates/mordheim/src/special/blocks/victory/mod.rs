@@ -13,8 +13,8 @@ use self::count::{Count, What};
 pub(super) use self::goals::{goals, stake_in, turns_on_flag};
 pub(super) use self::knobs::{declare, read};
 pub(super) use self::reach::check;
+pub(super) use self::telling::{Column, Words, describe, introduce, measures};
 pub use self::telling::{Counted, Tally};
-pub(super) use self::telling::{Words, describe, introduce, measures};
 use super::condition::{Condition, TurnOf};
 use super::selector::Party;
 use super::{Blocks, actions, objects, state, state_mut};
@@ -99,11 +99,6 @@ impl Victory {
             dice: Purpose::named("victory"),
             words: Words::default(),
         }
-    }
-
-    #[must_use]
-    pub(super) fn with(self, condition: Condition, otherwise: Otherwise, tie: Option<Count>) -> Self {
-        Self { condition, otherwise, tie, ..self }
     }
 
     pub(super) fn awaits_a_leaver(&self) -> bool {
@@ -200,7 +195,7 @@ impl Victory {
     }
 }
 
-/// Of both sides, the one under way included.
+/// The turns that both sides have begun, the current one included.
 fn turns_played(game: &Game) -> u16 {
     2 * u16::from(game.turn.0) - u16::from(game.turn.0 > 0 && game.active == game.first)
 }

@@ -19,8 +19,16 @@ pub(in crate::special::blocks) struct Words {
     pub count: Option<(&'static str, &'static str)>,
     /// For a model that counts as in the zone for the first time.
     pub arrival: Option<(&'static str, &'static str)>,
-    /// A preset's column, after the side; whether both sides have it; and whether it counts all who have been there.
-    pub column: Option<(&'static str, bool, bool)>,
+    pub column: Option<Column>,
+}
+
+/// A preset's column in `games.csv`.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::special::blocks) struct Column {
+    /// It follows the side's.
+    pub name: &'static str,
+    pub for_both_sides: bool,
+    pub counts_all_who_entered: bool,
 }
 
 /// Notes who has reached the zone, and tells the count if it has changed.
@@ -53,7 +61,7 @@ pub(super) fn tell_count(victory: &Victory, referee: &mut Referee, number: usize
 pub(in crate::special::blocks) fn measures(blocks: &Blocks, measures: &mut Measures) {
     for (number, victory) in blocks.victories.iter().enumerate().filter(|(_, it)| !it.count.is_nothing()) {
         let (kind, for_both, is_been) = match victory.words.column {
-            Some((kind, for_both, is_been)) => (kind.to_owned(), for_both, is_been),
+            Some(it) => (it.name.to_owned(), it.for_both_sides, it.counts_all_who_entered),
             None if victory.key.is_none() => continue,
             None => (format!("victory_{}", victory.ending.name), victory.needs == Needs::MoreThanEnemy, false),
         };

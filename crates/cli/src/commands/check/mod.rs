@@ -1,5 +1,8 @@
 //! `watchsim check`
 
+mod scenario;
+mod tactics;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -10,10 +13,10 @@ use watchsim_report::{aligned, paragraph};
 use watchsim_settings::{Library, Source, Table};
 use watchsim_warriors::{Stat, Warband, Warrior, load_warband};
 
-use super::duel::Rules;
-use super::{new, plan, trial};
+use super::new;
 use crate::failure::Failure;
 use crate::host::Host;
+use crate::options::Rules;
 use crate::options::{Threads, UnitsOption, game_count};
 
 /// Is this file sound, and what is in it?
@@ -72,7 +75,7 @@ impl Check {
     pub fn execute(&self, host: &Host) -> Result<(), Failure> {
         let Verdict { facts, text, warnings } = if let Some(verdict) = self.tactics(host)? {
             verdict
-        } else if trial::is_scenario(host, &self.file) {
+        } else if scenario::is_scenario(host, &self.file) {
             self.refuse_tactics_flags("a scenario")?;
             self.trial(host, &self.file, &self.rules.setup(), self.svg.as_deref())?
         } else {
@@ -91,8 +94,8 @@ impl Check {
     }
 
     fn trial(&self, host: &Host, scenario: &str, setup: &Setup, svg: Option<&Path>) -> Result<Verdict, Failure> {
-        let (games, seed) = (self.games.unwrap_or(trial::GAMES), self.seed.unwrap_or(1));
-        self.threads.pool()?.install(|| trial::check(host, scenario, setup, games, seed, svg, self.units))
+        let (games, seed) = (self.games.unwrap_or(scenario::GAMES), self.seed.unwrap_or(1));
+        self.threads.pool()?.install(|| scenario::check(host, scenario, setup, games, seed, svg, self.units))
     }
 
     fn refuse_tactics_flags(&self, what: &str) -> Result<(), Failure> {
@@ -116,11 +119,11 @@ impl Check {
         let Ok(Scenario { game, settings, .. }) = new::scenario(host, new::PLAIN_SCENARIO) else { return Ok(None) };
         let table = game.tactics_table(Side::Attacker);
         let keys = || file.entries.iter().map(|node| node.key.as_str());
-        let is_bare = keys().all(|key| ["format", "title", "description"].contains(&key));
+        let is_bare = keys().all(|key| watchsim_settings::COMMON_KEYS.contains(&key));
         if !is_bare && !keys().any(|key| settings.find(&format!("{table}.{key}")).is_ok()) {
             return Ok(None);
         }
-        if plan::is_written(&file) || self.scenario.is_some() || self.side.is_some() {
+        if tactics::is_written(&file) || self.scenario.is_some() || self.side.is_some() {
             return self.tactics_in_play(host, &file).map(Some);
         }
         self.refuse_scenario_flags("tactics")?;
@@ -131,9 +134,9 @@ impl Check {
     }
 
     fn tactics_in_play(&self, host: &Host, file: &Table) -> Result<Verdict, Failure> {
-        let side = self.side.map_or_else(|| plan::side(file), |seat| Side::BOTH[seat as usize]);
-        let setup = plan::played_by(side, &self.file, &self.rules.setup());
-        let scenario = self.scenario.clone().unwrap_or_else(|| plan::scenario(host, file, &setup));
+        let side = self.side.map_or_else(|| tactics::side(file), |seat| Side::BOTH[seat as usize]);
+        let setup = tactics::played_by(side, &self.file, &self.rules.setup());
+        let scenario = self.scenario.clone().unwrap_or_else(|| tactics::scenario(host, file, &setup));
         let name = Path::new(&self.file).file_stem().unwrap_or_default().to_string_lossy();
         let svg = self.svg.clone().unwrap_or_else(|| host.reports.join(format!("{name}.svg")));
         let assumed = self.scenario.is_none() || self.side.is_none();

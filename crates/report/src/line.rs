@@ -1,8 +1,8 @@
 //! A row's cells as a reader wants them.
 
-use watchsim_lab::{Datum, Table, counted, percent, points, thousands};
+use watchsim_lab::{Datum, Subject, Table, counted, percent, points, thousands};
 
-use super::layout::{Alignment, aligned};
+use crate::columns::Columns;
 
 /// One row of a table.
 #[derive(Clone, Copy)]
@@ -20,14 +20,11 @@ pub(crate) enum Show {
     Count(&'static str),
     Decimal(&'static str),
     Percent(&'static str),
-    Share([&'static str; 3]),
-    Points([&'static str; 3]),
+    Share(Columns),
+    Points(Columns),
     /// `yes` where the column is true, and otherwise nothing.
     Mark(&'static str),
 }
-
-pub(crate) const WIN_RATE: Show = Show::Share(["attacker_win_rate", "ci_low", "ci_high"]);
-pub(crate) const DECIDED: Show = Show::Share(["estimate", "estimate_low", "estimate_high"]);
 
 pub(crate) fn lines(table: &Table) -> impl Iterator<Item = Line<'_>> {
     table.rows.iter().map(move |row| Line { table, row })
@@ -42,6 +39,11 @@ impl Line<'_> {
         self.table.get(self.row, column).number()
     }
 
+    pub(crate) fn subject(self) -> Subject {
+        let [scenario, attacker, defender] = ["scenario", "attacker", "defender"].map(|column| self.text(column));
+        Subject { scenario, attacker, defender }
+    }
+
     /// `1 game`, `2 games`.
     pub(crate) fn games(self) -> String {
         counted(self.number("games").unwrap_or(0.0) as usize, "game")
@@ -53,7 +55,7 @@ impl Line<'_> {
 
     pub(crate) fn show(self, show: Show) -> String {
         let figure = |column, word: fn(f64) -> String| self.number(column).map_or(String::new(), word);
-        let within = |columns: [&'static str; 3], word| match columns.map(|column| figure(column, word)) {
+        let within = |columns: Columns, word| match columns.map(|column| figure(column, word)) {
             [value, low, _] if low.is_empty() => value,
             [value, low, high] => format!("{value} ({} to {high})", low.trim_end_matches('%')),
         };
@@ -70,20 +72,4 @@ impl Line<'_> {
             }
         }
     }
-}
-
-/// The lines' labels and then the chosen columns, under their headings. A column with nothing in it is left out.
-pub(super) fn listing(lines: &[Line], columns: &[(&str, Show)]) -> String {
-    let Some(first) = lines.first() else { return String::new() };
-    let filled = |(_, show): &&(&str, Show)| lines.iter().any(|line| !line.show(*show).is_empty());
-    let columns: Vec<_> = columns.iter().filter(filled).collect();
-    let labels = &first.table.labels;
-    let headings = labels.iter().cloned().chain(columns.iter().map(|(heading, _)| (*heading).to_owned()));
-    let row = |line: &Line| line.labels().into_iter().chain(columns.iter().map(|(_, it)| line.show(*it))).collect();
-    let alignment = |(_, show): &&(&str, Show)| match show {
-        Show::Text(_) | Show::Words(_) | Show::Mark(_) => Alignment::Left,
-        _ => Alignment::Right,
-    };
-    let alignments: Vec<_> = labels.iter().map(|_| Alignment::Left).chain(columns.iter().map(alignment)).collect();
-    aligned([headings.collect()].into_iter().chain(lines.iter().map(row)), &alignments)
 }

@@ -8,8 +8,7 @@ use watchsim_lab::BySide;
 use watchsim_report::aligned;
 use watchsim_settings::{Library, Table};
 
-use super::check::Verdict;
-use super::new::draft;
+use super::Verdict;
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::UnitsOption;
@@ -26,11 +25,6 @@ pub fn is_scenario(host: &Host, name: &str) -> bool {
         && host.library.open("warbands", name, None).is_ok_and(|source| source.bundled);
     let source = host.library.open("scenarios", name, None).ok().filter(|_| !is_bundled_warband);
     source.is_some_and(|source| source.bundled || Table::parse(&source).is_ok_and(|table| !is_roster(table)))
-}
-
-fn draw(path: &Path, drawing: &str) -> Result<(), Failure> {
-    let written = draft(path, drawing).and_then(|draft| Ok(draft.persist(path)?));
-    written.map(drop).map_err(Failure::writing(path))
 }
 
 pub fn check(
@@ -55,7 +49,9 @@ pub fn check(
     let (settings, title) = (&trial.scenario.settings, trial.scenario.settings.title());
     let path: PathBuf = svg.map_or_else(|| host.reports.join(format!("{}.svg", settings.name())), Path::to_owned);
     let drawing = watchsim_report::table_svg(title, &trial.first_table, &trial.routes);
-    let drawn = drawing.map(|drawing| draw(&path, &drawing).map(|()| path.display().to_string())).transpose()?;
+    let drawn = drawing
+        .map(|drawing| crate::atomic_write::replace(&path, &drawing).map(|()| path.display().to_string()))
+        .transpose()?;
 
     let (BySide([attacker_wins, defender_wins]), draws) = (trial.wins, games - trial.wins.0.iter().sum::<u64>());
     let facts = json!({
