@@ -1,9 +1,9 @@
 //! Prints the balance study, from the tables in the folder that `reports/regenerate` fills.
 //!
-//!     cargo run -p watchsim-report --example study -- reports/examples > docs/balance.md
+//!     cargo run -p watchsim-report --example study -- FOLDER > docs/balance.md
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 type Row = HashMap<String, String>;
 
@@ -11,17 +11,53 @@ const TEXT: &str = include_str!("study.md");
 const SCENARIOS: [(&str, &str); 2] = [("watchtower", "The Watchtower"), ("river-watch", "River Watch")];
 /// How many changes each table of them lists.
 const LARGEST: usize = 7;
+/// The endings that any scenario has.
+const USUAL: [&str; 4] = ["rout", "voluntary_rout", "wiped_out", "turn_limit"];
 
 fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap_or(0.0)
 }
 
 fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+    if share > 0.0 && share < 0.005 { "under 1%".to_owned() } else { format!("{:.0}%", 100.0 * share) }
 }
 
 fn line(cells: impl IntoIterator<Item = String>) -> String {
     format!("| {} |\n", cells.into_iter().collect::<Vec<_>>().join(" | "))
+}
+
+fn read(folder: &Path, command: &str, file: &str) -> Vec<Row> {
+    let path = folder.join(command).join(format!("{file}.csv"));
+    let reader = csv::Reader::from_path(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    reader.into_deserialize().map(|row| row.expect("watchsim wrote it")).collect()
+}
+
+/// Each scenario with its own pair, and with the same warband on both sides.
+fn every_scenario(folder: &Path) -> String {
+    let endings = read(folder, "all", "endings");
+    let mirrors = ["all-reikland", "all-middenheim"].map(|command| read(folder, command, "summary"));
+    let cells = |(place, row): (usize, Row)| {
+        let own = endings.iter().filter(|it| it["scenario"] == row["scenario"] && !USUAL.contains(&&*it["ending"]));
+        let own = own.map(|it| number(it, "share")).reduce(|a, b| a + b).map_or(String::new(), percent);
+        let pair = format!("`{}` attacks `{}`", row["attacker"], row["defender"]);
+        let shares = [&row, &mirrors[0][place], &mirrors[1][place]].map(|it| percent(number(it, "estimate")));
+        line([format!("`{}`", row["scenario"]), pair, own].into_iter().chain(shares))
+    };
+    read(folder, "all", "summary").into_iter().enumerate().map(cells).collect()
+}
+
+fn rebalancings(folder: &Path) -> String {
+    let rows = ["rebalanced-find", "rebalanced-breakthrough"].map(|command| read(folder, command, "compare"));
+    let cells = |row: &Row| {
+        let [change, low, high] =
+            ["", "_low", "_high"].map(|end| (100.0 * number(row, &format!("adjusted_difference{end}"))).round() + 0.0);
+        let (name, change) = match &*row["variant"] {
+            "baseline" => (&*row["scenario"], String::new()),
+            overlay => (overlay, format!("{change:+.0} ({low:+.0} to {high:+.0})")),
+        };
+        line([format!("`{name}`"), percent(number(row, "estimate")), change])
+    };
+    rows.iter().flatten().map(cells).collect()
 }
 
 /// The reports on one scenario.
@@ -35,10 +71,7 @@ impl Reports {
     /// `command` names a folder, with the scenario's name after it unless it is `run`.
     fn rows(&self, command: &str, file: &str) -> Vec<Row> {
         let folder = if command == "run" { command.to_owned() } else { format!("{command}-{}", self.name) };
-        let path = self.folder.join(folder).join(format!("{file}.csv"));
-        let reader = csv::Reader::from_path(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-        let rows = reader.into_deserialize::<Row>().map(|row| row.expect("watchsim wrote it"));
-        rows.filter(|row| row["scenario"] == self.name).collect()
+        read(&self.folder, &folder, file).into_iter().filter(|row| row["scenario"] == self.name).collect()
     }
 
     fn headline(&self) -> Vec<(&'static str, String)> {
@@ -61,6 +94,14 @@ impl Reports {
                 format!("{} and {} of {}", count("favours_defender"), count("favours_attacker"), pairings.len()),
             ),
         ]
+    }
+
+    fn parts(&self) -> String {
+        let part = |row: Row| format!("`{}` {:+.0}", row["part"], 100.0 * number(&row, "effect"));
+        line([
+            self.title.to_owned(),
+            self.rows("explain", "explain").into_iter().map(part).collect::<Vec<_>>().join(", "),
+        ])
     }
 
     fn plans(&self) -> String {
@@ -91,7 +132,7 @@ impl Reports {
 }
 
 fn main() {
-    let folder = PathBuf::from(std::env::args().nth(1).expect("the folder of the examples is the one argument"));
+    let folder = PathBuf::from(std::env::args().nth(1).expect("the folder of the reports is the one argument"));
     let both = SCENARIOS.map(|(name, title)| Reports { folder: folder.clone(), name, title });
     let [left, right] = both.each_ref().map(Reports::headline);
     let headline = left.into_iter().zip(right).map(|((label, one), (_, other))| line([label.to_owned(), one, other]));
@@ -101,9 +142,12 @@ fn main() {
     };
     let tables = [
         ("HEADLINE", headline.collect()),
+        ("PARTS", both.iter().map(Reports::parts).collect()),
         ("PLANS", both.iter().map(Reports::plans).collect()),
         ("RULES", side_by_side("sensitivity", "sensitivity", |row| format!("{}={}", row["key"], row["to"]))),
         ("READINGS", side_by_side("readings", "compare", |row| row["variant"].clone())),
+        ("SCENARIOS", every_scenario(&folder)),
+        ("REBALANCINGS", rebalancings(&folder)),
         ("ADVICE", both.iter().map(Reports::advice).collect()),
     ];
     print!("{}", tables.iter().fold(TEXT.to_owned(), |text, (name, rows)| text.replace(&format!("{name}\n"), rows)));
