@@ -58,11 +58,24 @@ fn assert_shares(found: &[f64], expected: &[f64], games: u64) {
 
 /// Asserts that a row's interval holds `truth` for 95% of seeds, within three standard errors.
 #[track_caller]
-fn assert_covers(truth: f64, [stem, low, high]: [&str; 3], row: usize, experiment: impl Fn(u64) -> Findings) {
+fn assert_covers(truth: f64, columns: [&str; 3], row: usize, experiment: impl Fn(u64) -> Findings) {
+    assert_covers_at(0.95, truth, columns, row, experiment);
+}
+
+fn assert_covers_at(
+    stated: f64,
+    truth: f64,
+    [stem, low, high]: [&str; 3],
+    row: usize,
+    experiment: impl Fn(u64) -> Findings,
+) {
     const SEEDS: u64 = 600;
     let covers = |found: &Findings| (numbers(found, stem, low)[row]..=numbers(found, stem, high)[row]).contains(&truth);
     let rate = (1..=SEEDS).map(experiment).filter(covers).count() as f64 / SEEDS as f64;
-    assert!((rate - 0.95).abs() < 3.0 * (0.95 * 0.05 / SEEDS as f64).sqrt(), "{stem}.{low} covers {rate}");
+    assert!(
+        (rate - stated).abs() < 3.0 * (stated * (1.0 - stated) / SEEDS as f64).sqrt(),
+        "{stem}.{low} covers {rate}"
+    );
 }
 
 fn owned(texts: &[&str]) -> Vec<String> {
