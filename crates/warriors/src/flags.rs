@@ -2,15 +2,20 @@
 
 /// Declares an enum and the set of its members. A member's name in data files is its own in snake case.
 macro_rules! flags {
-    ($(#[$doc:meta])* $flag:ident in $set:ident($word:ty) { $($(#[$about:meta])* $member:ident,)* }) => {
+    ($(#[$doc:meta])* $flag:ident in $set:ident($word:ty) { $($(#[doc = $about:literal])* $member:ident,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $flag { $($(#[$about])* $member,)* }
+        pub enum $flag { $($(#[doc = $about])* $member,)* }
 
         const _: () = assert!($flag::ALL.len() <= <$word>::BITS as usize, "the set's word is too small");
 
         impl $flag {
             pub const ALL: &[Self] = &[$(Self::$member),*];
+
+            /// Empty if its name says it all.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$member => concat!($($about),*).trim_ascii(),)* }
+            }
 
             pub fn name(self) -> String {
                 $crate::flags::snake_case(match self { $(Self::$member => stringify!($member),)* })

@@ -40,6 +40,8 @@ flags! {
         NoExperience,
         /// Fights with tooth and claw at no penalty, and can be given no gear.
         NoGear,
+        /// Fights with tooth and claw at no penalty if he has no close combat weapon.
+        NaturalWeapons,
         NoArmour,
         NoMissiles,
 
@@ -210,13 +212,16 @@ fn best_roll(one: i8, other: i8) -> i8 {
 }
 
 macro_rules! numbers {
-    ($($(#[$about:meta])* $name:ident: $combine:path,)*) => {
+    ($($(#[doc = $about:literal])* $name:ident: $combine:path,)*) => {
         /// The facts about a warrior that have a size. Each is 0 unless something grants it.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-        pub struct Numbers { $($(#[$about])* #[serde(skip_serializing_if = "is_zero")] pub $name: i8,)* }
+        pub struct Numbers { $($(#[doc = $about])* #[serde(skip_serializing_if = "is_zero")] pub $name: i8,)* }
 
         impl Numbers {
             pub const KEYS: &[&str] = &[$(stringify!($name)),*];
+
+            /// In the order of [`Self::KEYS`].
+            pub const MEANINGS: &[&str] = &[$(concat!($($about),*).trim_ascii()),*];
 
             /// In the order of [`Self::KEYS`].
             pub fn fields(&mut self) -> impl Iterator<Item = &mut i8> {

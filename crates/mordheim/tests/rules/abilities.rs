@@ -360,8 +360,8 @@ rules! {
 /// These only say what a warrior is, for a spell, a hatred or a list to pick him out by, or they are spent in mustering
 /// him or in the dice of a fight, which the warriors' own tests cover.
 const OFF_THE_TABLE: &str = "undead possessed daemon elf zombie dire_wolf jaeger hound human chaos foe_of_sigmar \
-    hired_sword anyone no_gear no_armour no_missiles never_leads heavy_armour unencumbered quickened tipsy rotting \
-    no_injury_roll immune_to_poison no_pain hard_head hard_to_kill true_grit thick_skull jump_up resilient combat_master pit_fighter \
+    hired_sword anyone no_gear natural_weapons no_armour no_missiles never_leads heavy_armour unencumbered quickened \
+    tipsy rotting no_injury_roll immune_to_poison no_pain hard_head hard_to_kill true_grit thick_skull jump_up resilient combat_master pit_fighter \
     lightning_reflexes master_of_blades ferocious_charge bull_rush bear_hug bloodgreed blackblood spines tentacle \
     sign_of_sigmar foul_odour animal_friend luck lucky_foot lone_save gun_rest extra_arm fighting_tail one_handed lost_arm silent_death \
     any_weapon any_missile save save_bonus missile_save_bonus aura helmet charm dodge step_aside regeneration \

@@ -110,7 +110,7 @@ impl Kit {
         let bare = |qualities: &[Quality]| Weapon { qualities: Qualities::of(qualities), ..Weapon::default() };
         if traits.contains(Trait::SilentDeath) && !exclusive {
             weapons.push(wield("bare hands", bare(&[Quality::Pair])));
-        } else if weapons.is_empty() && traits.contains(Trait::NoGear) {
+        } else if weapons.is_empty() && traits.intersects(Traits::of(&[Trait::NoGear, Trait::NaturalWeapons])) {
             weapons.push(wield("natural weapons", bare(&[])));
         } else if weapons.is_empty() {
             weapons.push(wield(

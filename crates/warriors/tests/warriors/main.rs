@@ -8,6 +8,7 @@ mod duels;
 mod files;
 mod gear;
 mod luck;
+mod names_page;
 mod odds;
 mod repeats;
 mod stage;

@@ -91,6 +91,9 @@ knobs! {
         /// Special rules.
         rules: Option<String> = None => Knob::harness()
             .worded("Their special rules are: {}."),
+        /// Traits, such as `hard_to_kill`, besides those that its rules give.
+        traits: Vec<String> = Vec::new() => Knob::harness().only_if("type", &["none"])
+            .worded("They have these traits: {}."),
         /// Skills.
         skills: Option<String> = None => Knob::harness()
             .worded("Their skills are: {}."),
@@ -210,6 +213,9 @@ fn recruit(reader: &mut Reader, name: &str, table: &str, count: usize) -> Option
         bonus.iter().filter(|it| it.1 != 0).map(|(stat, by)| format!("{by:+} {}", stat.heading())).collect();
     let own_name = Some(nature.name.clone().unwrap_or_else(|| nature.r#type.clone().unwrap_or_else(|| in_words(name))));
     let own_type = Some("Creature".to_owned());
+    // One that has no close combat weapon fights with what nature gave it.
+    let traits =
+        [&nature.traits[..], &[if nature.gear.is_none() { "no_gear" } else { "natural_weapons" }.to_owned()]].concat();
     let mut lines = match &nature.r#type {
         Some(_) => vec![line("list", &nature.list)],
         None => vec![
@@ -217,8 +223,7 @@ fn recruit(reader: &mut Reader, name: &str, table: &str, count: usize) -> Option
             line("profile", &nature.profile),
             Some(("hero", format!("rank = \"{}\"", if nature.hero { "hero" } else { "henchman" }))),
             nature.save.map(|save| ("save", format!("save = {save}"))),
-            // One that has no weapon fights with what nature gave it.
-            nature.gear.is_none().then(|| ("gear", "traits = [\"no_gear\"]".to_owned())),
+            Some(("traits", format!("traits = {}", literal(&traits.to_value())))),
         ],
     };
     lines.extend([
