@@ -57,7 +57,7 @@ pub struct Knob {
     pub role: &'static str,
     /// The knob of the same table in whose sentence the wording is only a phrase.
     pub told_by: Option<&'static str>,
-    pub(crate) creates: bool,
+    pub creates: bool,
     pub is_document: bool,
     pub(crate) conditions: Vec<Condition>,
 }

@@ -50,7 +50,9 @@ impl Settings {
     fn no_such_table(&self, table: &str, rest: &str, otherwise: &str) -> Fault {
         let (parent, name) = split_last(table);
         let names = self.tables(parent);
-        let add = self.creator(table).map_or(otherwise.to_owned(), |key| format!("set `{}` to add it", excerpt(&key)));
+        let add = self.creator(table).map_or(otherwise.to_owned(), |key| {
+            format!("set `{}` to add it, as a new table must have that key", excerpt(&key))
+        });
         let remedy = match did_you_mean(name, &names) {
             Some(near) => format!("did you mean `{}{rest}`? If not, {add}", join(parent, &near)),
             None if names.is_empty() => add,

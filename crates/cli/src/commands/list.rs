@@ -137,7 +137,8 @@ pub fn values_and_meaning(declared: &Declaration) -> (String, String) {
     if let Some((low, high)) = declared.knob.explore {
         values += &format!("; experiments try {low} to {high}");
     }
-    (values, declared.meaning_with_choices())
+    let needed = if declared.knob.creates { " A new table must have this key." } else { "" };
+    (values, declared.meaning_with_choices() + needed)
 }
 
 impl Listing {
