@@ -18,6 +18,9 @@ use crate::task::{Conduct, Task};
 use crate::view::{Judge, View};
 use crate::{abilities, casting, charges, handlers, lure, melee, moves, reserves, shots};
 
+/// What the shooting that a carrier gives up counts for, in inches of pace.
+const FIRE_LOST: f32 = 20.0;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Standard<'l> {
     pub judge: Judge<'l>,
@@ -239,8 +242,10 @@ impl Player for Standard<'_> {
     }
 
     fn choose_carrier(&mut self, game: &Game, among: ModelSet) -> ModelId {
-        let fitness =
-            |model| pace(game, model) + f32::from(game.body(model).wounds) + self.judge.combat_value(game, model).punch;
+        let fitness = |model| {
+            let combat_value = self.judge.combat_value(game, model);
+            pace(game, model) + f32::from(game.body(model).wounds) + combat_value.punch - FIRE_LOST * combat_value.fire
+        };
         among.max_by(fitness).expect("a player is asked only if it has a choice")
     }
 

@@ -27,6 +27,8 @@ choice! {
         Scenery = "scenery",
         /// Other zones together.
         List = "list",
+        /// The ground around each of some objects, wherever they lie or are carried.
+        Objects = "objects",
     }
 }
 
@@ -40,7 +42,7 @@ knobs! {
         /// What it is made of.
         shape: Shape = Shape::Rectangle => Knob::harness().creates()
             .worded("It is {a rectangle|a disc|a strip|a piece of scenery|made of pieces of scenery|made of other \
-                zones}."),
+                zones|the ground around objects, wherever they are}."),
         /// Its centre, from the west edge. With none it is in the middle.
         x: Option<Inches> = None => length().only_if("shape", &["rectangle", "disc"])
             .worded("Its centre is {} from the west edge."),
@@ -53,8 +55,8 @@ knobs! {
         /// Its size from south to north, or how far a strip reaches in from its edge.
         depth: Inches = Inches(12.0) => length().explore(2.0, 24.0).only_if("shape", &["rectangle", "strip"])
             .worded("It is {} deep."),
-        /// A disc's radius, or how far the zone reaches beyond each piece. With 0 it is the piece itself.
-        range: Inches = Inches::ZERO => length().explore(0.0, 16.0).only_if("shape", &["disc", "piece", "scenery"])
+        /// A disc's radius, or how far the zone reaches beyond each piece or from each object. With 0 it is the piece itself.
+        range: Inches = Inches::ZERO => length().explore(0.0, 16.0).only_if("shape", &["disc", "piece", "scenery", "objects"])
             .worded("It reaches out {}."),
         /// The table edges that it lies along.
         edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::harness().only_if("shape", &["strip"])
@@ -65,6 +67,9 @@ knobs! {
         /// The piece.
         piece: String = String::new() => Knob::harness().only_if("shape", &["piece"])
             .worded("That is the {}."),
+        /// The objects.
+        around: String = String::new() => Knob::harness().only_if("shape", &["objects"])
+            .worded("They are the {}."),
         /// The kinds of piece.
         kinds: Vec<Kind> = vec![Kind::Ruin, Kind::Tower] => Knob::harness().only_if("shape", &["scenery"])
             .worded("They are of these kinds: {}."),
@@ -141,10 +146,11 @@ impl Region {
     pub(crate) fn for_set_up(self, settings: &Settings, key: &str) -> Result<Self, Fault> {
         let is_unknown = |part: &Part| match part {
             Part::Scenery(pieces) => pieces.beyond_set_up || pieces.count.is_some(),
-            part => matches!(part, Part::SetUp(_)),
+            part => matches!(part, Part::SetUp(_) | Part::Objects { .. }),
         };
         if self.parts.iter().any(is_unknown) {
-            let cause = format!("`{}` depends on the set-up or on dice, so no side can set up in it", self.name);
+            let cause =
+                format!("`{}` depends on the set-up, on dice or on objects, so no side can set up in it", self.name);
             return Err(settings.fault(key, cause, "name another zone"));
         }
         Ok(Self { base: if self.outside { BasePart::Any } else { BasePart::Whole }, ..self })
@@ -195,6 +201,10 @@ impl Reader<'_> {
             if region.outside {
                 let cause = format!("`{name}` has `outside = true`, so it cannot be one of a list");
                 return Err(self.settings.fault(key, cause, "list plain shapes, and put `outside` on the list"));
+            }
+            if region.objects().is_some() {
+                let cause = format!("`{name}` lies around objects, so it cannot be one of a list");
+                return Err(self.settings.fault(key, cause, "name it by itself"));
             }
             parts.extend(region.parts);
             if parts.len() > MOST_PARTS {
@@ -254,6 +264,15 @@ impl Reader<'_> {
                 let is_there = |&kind: &Kind| scenery::may_have(settings, self.terrain, kind);
                 let pieces = Pieces { range, count, picking, beyond_set_up, salt, kinds: kinds.clone() };
                 (vec![Part::Scenery(pieces)], "kinds", !kinds.iter().any(is_there))
+            }
+            Shape::Objects => {
+                let tables = settings.tables("objects");
+                let Some(object) = tables.iter().position(|it| same_name(it, &knobs.around)) else {
+                    let cause = format!("no objects are named `{}`", knobs.around);
+                    return Err(settings.fault(&key("around"), cause, suggest(&knobs.around, &tables)));
+                };
+                let most = settings.get::<DiceExpr>(&format!("objects.{}.count", tables[object])).max().max(0) as usize;
+                (vec![Part::Objects { object, most, range: knobs.range }], "range", knobs.range == Inches::ZERO)
             }
             Shape::List => {
                 self.within.push(name.to_owned());

@@ -12,6 +12,7 @@ pub(crate) use self::knobs::declare;
 pub(crate) use self::scenery::shape_terrain;
 use crate::rules::deployment;
 use crate::rules::exits::Exits;
+use crate::special::blocks::objects;
 use crate::{Game, Place, Scenario, Zone};
 
 /// The most shapes, pieces and kinds of scenery that a zone may list.
@@ -54,6 +55,12 @@ pub(crate) enum Part {
     Scenery(Pieces),
     /// Where the side sets up.
     SetUp(Side),
+    /// The ground around each of the objects at that place in the scenario, of which there are at `most` so many.
+    Objects {
+        object: usize,
+        most: usize,
+        range: Inches,
+    },
 }
 
 /// The ground in and around the pieces of some kinds, which differ from layout to layout.
@@ -150,7 +157,7 @@ impl Region {
     }
 
     pub(crate) fn sites<'a>(&'a self, game: &'a Game) -> impl Iterator<Item = Site> + 'a {
-        self.parts.iter().enumerate().flat_map(move |(place, part)| {
+        let fixed = self.parts.iter().enumerate().flat_map(move |(place, part)| {
             let numbered = |zone| Some(Site { zone, piece: None, number: (MAX_PIECES + place) as u8 });
             let (one, many) = match *part {
                 Part::Shape { zone, is_terrain } if is_terrain || !game.turned_about => (numbered(zone), None),
@@ -158,9 +165,26 @@ impl Region {
                 Part::Piece { id, zone } => (Some(Site::of_piece(id, zone)), None),
                 Part::SetUp(side) => (numbered(deployment::zone(game, side)), None),
                 Part::Scenery(ref pieces) => (None, Some(pieces.sites(game))),
+                Part::Objects { .. } => (None, None),
             };
             one.into_iter().chain(many.into_iter().flatten())
-        })
+        });
+        let moving = self.objects().into_iter().flat_map(|(object, range)| {
+            objects::whereabouts(game, object).map(move |(number, at)| {
+                let zone = Zone::Around { rect: Rect::around(at, Vec2::ZERO), range };
+                Site { zone, piece: None, number: number as u8 }
+            })
+        });
+        fixed.chain(moving)
+    }
+
+    /// The objects that it lies around, and how far. Such a region has no other part.
+    fn objects(&self) -> Option<(usize, Inches)> {
+        if let [Part::Objects { object, range, .. }] = self.parts[..] { Some((object, range)) } else { None }
+    }
+
+    pub(crate) fn lies_around(&self, object: usize) -> bool {
+        self.objects().is_some_and(|it| it.0 == object)
     }
 
     /// The zone that holds all of such a base just when it counts as in `site`.
@@ -241,7 +265,11 @@ impl Region {
     pub(crate) fn most_sites(&self, scenario: &Scenario) -> usize {
         let on_layout = |layout: usize| {
             let of_part = |part: &Part| {
-                let Part::Scenery(pieces) = part else { return 1 };
+                let pieces = match part {
+                    Part::Scenery(pieces) => pieces,
+                    Part::Objects { most, .. } => return *most,
+                    _ => return 1,
+                };
                 let there =
                     scenario.terrain.layout(layout).pieces().filter(|(_, it)| pieces.kinds.contains(&it.kind)).count();
                 there.min(pieces.count.map_or(usize::MAX, |count| count.max().max(0) as usize))
@@ -267,7 +295,7 @@ impl Region {
         let zone = |part: &Part| match *part {
             Part::Shape { zone, is_terrain: false } if is_turned_about => Some(zone.turned_about(table)),
             Part::Shape { zone, .. } | Part::Piece { zone, .. } => Some(zone),
-            Part::Scenery(_) | Part::SetUp(_) => None,
+            Part::Scenery(_) | Part::SetUp(_) | Part::Objects { .. } => None,
         };
         let rect = match self.parts.iter().map(zone).collect::<Option<Vec<Zone>>>().filter(|_| !self.outside).as_deref()
         {

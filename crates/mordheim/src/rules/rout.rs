@@ -36,7 +36,7 @@ knobs! {
         leadership_bonus: i8 = 0 => Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).explore(-2.0, 2.0).step(1.0)
             .unless("automatic", &["true"])
             .worded("The {side} takes Rout tests at {} Leadership."),
-        /// Whether the side routs without a test on reaching its share.
+        /// Whether the side routs without a test once it has reached its share, as its next turn begins.
         automatic: bool = false => Knob::rule()
             .worded("{The warband then routs without a test.|}"),
     }

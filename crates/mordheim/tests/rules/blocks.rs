@@ -7,7 +7,8 @@ use watchsim_mordheim::special::blocks::victory::Tally;
 use watchsim_mordheim::special::blocks::{Limit, Reached};
 use watchsim_mordheim::{Event, Game, Observer};
 use watchsim_staging::{Lineup, Umpire, each, saw};
-use watchsim_tabletop::{ModelSet, Side};
+use watchsim_tabletop::{ModelId, ModelSet, Side};
+use watchsim_warriors::Trait;
 
 use crate::mistakes::read;
 
@@ -136,4 +137,79 @@ fn a_piece_that_a_block_names_and_that_the_lot_does_not_turn_is_noted() {
     };
     assert!(notes("'ruin'\nfrom_north = 14").contains("`pump` stays where it is"));
     assert_eq!(notes("'ruin'"), "");
+}
+
+#[test]
+fn a_change_for_the_next_own_turn_outlasts_the_one_under_way() {
+    let turns_with_a_move = |lasts: &str| {
+        let text = format!(
+            "turn_limit = 3\n[events.cramp]\nwhen = 'movement-end'\nturn_of = 'attacker'\nonce = 'yes'\n\
+            each = {{ side = 'attacker' }}\nmodify = {{ forbid = ['all'], lasts = '{lasts}' }}"
+        );
+        let mut moves = TurnsWithAMove(|model| model.owner() == Some(Side::Attacker), Vec::new());
+        read(&text).unwrap().watch(1, Some(&mut moves));
+        moves.1.contains(&2)
+    };
+    assert_eq!(["own-turn", "next-own-turn"].map(turns_with_a_move), [true, false]);
+}
+
+#[test]
+fn a_table_that_adds_the_turn_may_have_rows_that_only_a_longer_game_reaches() {
+    let text = |add_turn: bool| {
+        format!(
+            "turn_limit = 1\n[events.weather]\nwhen = 'turn-start'\nroll = 'D6'\nadd_turn = {add_turn}\n\
+            results.nothing.from = 1\nresults.storm.from = 9\n[events.storm]\nrout_test = 'attacker'"
+        )
+    };
+    assert_eq!([true, false].map(|it| read(&text(it)).is_ok()), [true, false]);
+}
+
+#[test]
+fn each_turn_is_an_own_turn_of_neutrals_who_act_in_each() {
+    let text = "turn_limit = 2\n[models.rat]\nside = 'neutral'\nprofile = '1 1 0 1 9 9 1 1 4'\nin = 'centre'\n\
+        acts = 'each-turn'\npassive = true\n[events.asleep]\nwhen = 'game-start'\neach = { name = 'rat' }\n\
+        modify = { forbid = ['all'], lasts = 'own-turn' }";
+    let mut moves = TurnsWithAMove(ModelId::is_neutral, Vec::new());
+    read(text).unwrap().watch(1, Some(&mut moves));
+    // It sleeps through the first side's turn only.
+    assert_eq!(moves.1[..1], [1]);
+    assert_eq!(moves.1.iter().filter(|&&turn| turn == 1).count(), 1);
+}
+
+/// The turn of each move by a model that passes the test.
+struct TurnsWithAMove(fn(ModelId) -> bool, Vec<u8>);
+
+impl Observer for TurnsWithAMove {
+    fn see(&mut self, game: &Game, event: Event) {
+        if matches!(event, Event::Move { model, .. } if self.0(model)) {
+            self.1.push(game.turn().0);
+        }
+    }
+}
+
+#[test]
+fn a_zone_around_an_object_goes_with_its_carrier_and_is_nowhere_while_it_is_hidden() {
+    let winner = |start: &str| {
+        let text = format!(
+            "turn_limit = 1\n[objects.idol]\n{start}\n[zones.by_it]\nshape = 'objects'\naround = 'idol'\nrange = 1\n\
+            [victory.blessed]\nside = 'either'\ncount = 'in-zone'\nzone = 'by_it'\nchecked = 'game-end'"
+        );
+        read(&text).unwrap().record(1).outcome.winner
+    };
+    for side in Side::BOTH {
+        assert_eq!(winner(&format!("starts = 'held'\nheld_by = {{ side = '{side}' }}")), Some(side));
+    }
+    let buried = "starts = 'hidden'\n[actions.dig]\nat = 'centre'\nturns = 3\nfinds = 'idol'";
+    assert_eq!(winner(buried), None);
+}
+
+#[test]
+fn a_creature_with_only_a_missile_strikes_at_its_own_strength_and_has_the_traits_given() {
+    let text = "[models.imp]\nside = 'neutral'\nprofile = '4 3 3 3 3 1 3 1 7'\nin = 'centre'\ngear = 'bow'\n\
+        traits = ['hard_to_kill']";
+    let lineup = read(text).unwrap();
+    let pairing = &lineup.scenario().pairings[0];
+    let imp = pairing.warrior(pairing.starting_kit(pairing.neutrals.first().unwrap()));
+    assert!(imp.is(Trait::HardToKill));
+    assert_eq!(imp.grips[0].later.main.strength_bonus, 0);
 }

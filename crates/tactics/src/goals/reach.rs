@@ -26,6 +26,9 @@ const CERTAIN: f32 = 5.0;
 /// How far outside every charge a hunted runner must be to set out whatever the odds.
 const HEAD_START: f32 = 4.0;
 
+/// How many times more each inch is worth to those who must run, so that they do not stop for a shot.
+const URGENCY: f32 = 4.0;
+
 /// How many screen a lone runner, and how far from him.
 const SCREEN: usize = 3;
 const SCREEN_GAP: f32 = 2.5;
@@ -239,6 +242,7 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
     let (weights, ways) = (judge.weights, Ways::to(game, choice.race.place));
     let resolve = sigmoid(choice.promise);
     let pull = (weights.advance + weights.run * resolve * judge.tactics.haste / HASTE) * (1.0 + planner.now.impatience);
+    let pull = if must_run(planner, &choice.race) { URGENCY * pull } else { pull };
     let mut decoys = ModelSet::EMPTY;
     while planner.strategy.crossing == Crossing::Feint && decoys.len() < choice.party.len() / 3 {
         decoys |= (choice.party - decoys)

@@ -6,7 +6,7 @@ use watchsim_mordheim::special::blocks::presets::breakthrough::BREAKTHROUGH;
 use watchsim_mordheim::special::blocks::presets::chest::CARRIED_HOME;
 use watchsim_mordheim::special::blocks::presets::escape::ESCAPE;
 use watchsim_mordheim::special::blocks::victory::final_count;
-use watchsim_mordheim::{Ending, Event, Outcome};
+use watchsim_mordheim::{Ending, Event, Game, GoalKind, Goals, Observer, Outcome};
 use watchsim_staging::{Order, Record, Stage, a, d, man, post, saw};
 use watchsim_tabletop::Side::{Attacker, Defender};
 use watchsim_tabletop::{Level, Position, Side};
@@ -137,4 +137,48 @@ fn one_who_has_a_part_of_the_prize_takes_it_home_while_the_rest_is_out_of_reach(
     let stage = Stage::of("burn-the-witches", [man(2.0, 34.0)], [man(30.0, 9.0), post(10.0, 20.0), post(20.0, 20.0)]);
     let record = stage.turns(8).left_to_player(Defender).play();
     assert!(saw!(record, Carrying::Delivered { model: Some(model), .. } if model == d(0)), "{record}");
+}
+
+/// The goals of the attacker, once the sides are set up.
+fn first_goals(text: &str) -> Vec<GoalKind> {
+    struct Reader(Option<Vec<GoalKind>>);
+    impl Observer for Reader {
+        fn see(&mut self, game: &Game, event: Event) {
+            if matches!(event, Event::Turn) {
+                self.0.get_or_insert_with(|| Goals::of(game).of_side(Attacker).map(|it| it.kind).collect());
+            }
+        }
+    }
+    let (text, mut reader) = (format!("extends = 'skirmish'\nturn_limit = 3\n{text}"), Reader(None));
+    with_files("own", "", &[["scenarios", "own", &text]]).unwrap().play(1, 1, Some(&mut reader));
+    reader.0.unwrap()
+}
+
+#[test]
+fn what_a_victory_needs_is_a_goal_before_its_condition_is_met() {
+    let monster = |start| format!("[models.wight]\nside = 'neutral'\nprofile = '3 4 0 5 5 3 3 3 8'\n{start}\n");
+    let (abroad, buried) = (monster("in = 'centre'"), monster("starts = 'off-table'"));
+    let dig = "[actions.dig]\nat = 'centre'\n";
+    let rouse = format!("{dig}[events.woken]\nwhen = 'action'\nof = 'dig'\narrive = {{ models = 'wight' }}\n");
+    let find = format!("{dig}finds = 'hoard'\n[objects.hoard]\nstarts = 'hidden'\n");
+    let slain = "[events.slain]\nwhen = 'out-of-action'\nwho = { name = 'wight' }\nset_flag = 'slain'\n";
+    let victory = |keys| format!("[victory.won]\nside = 'attacker'\n{keys}");
+    let digs = |text: String| first_goals(&text).iter().any(|it| matches!(it, GoalKind::Hold { .. }));
+
+    assert!(digs(format!("{abroad}{find}{slain}") + &victory("count = 'held'\nof = 'hoard'\nif.flag = 'slain'")));
+    assert!(digs(format!("{buried}{rouse}") + &victory("count = 'out-of-action'\nwho.name = 'wight'")));
+    assert!(digs(format!("{buried}{rouse}{slain}") + &victory("if.flag = 'slain'")));
+    assert!(!digs(format!("{buried}{rouse}")));
+    let near = "[zones.near]\nshape = 'objects'\naround = 'hoard'\nrange = 6\n";
+    assert!(digs(format!("{find}{near}") + &victory("count = 'in-zone'\nzone = 'near'")));
+    let goals = first_goals(&(abroad + &victory("if.models = { name = 'wight', at_most = 0 }")));
+    assert!(matches!(goals[..], [GoalKind::Kill(model)] if model.is_neutral()), "{goals:?}");
+}
+
+#[test]
+fn one_who_carries_the_win_does_not_stop_for_a_shot() {
+    let stage = Stage::of("burn-the-witches", [post(30.0, 28.0)], [man(18.0, 28.0).gear("crossbow")]).turns(2);
+    let record = stage.left_to_player(Defender).play();
+    assert!(saw!(record, Event::Move { model, cost, .. } if model == d(0) && cost.0 > 7.5), "{record}");
+    assert!(!saw!(record, Event::Combat(CombatEvent::Shot { .. })), "{record}");
 }

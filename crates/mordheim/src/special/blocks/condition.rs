@@ -8,7 +8,7 @@ use watchsim_tabletop::{ModelId, ModelSet, Roll, Side};
 
 use super::reader::Reader;
 use super::selector::{self, Selector};
-use super::state;
+use super::{Blocks, events, state};
 use crate::names::in_words;
 use crate::replay::{id, name};
 use crate::{Game, Narrator, Purpose, Referee, RuleEvent, Scenario};
@@ -216,7 +216,26 @@ impl Condition {
 
     /// Whether it could be met in this turn or a later one, as the flags and the models are.
     pub(super) fn is_ahead(&self, game: &Game) -> bool {
-        self.until_turn.is_none_or(|last| game.turn.0 <= last) && self.flags_and_models_match(game)
+        !self.is_past(game) && self.flags_and_models_match(game)
+    }
+
+    pub(super) fn is_past(&self, game: &Game) -> bool {
+        self.until_turn.is_some_and(|last| game.turn.0 > last)
+    }
+
+    /// Whether it could be met in this turn or a later one, if events set its flags and models come or go.
+    pub(super) fn is_within_reach(&self, blocks: &Blocks, game: &Game) -> bool {
+        let flags = state(game).flags;
+        !self.is_past(game)
+            && events::can_turn_flags(blocks, game, self.set & !flags, true)
+            && events::can_turn_flags(blocks, game, self.clear & flags, false)
+    }
+
+    /// The models of whom there are too many for it, and how many too many.
+    pub(super) fn surplus(&self, game: &Game) -> Option<(ModelSet, usize)> {
+        let (selector, counts) = self.models.as_ref().filter(|(selector, _)| selector.is_particular())?;
+        let models = selector.select(game, ModelSet::SIDES) & game.on_table();
+        (models.len() > *counts.end()).then(|| (models, models.len() - counts.end()))
     }
 
     /// Whether all of it is met but the roll.

@@ -5,7 +5,7 @@ use watchsim_tabletop::{Inches, ModelId, ModelSet};
 use watchsim_warriors::{ByStat, Mark, Marks, Stat, StatChanges};
 
 use super::limits::{self, Reached};
-use super::{Blocks, events, objects, state, state_mut};
+use super::{Blocks, events, models, objects, state, state_mut};
 use crate::{Game, Moment, RangeOf, Referee, Status};
 
 const MOST_IN_FORCE: usize = 64;
@@ -47,8 +47,10 @@ choice! {
         Phase = "phase",
         /// With the turn under way, or the next to begin.
         Turn = "turn",
-        /// With the next turn of the model's own side to end.
+        /// With the turn under way if it is the model's own side's, or else with that side's next.
         OwnTurn = "own-turn",
+        /// With the next turn of the model's own side to begin.
+        NextOwnTurn = "next-own-turn",
         /// With the round under way, or the next to begin.
         Round = "round",
         Game = "game",
@@ -186,6 +188,19 @@ impl Modify {
     }
 }
 
+impl Duration {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Phase => "for the phase",
+            Self::Turn => "for the turn",
+            Self::OwnTurn => "until a turn of their side ends",
+            Self::NextOwnTurn => "until the end of their side's next turn",
+            Self::Round => "for the round",
+            Self::Game => "for the game",
+        }
+    }
+}
+
 impl Boon {
     fn mark(self) -> Mark {
         match self {
@@ -205,13 +220,22 @@ const BARS: [Status; 5] =
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
-    /// Each event whose change is in force, until when, and on whom.
-    in_force: Vec<(usize, Duration, ModelSet)>,
+    in_force: Vec<InForce>,
     /// The models that any change is on, and the sum of them for each, in the same order.
     changed: ModelSet,
     sums: Vec<Sum>,
     /// For each of [`BARS`].
     barred: [ModelSet; BARS.len()],
+}
+
+/// One event's change.
+#[derive(Clone, Copy, Debug)]
+struct InForce {
+    event: usize,
+    lasts: Duration,
+    models: ModelSet,
+    /// Those for whom it lasts into a turn of their own that has not begun.
+    awaiting_turn: ModelSet,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -229,28 +253,39 @@ struct Sum {
 /// Lays an event's change on `models`. One that is on a model already does not count twice.
 pub(super) fn impose(blocks: &Blocks, referee: &mut Referee, event: usize, lasts: Duration, models: ModelSet) {
     let in_force = &mut state_mut(referee).modifiers.in_force;
-    match in_force.iter().position(|it| it.0 == event) {
-        Some(place) => in_force[place].2 |= models,
+    let awaiting_turn = if lasts == Duration::NextOwnTurn { models } else { ModelSet::EMPTY };
+    match in_force.iter().position(|it| it.event == event) {
+        Some(place) => {
+            in_force[place].models |= models;
+            in_force[place].awaiting_turn |= awaiting_turn;
+        }
         None if in_force.len() == MOST_IN_FORCE => return limits::reach(referee, Reached::EVENTS),
-        None => in_force.push((event, lasts, models)),
+        None => in_force.push(InForce { event, lasts, models, awaiting_turn }),
     }
     refresh(blocks, referee);
 }
 
 /// It comes before the events of the same moment, so a change that is made as something ends is for what comes next.
 pub(super) fn on(blocks: &Blocks, moment: Moment, referee: &mut Referee) {
+    let acting = |game: &Game| game.acting() | models::act_in_each_turn(blocks, game);
     let (ends, own_turns) = match moment {
+        Moment::TurnStart => return begin_own_turn(referee, acting(&referee.game)),
         Moment::PhaseEnd(_) => (Duration::Phase, ModelSet::EMPTY),
-        Moment::TurnEnd => (Duration::Turn, referee.game.acting()),
+        Moment::TurnEnd => (Duration::Turn, acting(&referee.game)),
         Moment::RoundEnd => (Duration::Round, ModelSet::EMPTY),
         _ => return,
     };
     expire(blocks, referee, Some(ends), own_turns);
 }
 
+/// What was to last for the next turn of those who are `acting` lasts for this one.
+pub(super) fn begin_own_turn(referee: &mut Referee, acting: ModelSet) {
+    state_mut(referee).modifiers.in_force.iter_mut().for_each(|it| it.awaiting_turn -= acting);
+}
+
 /// For the neutrals' turn.
-pub(super) fn end_own_turn(blocks: &Blocks, referee: &mut Referee) {
-    expire(blocks, referee, None, referee.game.acting());
+pub(super) fn end_own_turn(blocks: &Blocks, referee: &mut Referee, acting: ModelSet) {
+    expire(blocks, referee, None, acting);
 }
 
 fn expire(blocks: &Blocks, referee: &mut Referee, ends: Option<Duration>, whose_turn_ends: ModelSet) {
@@ -258,10 +293,10 @@ fn expire(blocks: &Blocks, referee: &mut Referee, ends: Option<Duration>, whose_
     if in_force.is_empty() {
         return;
     }
-    for (_, _, models) in in_force.iter_mut().filter(|it| it.1 == Duration::OwnTurn) {
-        *models -= whose_turn_ends;
+    for change in in_force.iter_mut().filter(|it| matches!(it.lasts, Duration::OwnTurn | Duration::NextOwnTurn)) {
+        change.models -= whose_turn_ends - change.awaiting_turn;
     }
-    in_force.retain(|&(_, lasts, models)| Some(lasts) != ends && models.any());
+    in_force.retain(|it| Some(it.lasts) != ends && it.models.any());
     refresh(blocks, referee);
 }
 
@@ -275,8 +310,7 @@ pub(super) fn refresh(blocks: &Blocks, referee: &mut Referee) {
         body.marks = body.marks.without(sum.marks);
     }
     let changes = || {
-        let of_events =
-            state.in_force.iter().filter_map(|&(event, _, models)| Some((events::change_of(blocks, event)?, models)));
+        let of_events = state.in_force.iter().filter_map(|it| Some((events::change_of(blocks, it.event)?, it.models)));
         of_events.chain(objects::burdens(blocks, game))
     };
     state.changed = changes().fold(ModelSet::EMPTY, |all, (_, models)| all | models);

@@ -41,8 +41,8 @@ knobs! {
     struct Lasting {
         /// When the change ends.
         lasts: Duration = Duration::Turn => Knob::harness()
-            .worded("Any change to the models lasts {for the phase|for the turn|until the end of their own side's \
-                next turn|for the round|for the game}."),
+            .worded("Any change to the models lasts {for the phase|for the turn|until a turn of their own side \
+                ends|until the end of their own side's next turn|for the round|for the game}."),
     }
 
     pub struct Hits {

@@ -256,8 +256,9 @@ fn read_table(reader: &mut Reader, table: &str, knobs: &EventKnobs) -> Option<Op
     for (place, (from, to, _, key)) in rows.iter().enumerate() {
         let last = to.unwrap_or_else(|| rows.get(place + 1).map_or(i32::MAX - 1, |next| (next.0 - 1).max(*from)));
         let (own, cause, remedy) = match () {
-            () if *from > highest => ("from", format!("the roll never shows {from}"), "lower it"),
-            () if *from > uncovered => {
+            // A longer game would reach it.
+            () if *from > highest && !knobs.add_turn => ("from", format!("the roll never shows {from}"), "lower it"),
+            () if *from > uncovered && uncovered <= highest => {
                 ("from", format!("the table has no result for {}", span(uncovered, from - 1)), GAP)
             }
             () if last < *from => ("to", format!("{last} is less than its `from`, {from}"), "raise it"),

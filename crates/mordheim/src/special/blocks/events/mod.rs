@@ -17,7 +17,7 @@ use self::effects::Effect;
 use self::knobs::{Once, Trial};
 pub(super) use self::knobs::{declare, read};
 pub(super) use self::links::{brings, can_wound, check, limits, link, places, register, shoots_with};
-pub(super) use self::odds::{goals, worth_of};
+pub(super) use self::odds::{can_turn_flags, goals, worth_of};
 pub use self::telling::{EffectApplied, Happening};
 pub(super) use self::telling::{describe, measures};
 pub use super::condition::ConditionRoll;

@@ -24,6 +24,8 @@ const FAILS_LEADERSHIP: f32 = 0.35;
 /// What a forced Rout test is worth, and a flag that a victory needs, as shares of a win.
 const ROUT_TEST: f32 = 0.3;
 const NEEDED_FLAG: f32 = 0.7;
+/// What it is worth to bring a quarry onto the table, as a share of putting him out of action.
+const FLUSHING_OUT: f32 = 0.5;
 
 /// How many calls deep a player looks.
 const FORESIGHT: usize = 3;
@@ -68,7 +70,11 @@ impl ScenarioEvent {
 
     /// Whether it can still happen, as the flags and the models are.
     fn is_ahead(&self, game: &Game, number: usize) -> bool {
-        self.condition.is_ahead(game) && !(self.once == Once::Yes && state(game).events.records[number].times > 0)
+        self.condition.is_ahead(game) && !self.is_spent(game, number)
+    }
+
+    fn is_spent(&self, game: &Game, number: usize) -> bool {
+        self.condition.is_past(game) || self.once == Once::Yes && state(game).events.records[number].times > 0
     }
 
     /// What it does to one model that it is about, with what follows for that model.
@@ -104,7 +110,10 @@ impl ScenarioEvent {
                 Some(game.in_reserve.of(side)).filter(|it| it.any()).map(Worth::Release)
             }
             Effect::Arrive(Arrival { who: Who::Table(table), .. }) => {
-                Some(game.pairing.extras[table].of(side) & game.absent()).filter(|it| it.any()).map(Worth::Release)
+                let coming = game.pairing.extras[table] & game.absent();
+                let help = Some(coming.of(side)).filter(|it| it.any()).map(Worth::Release);
+                let quarry = worth_of_felling(blocks, game, side, coming & game.enemies_of(side), depth);
+                Worth::best(help.into_iter().chain(quarry.map(|worth| worth.times(FLUSHING_OUT))))
             }
             Effect::Place { object, .. } => objects::worth_of_finding(blocks, game, object, side),
             Effect::Flag { bit, is_set } => {
@@ -122,6 +131,30 @@ impl ScenarioEvent {
             });
         Worth::best(own.chain(later))
     }
+}
+
+/// What it is worth to the side to put one of `quarries` out of action, by a victory condition or an event.
+fn worth_of_felling(blocks: &Blocks, game: &Game, side: Side, quarries: ModelSet, depth: usize) -> Option<Worth> {
+    let is_about_them = |&(number, event): &(usize, &ScenarioEvent)| {
+        matches!(event.trigger, Trigger::Out)
+            && event.who.is_particular()
+            && (event.who.candidates(game.pairing, ModelSet::SIDES) & quarries).any()
+            && event.is_ahead(game, number)
+    };
+    let events = blocks.events.iter().enumerate().filter(|_| depth > 0).filter(is_about_them);
+    let follows = events.filter_map(|(_, event)| event.worth(blocks, game, side, !side, depth - 1));
+    let counted = victory::stake_in_felling(blocks, game, side, quarries).map(Worth::Win);
+    Worth::best(follows.filter(|worth| matches!(worth, Worth::Win(_))).chain(counted))
+}
+
+/// Whether each of the flags `bits` can still be set by some event or, without `is_set`, cleared.
+pub(in crate::special::blocks) fn can_turn_flags(blocks: &Blocks, game: &Game, bits: u64, is_set: bool) -> bool {
+    let events = blocks.events.iter().enumerate().filter(|&(number, it)| bits != 0 && !it.is_spent(game, number));
+    let turned = events.flat_map(|(_, event)| &event.effects).map(|effect| match *effect {
+        Effect::Flag { bit, is_set: sets } if sets == is_set => bit,
+        _ => 0,
+    });
+    turned.fold(bits, |left, bit| left & !bit) == 0
 }
 
 /// What it is worth to the side that one of its own models sets off the events that have such a trigger.

@@ -116,11 +116,7 @@ impl RuleEvent for EffectApplied {
                 let change =
                     game.rule::<Blocks>().and_then(|blocks| super::change_of(blocks, event)).map(|it| it.words());
                 let whom = models.map_or("everyone".to_owned(), |models| names(game, models));
-                narrator.say(format!(
-                    "For {whom}, for the {}: {}",
-                    lasts.name().replace("own-", "next own "),
-                    change.unwrap_or_default()
-                ));
+                narrator.say(format!("For {whom}, {}: {}", lasts.words(), change.unwrap_or_default()));
             }
             Self::Healed { model, wounds } => narrator.act(game, model, format!("heals, and has {wounds} Wounds")),
             Self::Removed { model } => narrator.act(game, model, "is taken away"),

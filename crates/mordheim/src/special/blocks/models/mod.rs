@@ -11,6 +11,7 @@ use watchsim_warriors::{Trait, Warband};
 pub(super) use self::arrival::{Arrival, Who, bring_on};
 use self::knobs::{Acts, ModelKnobs, Start};
 pub(super) use self::knobs::{declare, read};
+pub(super) use self::neutrals::act_in_each_turn;
 use super::{Blocks, events, state, state_mut};
 use crate::names::in_words;
 use crate::{Extras, Game, Measures, Moment, Phase, Purpose, Referee, Region, Registry, Scenario, Scene, Status, Zone};

@@ -17,6 +17,11 @@ fn acting(blocks: &Blocks, game: &Game, when: Acts) -> ModelSet {
     tables.fold(ModelSet::EMPTY, |all, (_, &some)| all | some) & ModelSet::NEUTRALS
 }
 
+/// Those for whom each side's turn is also their own.
+pub(in crate::special::blocks) fn act_in_each_turn(blocks: &Blocks, game: &Game) -> ModelSet {
+    acting(blocks, game, Acts::EachTurn)
+}
+
 /// A turn of their own, with its own Combat phase.
 pub(super) fn take_turn(blocks: &Blocks, referee: &mut Referee, when: Acts) {
     let neutrals = acting(blocks, &referee.game, when);
@@ -25,13 +30,14 @@ pub(super) fn take_turn(blocks: &Blocks, referee: &mut Referee, when: Acts) {
     }
     (referee.game.acting_neutrals, referee.game.actions) = (neutrals, TurnActions::default());
     referee.tell(Event::Turn);
+    modifiers::begin_own_turn(referee, neutrals);
     recovery::play_phase(referee);
     events::start_turn(blocks, referee);
     move_and_shoot(blocks, referee, true);
     if !referee.is_over() {
         combat::play_phase(referee);
         victory::check(referee);
-        modifiers::end_own_turn(blocks, referee);
+        modifiers::end_own_turn(blocks, referee, neutrals);
         events::end_turn(blocks, referee);
     }
     (referee.game.acting_neutrals, referee.game.actions) = (ModelSet::EMPTY, TurnActions::default());

@@ -38,7 +38,9 @@ pub(in crate::special::blocks) fn worth_of_finding(
     side: Side,
 ) -> Option<Worth> {
     let hidden = items(game).iter().filter(|it| it.object == object && it.now == Whereabouts::Hidden).count();
-    let worth = own_worth(blocks, game, object, side).filter(|_| hidden > 0)?;
+    let as_a_place = victory::lies_around(blocks, game, side, object).then_some(Worth::Win(1.0));
+    let worth =
+        Worth::best(own_worth(blocks, game, object, side).into_iter().chain(as_a_place)).filter(|_| hidden > 0)?;
     // How many are hidden is not known to the players, so they go by how many there are on average.
     let worth = if let Worth::Win(each) = worth {
         Worth::Win((each * blocks.objects[object].knobs.count.mean() as f32).min(1.0))

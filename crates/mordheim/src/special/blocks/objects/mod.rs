@@ -7,7 +7,7 @@ mod placing;
 mod telling;
 mod walking;
 
-use watchsim_tabletop::{BySide, ModelId, ModelSet, Position, Side};
+use watchsim_tabletop::{BySide, ModelId, ModelSet, Position, Side, Vec2};
 
 pub(super) use self::carrying::{able_to_charge, add_exits, burdens, check_run, is_in_control, speed};
 pub(super) use self::carrying::{drop_or_deliver, pick_up_at_hand};
@@ -163,6 +163,15 @@ pub(super) fn borne_by(game: &Game, object: usize, model: ModelId, only_delivere
 
 pub(super) fn carriers(game: &Game, object: usize) -> ModelSet {
     of(state(game), object).filter_map(Item::carrier).collect()
+}
+
+/// Where each of those objects is that lies on the table or is carried there, with its number among them.
+pub(crate) fn whereabouts<'g>(game: &'g Game, object: usize) -> impl Iterator<Item = (usize, Vec2)> + 'g {
+    of(state(game), object).enumerate().filter_map(|(number, item)| match item.now {
+        Whereabouts::Lying => Some((number, item.at.at)),
+        Whereabouts::Carried(model) if game.on_table().contains(model) => Some((number, game.position(model).at)),
+        _ => None,
+    })
 }
 
 pub(super) fn first_hidden(game: &Game, object: usize) -> Option<usize> {

@@ -14,6 +14,9 @@ const DRAW: f32 = 0.4;
 /// What getting one ahead is worth, in a count that the enemy can still answer.
 const A_LEAD: f32 = 0.3;
 
+/// What a step towards a victory is worth while its `if` has yet to be met, and what meeting the `if` is.
+const NOT_YET: f32 = 0.7;
+
 /// With more quarries than this, any enemy will do, and no goal is needed.
 const MOST_QUARRIES: usize = 8;
 
@@ -22,9 +25,13 @@ impl Victory {
         if self.is_draw { DRAW } else { 1.0 }
     }
 
+    fn is_within_reach(&self, blocks: &Blocks, game: &Game, side: Side) -> bool {
+        self.sides[side] && !self.is_past(game) && self.condition.is_within_reach(blocks, game)
+    }
+
     /// How many more the side needs, and what each is worth. `None` if it is out of the side's reach.
     fn prospect(&self, blocks: &Blocks, game: &Game, number: usize, side: Side) -> Option<(usize, f32)> {
-        if !self.sides[side] || !self.condition.is_ahead(game) || self.is_past(game) {
+        if !self.is_within_reach(blocks, game, side) {
             return None;
         }
         let wanted = self.needed(blocks, game, number, side).saturating_sub(self.value(game, number, side));
@@ -34,6 +41,7 @@ impl Victory {
         } else {
             1.0 / wanted.max(1) as f32
         };
+        let each = if self.condition.is_ahead(game) { each } else { NOT_YET * each };
         Some((if is_open_ended { usize::MAX } else { wanted }, self.share_of_a_win() * each))
     }
 
@@ -66,6 +74,29 @@ pub(in crate::special::blocks) fn stake_in(
         .max_by(|one, other| one.1.total_cmp(&other.1))
 }
 
+/// What one of `quarries`, who may have yet to come, is worth out of action, for the condition that is nearest.
+pub(in crate::special::blocks) fn stake_in_felling(
+    blocks: &Blocks,
+    game: &Game,
+    side: Side,
+    quarries: ModelSet,
+) -> Option<f32> {
+    let counts_them = |victory: &Victory| {
+        matches!(victory.count.what, What::Out { .. }) && (victory.count.candidates(game, side) & quarries).any()
+    };
+    let counting =
+        blocks.victories.iter().enumerate().filter(|(_, it)| it.count.who.is_particular() && counts_them(it));
+    counting.filter_map(|(number, it)| Some(it.prospect(blocks, game, number, side)?.1)).reduce(f32::max)
+}
+
+/// Whether the side can win in a zone that lies around those objects.
+pub(in crate::special::blocks) fn lies_around(blocks: &Blocks, game: &Game, side: Side, object: usize) -> bool {
+    blocks.victories.iter().any(|victory| {
+        matches!(&victory.count.what, What::In(region) | What::ZonesHeld { region, .. } if region.lies_around(object))
+            && victory.is_within_reach(blocks, game, side)
+    })
+}
+
 /// Whether setting or clearing a flag would open a way to win for the side, or close one for its enemy.
 pub(in crate::special::blocks) fn turns_on_flag(
     blocks: &Blocks,
@@ -86,6 +117,10 @@ pub(in crate::special::blocks) fn goals(blocks: &Blocks, game: &Game, goals: &mu
     for (number, victory) in blocks.victories.iter().enumerate() {
         for side in victory.owners() {
             let Some((wanted, each)) = victory.prospect(blocks, game, number, side) else { continue };
+            if !victory.condition.is_ahead(game) {
+                prepare(blocks, game, (number, victory), side, (wanted, each), goals);
+                continue;
+            }
             publish(blocks, game, (number, victory), side, (wanted, each), goals);
             let is_fixed = victory.needs != Needs::MoreThanEnemy && !victory.is_draw;
             if is_fixed && wanted == 0 && !matches!(victory.count.what, What::In(_)) {
@@ -94,6 +129,25 @@ pub(in crate::special::blocks) fn goals(blocks: &Blocks, game: &Game, goals: &mu
                 goals.add(!side, GoalKind::Outlast { rounds: victory.rounds_to_go(game) }, Worth::Win(1.0));
             }
         }
+    }
+}
+
+/// While its `if` is unmet, the side hunts those who stand in the way of that, and those whose loss will count.
+fn prepare(
+    blocks: &Blocks,
+    game: &Game,
+    (number, victory): (usize, &Victory),
+    side: Side,
+    prospect: (usize, f32),
+    goals: &mut Goals,
+) {
+    if let Some((models, surplus)) = victory.condition.surplus(game) {
+        let worth = Worth::Win(NOT_YET * victory.share_of_a_win() / surplus as f32);
+        let quarries = (models & game.enemies_of(side)).iter().take(MOST_QUARRIES);
+        quarries.for_each(|model| goals.add(side, GoalKind::Kill(model), worth));
+    }
+    if matches!(victory.count.what, What::Out { .. }) {
+        publish(blocks, game, (number, victory), side, prospect, goals);
     }
 }
 

@@ -10,7 +10,7 @@ use watchsim_settings::choice;
 use watchsim_tabletop::{BySide, ModelSet, Side};
 
 use self::count::{Count, What};
-pub(super) use self::goals::{goals, stake_in, turns_on_flag};
+pub(super) use self::goals::{goals, lies_around, stake_in, stake_in_felling, turns_on_flag};
 pub(super) use self::knobs::{declare, read};
 pub(super) use self::reach::check;
 pub(super) use self::telling::{Column, Words, describe, introduce, measures};
