@@ -21,5 +21,8 @@ mod tests;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    if std::env::var_os("WATCHSIM_BASELINE_CPU").is_some() {
+        watchsim_tabletop::vectors::keep_to_baseline();
+    }
     ExitCode::from(commands::execute(&host::Host::of_process()))
 }

@@ -106,7 +106,8 @@ pub struct Game<'s> {
 }
 
 impl<'s> Game<'s> {
-    /// With nobody on the table.
+    /// With nobody on the table. Inlined, so that it is built where it is kept and not copied there.
+    #[inline(always)]
     pub(crate) fn new(scenario: &'s Scenario, pairing: &'s Pairing, layout_number: usize) -> Self {
         let mut models = ByModel::filled(Model::default());
         let mut warriors = ByModel::filled(pairing.warrior(Kit::default()));
@@ -244,7 +245,8 @@ impl<'s> Game<'s> {
         (self.acting_neutrals & ModelSet::NEUTRALS).any()
     }
 
-    /// Every model that is an enemy of the side, on the table or not: the other side's, and neutrals but for its friends.
+    /// Every model that is an enemy of the side, on the table or not: the other side's, and neutrals but for its
+    /// friends.
     #[inline]
     pub fn enemies_of(&self, side: Side) -> ModelSet {
         self.pairing.enemies[side]

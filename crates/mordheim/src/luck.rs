@@ -63,8 +63,9 @@ impl Referee<'_, '_> {
     /// The dice have done `target` this much more harm than they do on average.
     pub(crate) fn note_harm(&mut self, step: AttackStep, target: ModelId, harm: f32) {
         let Some(side) = target.owner() else { return };
-        let (race, game) = (self.race(), &self.game);
-        let gain = harm * (race.lead.chance(side) - race.without(game, target).chance(side));
+        let game = &self.game;
+        let race = self.race.get_or_insert_with(|| Race::of(game));
+        let gain = harm * race.hangs_on(game, target);
         let sum = match step {
             AttackStep::Shot => Sum::Shots,
             AttackStep::Blow => Sum::Blows,

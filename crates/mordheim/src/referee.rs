@@ -21,6 +21,7 @@ pub struct Referee<'s, 'a> {
 }
 
 impl<'s, 'a> Referee<'s, 'a> {
+    #[inline(always)]
     pub(crate) fn new(
         game: Game<'s>,
         dice: DiceStreams,

@@ -1,61 +1,42 @@
-//! Where all the models are, laid out so that four are measured at once.
+//! Where all the models are, laid out so that a side is measured all at once.
 
-use glam::{BVec4A, Vec2, Vec4};
+use glam::Vec2;
 
-use crate::rect::TINY;
 use crate::sight::GIRTH;
-use crate::{Base, ByModel, BySide, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Rect, Side, Stand};
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Four {
-    x: Vec4,
-    y: Vec4,
-    z: Vec4,
-    radius: Vec4,
-    level: Vec4,
-}
-
-impl Four {
-    #[inline]
-    fn squared_distances(&self, at: Vec2) -> Vec4 {
-        let (east, north) = (self.x - at.x, self.y - at.y);
-        east * east + north * north
-    }
-
-    #[inline]
-    fn squared_gaps(&self, stand: Stand) -> Vec4 {
-        let centres = self.squared_distances(stand.position.at).sqrt();
-        let (across, up) = ((centres - self.radius - stand.base.radius()).max(Vec4::ZERO), self.z - stand.position.z);
-        across * across + up * up
-    }
-
-    /// For the line between two points: the share of the way to its nearest point, and the squared distance from it.
-    #[inline]
-    fn abreast(&self, from: Vec2, to: Vec2) -> (Vec4, Vec4) {
-        let along = to - from;
-        let step = along / (along.length_squared() + TINY);
-        let (east, north) = (self.x - from.x, self.y - from.y);
-        let share = (east * step.x + north * step.y).max(Vec4::ZERO).min(Vec4::ONE);
-        let (east, north) = (east - share * along.x, north - share * along.y);
-        (share, east * east + north * north)
-    }
-}
+use crate::vectors::{Floats, Mask, Simd, SimdBase, SimdMask, WIDTH, load};
+use crate::{
+    Base, Bases, ByModel, BySide, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Rect, Side, Stand, vectorised,
+};
 
 /// Whether bases whose radii add up to `apart`, and which stand `up` above one another, are within `limit`.
 /// The comparison is squared twice over, which is quicker than the root that it saves.
 #[inline(always)]
-fn is_gap_within(squared_distance: Vec4, apart: Vec4, up: Vec4, limit: f32) -> BVec4A {
+fn is_gap_within<S: Simd>(squared_distance: Floats<S>, apart: Floats<S>, up: Floats<S>, limit: f32) -> Mask<S> {
     let (across, apart) = (limit * limit - up * up, apart * apart);
-    let excess = (squared_distance - apart - across).max(Vec4::ZERO);
-    (excess * excess).cmple(4.0 * apart * across)
+    let excess = (squared_distance - apart - across).max(0.0);
+    (excess * excess).simd_le(4.0 * apart * across)
+}
+
+/// Whether each is on the level of the base at `stand`, and comes nearer than `margin` to it.
+#[inline(always)]
+fn crowds<S: Simd>(simd: S, bases: &Bases, stand: Stand, margin: Inches) -> Mask<S> {
+    let apart = load(simd, &bases.radius) + (stand.base.radius() + (margin - Inches::HAIR).0);
+    bases.squared_distances(simd, stand.position.at).simd_lt(apart * apart) & bases.are_on(simd, stand.position.level)
+}
+
+/// `select!(crowd, among, |simd, bases| mask)` gives those of `among` whom the mask picks.
+macro_rules! select {
+    ($crowd:expr, $among:expr, |$simd:ident, $bases:ident| $mask:expr) => {
+        vectorised!($simd => $crowd.select($among, #[inline(always)] |$bases| $mask))
+    };
 }
 
 /// Every query is about `among`, a set of models that are on the table.
 #[derive(Clone, Debug)]
 pub struct Crowd {
-    /// A neutral is in both sides' fours.
-    fours: BySide<[Four; MAX_MODELS / 4]>,
-    /// How many of each side's fours have been used.
+    /// By slot. A neutral is in both sides'.
+    bases: BySide<[Bases; MAX_MODELS / WIDTH]>,
+    /// How many of each side's have been used.
     used: BySide<usize>,
     stands: ByModel<Stand>,
     present: ModelSet,
@@ -64,7 +45,7 @@ pub struct Crowd {
 impl Default for Crowd {
     fn default() -> Self {
         Self {
-            fours: BySide::default(),
+            bases: BySide::default(),
             used: BySide::default(),
             stands: ByModel::filled(Stand { position: Position::ORIGIN, base: Base::Small }),
             present: ModelSet::EMPTY,
@@ -90,20 +71,15 @@ impl Crowd {
         self.stands[model] = stand;
         self.present |= model;
         match model.owner() {
-            Some(side) => self.put_in_four(side, model.slot(), stand),
-            None => Side::BOTH.into_iter().for_each(|side| self.put_in_four(side, model.slot(), stand)),
+            Some(side) => self.put_in_slot(side, model.slot(), stand),
+            None => Side::BOTH.into_iter().for_each(|side| self.put_in_slot(side, model.slot(), stand)),
         }
     }
 
     #[inline]
-    fn put_in_four(&mut self, side: Side, slot: usize, stand: Stand) {
-        self.used[side] = self.used[side].max(slot / 4 + 1);
-        let (four, lane) = (&mut self.fours[side][slot / 4], slot % 4);
-        four.x[lane] = stand.position.at.x;
-        four.y[lane] = stand.position.at.y;
-        four.z[lane] = stand.position.z;
-        four.radius[lane] = stand.base.radius();
-        four.level[lane] = stand.position.level.number();
+    fn put_in_slot(&mut self, side: Side, slot: usize, stand: Stand) {
+        self.used[side] = self.used[side].max(slot / WIDTH + 1);
+        self.bases[side][slot / WIDTH].put(slot % WIDTH, stand);
     }
 
     #[inline]
@@ -112,7 +88,7 @@ impl Crowd {
     }
 
     #[inline(always)]
-    fn select(&self, among: ModelSet, test: impl Fn(&Four) -> BVec4A) -> ModelSet {
+    fn select<S: Simd>(&self, among: ModelSet, test: impl Fn(&Bases) -> Mask<S>) -> ModelSet {
         let [attackers, defenders, neutrals] = among.words();
         let others = self.slots_where(Side::Defender, defenders | neutrals, &test);
         ModelSet::from_words([
@@ -123,102 +99,95 @@ impl Crowd {
     }
 
     #[inline(always)]
-    fn slots_where(&self, side: Side, wanted: u64, test: impl Fn(&Four) -> BVec4A) -> u64 {
-        if wanted == 0 {
-            return 0;
-        }
+    fn slots_where<S: Simd>(&self, side: Side, wanted: u64, test: &impl Fn(&Bases) -> Mask<S>) -> u64 {
         let mut slots = 0;
-        for four in self.fours[side][..self.used[side]].iter().rev() {
-            slots = slots << 4 | u64::from(test(four).bitmask());
+        for (number, bases) in self.bases[side].iter().enumerate() {
+            if wanted >> (number * WIDTH) == 0 {
+                break;
+            }
+            slots |= test(bases).to_bitmask() << (number * WIDTH);
         }
         slots & wanted
     }
 
     /// Those whose bases are within `range` of the base at `stand`.
-    #[inline]
     pub fn within(&self, stand: Stand, range: Inches, among: ModelSet) -> ModelSet {
-        let limit = (range + Inches::HAIR).0;
-        self.select(among, |four| {
-            let (apart, up) = (four.radius + stand.base.radius(), four.z - stand.position.z);
-            is_gap_within(four.squared_distances(stand.position.at), apart, up, limit)
+        select!(self, among, |simd, bases| {
+            let (apart, up) =
+                (load(simd, &bases.radius) + stand.base.radius(), load(simd, &bases.z) - stand.position.z);
+            is_gap_within(bases.squared_distances(simd, stand.position.at), apart, up, (range + Inches::HAIR).0)
         })
     }
 
     /// Those whose bases are within `range` of `rect`, seen from above.
-    #[inline]
     pub fn near_rect(&self, rect: Rect, range: Inches, among: ModelSet) -> ModelSet {
-        let (centre, half) = (rect.centre(), rect.size() / 2.0);
-        self.select(among, |four| {
-            let east = ((four.x - centre.x).abs() - half.x).max(Vec4::ZERO);
-            let north = ((four.y - centre.y).abs() - half.y).max(Vec4::ZERO);
-            let limit = four.radius + (range + Inches::HAIR).0;
-            (east * east + north * north).cmple(limit * limit)
+        select!(self, among, |simd, bases| {
+            let ((east, north), half) = (bases.offsets(simd, rect.centre()), rect.size() / 2.0);
+            let (east, north) = ((east.abs() - half.x).max(0.0), (north.abs() - half.y).max(0.0));
+            let limit = load(simd, &bases.radius) + (range + Inches::HAIR).0;
+            (east * east + north * north).simd_le(limit * limit)
         })
     }
 
     /// The gaps from `stand` to each of one side's models, and to each neutral.
-    #[inline]
+    #[inline(always)]
     pub fn gaps(&self, stand: Stand, side: Side) -> Gaps {
-        let mut gaps = Gaps { by_slot: [0.0; MAX_MODELS], fours: self.used[side] };
-        let fours = &self.fours[side][..gaps.fours];
-        for (four, gaps) in fours.iter().zip(gaps.by_slot.chunks_exact_mut(4)) {
-            four.squared_gaps(stand).sqrt().write_to_slice(gaps);
-        }
+        let mut gaps = Gaps { by_slot: [0.0; MAX_MODELS], used: self.used[side] };
+        self.measure_gaps(stand, side, &mut gaps);
         gaps
     }
 
+    /// Apart from [`Self::gaps`], so that its result is not copied.
+    fn measure_gaps(&self, stand: Stand, side: Side, gaps: &mut Gaps) {
+        vectorised!(simd => for (bases, gaps) in self.bases[side][..gaps.used].iter().zip(gaps.by_slot.as_chunks_mut().0) {
+            bases.gaps(simd, stand).store_array(gaps);
+        });
+    }
+
     /// Those on the same level whose bases come nearer than `margin` to the base at `stand`.
-    #[inline]
     pub fn crowding(&self, stand: Stand, margin: Inches, among: ModelSet) -> ModelSet {
-        let reach = stand.base.radius() + (margin - Inches::HAIR).0;
-        let level = Vec4::splat(stand.position.level.number());
-        self.select(among, |four| {
-            let apart = four.radius + reach;
-            four.squared_distances(stand.position.at).cmplt(apart * apart) & four.level.cmpeq(level)
+        select!(self, among, |simd, bases| crowds(simd, bases, stand, margin))
+    }
+
+    /// Whether a base at `stand` would overlap any of `friends`, or come nearer than `margin` to any of `others`.
+    pub(crate) fn is_crowded(&self, stand: Stand, friends: ModelSet, margin: Inches, others: ModelSet) -> bool {
+        vectorised!(simd => {
+            self.select(friends, #[inline(always)] |bases| crowds(simd, bases, stand, Inches::ZERO)).any()
+                || self.select(others, #[inline(always)] |bases| crowds(simd, bases, stand, margin)).any()
         })
     }
 
-    #[inline]
     pub fn on_level(&self, level: Level, among: ModelSet) -> ModelSet {
-        let level = Vec4::splat(level.number());
-        self.select(among, |four| four.level.cmpeq(level))
+        select!(self, among, |simd, bases| bases.are_on(simd, level))
     }
 
     /// Those that a base would run into in sliding from `from` to `to` on one level.
-    #[inline]
     pub fn in_the_way(&self, from: Stand, to: Vec2, among: ModelSet) -> ModelSet {
-        let reach = from.base.radius() - 2.0 * Inches::HAIR.0;
-        let level = Vec4::splat(from.position.level.number());
-        self.select(among, |four| {
-            let apart = four.radius + reach;
-            four.abreast(from.position.at, to).1.cmplt(apart * apart) & four.level.cmpeq(level)
+        select!(self, among, |simd, bases| {
+            let apart = load(simd, &bases.radius) + (from.base.radius() - 2.0 * Inches::HAIR.0);
+            bases.squared_distances_from_line(simd, from.position.at, to).simd_lt(apart * apart)
+                & bases.are_on(simd, from.position.level)
         })
     }
 
     /// Those whose bases come within `range` of a base at any point of its step from `from` to `to`.
-    #[inline]
     pub fn passed_within(&self, from: Stand, to: Position, range: Inches, among: ModelSet) -> ModelSet {
-        let limit = (range + Inches::HAIR).0;
-        let (low, high) = (Vec4::splat(from.position.z.min(to.z)), Vec4::splat(from.position.z.max(to.z)));
-        self.select(among, |four| {
-            let (apart, up) = (four.radius + from.base.radius(), four.z - four.z.max(low).min(high));
-            is_gap_within(four.abreast(from.position.at, to.at).1, apart, up, limit)
+        let (low, high) = (from.position.z.min(to.z), from.position.z.max(to.z));
+        select!(self, among, |simd, bases| {
+            let (apart, z) = (load(simd, &bases.radius) + from.base.radius(), load(simd, &bases.z));
+            let squared = bases.squared_distances_from_line(simd, from.position.at, to.at);
+            is_gap_within(squared, apart, z - z.max(low).min(high), (range + Inches::HAIR).0)
         })
     }
 
     /// Those whose bodies hide a part of `target` from `viewer`. Leave those two out of `among`.
-    #[inline]
     pub fn screening(&self, viewer: Stand, target: Stand, among: ModelSet) -> ModelSet {
         let (from, to) = (viewer.position, target.position);
         let (eye, along) = (from.z + viewer.base.stature(), to.at - from.at);
         // Few are anywhere near the line, and finding those takes less work than the whole test.
-        let (across, margin) = (along.perp(), along.length() * 2.0 * Base::Large.radius() * GIRTH);
-        let offset = across.dot(from.at);
-        let (start, length) = (along.dot(from.at), along.length_squared());
-        let near = self.select(among, |four| {
-            let is_abreast =
-                (four.x * along.x + four.y * along.y - (start + length / 2.0)).abs().cmplt(Vec4::splat(0.51 * length));
-            (four.x * across.x + four.y * across.y - offset).abs().cmplt(Vec4::splat(margin)) & is_abreast
+        let margin = 2.0 * Base::Large.radius() * GIRTH + Inches::HAIR.0;
+        let near = select!(self, among, |simd, bases| {
+            bases.squared_distances_from_line(simd, from.at, to.at).simd_lt(margin * margin)
         });
         near.filter(|model| {
             let Stand { position, base } = self.stand(model);
@@ -237,7 +206,8 @@ impl Crowd {
 #[derive(Clone, Debug)]
 pub struct Gaps {
     by_slot: [f32; MAX_MODELS],
-    fours: usize,
+    /// How many vectors of them have been measured.
+    used: usize,
 }
 
 impl Gaps {
@@ -247,15 +217,14 @@ impl Gaps {
     }
 
     /// Those of `among`, which must all have been measured, who are within `range`.
-    #[inline]
     pub fn within(&self, range: Inches, among: ModelSet) -> ModelSet {
         if among.is_empty() {
             return among;
         }
-        let (mut slots, limit) = (0, Vec4::splat((range + Inches::HAIR).0));
-        for gaps in self.by_slot[..4 * self.fours].chunks_exact(4).rev() {
-            slots = slots << 4 | u64::from(Vec4::from_slice(gaps).cmple(limit).bitmask());
-        }
+        let mut slots = 0;
+        vectorised!(simd => for gaps in self.by_slot.as_chunks().0[..self.used].iter().rev() {
+            slots = slots << WIDTH | load(simd, gaps).simd_le((range + Inches::HAIR).0).to_bitmask();
+        });
         among & ModelSet::from_words([slots; 3])
     }
 

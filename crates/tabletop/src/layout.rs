@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use crate::cost_map::CostMap;
 use crate::index::RectIndex;
+use crate::rough_sight::Screens;
 use crate::{Base, Gait, Inches, Kind, Level, Piece, PieceId, Position, Rect, Stand};
 
 /// The most pieces that a layout may hold.
@@ -32,10 +33,11 @@ pub struct Layout {
     pieces: Vec<Piece>,
     pub(crate) water: Water,
     index: RectIndex,
-    /// Without the pieces that lie flat.
-    pub(crate) sight_index: RectIndex,
+    /// The pieces that do not lie flat.
+    pub(crate) screens: Vec<Screens>,
     pub(crate) hills: Vec<Piece>,
     river: Option<Rect>,
+    bridges: Vec<f32>,
     cost_maps: [OnceLock<CostMap>; Gait::COUNT],
 }
 
@@ -60,9 +62,10 @@ impl Layout {
             table,
             water,
             index: RectIndex::new(pieces.iter().map(|piece| Some(piece.rect))),
-            sight_index: RectIndex::new(pieces.iter().map(|piece| (piece.height > 0.0).then_some(piece.rect))),
+            screens: Screens::of(&pieces),
             hills,
             river: pieces.iter().find(|piece| piece.kind == Kind::River).map(|river| river.rect),
+            bridges: pieces.iter().filter(|it| it.kind == Kind::Bridge).map(|it| it.rect.centre().x).collect(),
             pieces,
             cost_maps: Default::default(),
         }
@@ -76,6 +79,18 @@ impl Layout {
     #[inline]
     pub fn river(&self) -> Option<Rect> {
         self.river
+    }
+
+    /// The middle of each bridge, from the west edge.
+    #[inline]
+    pub fn bridges(&self) -> &[f32] {
+        &self.bridges
+    }
+
+    /// The middle of the bridge that is nearest to `x`.
+    #[inline]
+    pub fn bridge_near(&self, x: f32) -> Option<f32> {
+        self.bridges.iter().copied().reduce(|one, other| if (other - x).abs() < (one - x).abs() { other } else { one })
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 
 #![warn(unreachable_pub)]
 
+mod bases;
 mod contact;
 mod cost_map;
 mod crowd;
@@ -21,6 +22,7 @@ mod places;
 mod placing;
 mod position;
 mod rect;
+mod rough_sight;
 mod route;
 mod scenery;
 mod side;
@@ -28,11 +30,13 @@ mod sight;
 mod steering;
 mod table;
 mod terrain;
+pub mod vectors;
 
+pub use bases::Bases;
 pub use contact::{COMPASS, OVER_THE_WALL, Shortfall};
 pub use crowd::{Crowd, Gaps};
 pub use dice::{D6, Dice, Roll, Stream, StreamId, Target, two_d6_at_most};
-pub use glam::{BVec4A, Vec2, Vec4};
+pub use glam::Vec2;
 pub use inches::Inches;
 pub use layout::{Layout, MAX_PIECES, Water};
 pub use loaded::{EveryRoll, Loaded, exact_chance, exact_mean};
@@ -40,10 +44,11 @@ pub use luck::{Lead, Luck, surprise};
 pub use measure::{Measure, Scale, Sheet, Symptom};
 pub use model::{ByModel, MAX_MODELS, Members, ModelId, ModelSet};
 pub use piece::{DIFFICULT, Door, Kind, Piece, PieceId};
-pub use places::{Between, FOURS, FourPlaces, Places, ones};
+pub use places::{PlaceVectors, Places};
 pub use placing::{Fixture, move_cost};
 pub use position::{Base, Gait, Level, Path, Position, Stand};
 pub use rect::{Rect, nearest_on_line};
+pub use rough_sight::Between;
 pub use scenery::Scatter;
 pub use side::{BySide, Side};
 pub use sight::Sight;

@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use crate::cost_map::CostMap;
 use crate::piece::WALL_THICKNESS;
+use crate::vectors::set_bits;
 use crate::{Inches, Kind, Layout, Path, PieceId, Position, Rect};
 
 /// How far outside an obstacle a route turns.
@@ -26,8 +27,8 @@ impl Corner {
     /// A taut string from `at` bends only round the two corners on an obstacle's outline.
     #[inline]
     fn is_on_outline_from(&self, at: Vec2) -> bool {
-        let beyond = ((at - self.position.at) * self.outward).cmpge(Vec2::splat(-2.0 * BERTH));
-        beyond.x != beyond.y || self.outward == Vec2::ZERO
+        let beyond = (at - self.position.at) * self.outward;
+        ((beyond.x >= -2.0 * BERTH) != (beyond.y >= -2.0 * BERTH)) | (self.outward.x == 0.0)
     }
 }
 
@@ -98,20 +99,16 @@ impl Network {
 
     /// Adds the corners of `piece` that a route from or to `at` could use.
     fn add_gates(&self, gates: &mut Gates, piece: PieceId, at: Vec2) {
-        let corners = self.of_piece[piece.index()].clone();
-        if gates.iter().any(|gate| corners.contains(&gate.corner)) {
+        let numbers = self.of_piece[piece.index()].clone();
+        if gates.iter().any(|gate| numbers.contains(&gate.corner)) {
             return;
         }
-        let before = gates.len();
-        for outline_only in [true, false] {
-            for corner in corners.clone() {
-                if !gates.is_full() && (!outline_only || self.corners[usize::from(corner)].is_on_outline_from(at)) {
-                    gates.push(Gate { corner, cost: at.distance(self.at(corner)), measured: false });
-                }
-            }
-            if gates.len() > before {
-                break;
-            }
+        let corners = &self.corners[usize::from(numbers.start)..usize::from(numbers.end)];
+        let on_outline =
+            (0..).zip(corners).fold(0, |all, (number, it)| all | u64::from(it.is_on_outline_from(at)) << (number % 64));
+        for number in set_bits(if on_outline == 0 { !0 } else { on_outline }).take_while(|&it| it < corners.len()) {
+            let cost = at.distance(corners[number].position.at);
+            _ = gates.try_push(Gate { corner: numbers.start + number as u16, cost, measured: false });
         }
     }
 
@@ -130,8 +127,9 @@ impl Network {
         loop {
             let (mut least, mut chosen) = (to_beat, None);
             for (way_in, entry) in gates[0].iter().enumerate() {
+                let onward = &self.costs[self.cell(entry.corner, 0)..];
                 for (way_out, exit) in gates[1].iter().enumerate() {
-                    let cost = entry.cost + self.costs[self.cell(entry.corner, exit.corner)] + exit.cost;
+                    let cost = entry.cost + onward[usize::from(exit.corner)] + exit.cost;
                     if cost < least {
                         (least, chosen) = (cost, Some([way_in, way_out]));
                     }

@@ -17,7 +17,7 @@ pub enum Level {
 }
 
 impl Level {
-    /// Different for each level, so that four can be compared at once.
+    /// Different for each level, so that many can be compared at once.
     #[inline(always)]
     pub fn number(self) -> f32 {
         f32::from(match self {

@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec4};
 
 use crate::rect::{Line, TINY};
-use crate::{Inches, Kind, Layout, Level, Piece, PieceId, Rect, Stand};
+use crate::{Inches, Kind, Layout, Level, Piece, PieceId, Rect, Stand, vectorised};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sight {
@@ -19,7 +19,7 @@ pub enum Sight {
 pub(crate) const WOOD_SIGHT: f32 = 2.0;
 pub(crate) const PARAPET: f32 = 0.6;
 /// Higher than any piece.
-const SKY: f32 = 1000.0;
+pub(crate) const SKY: f32 = 1000.0;
 pub(crate) const FEET: f32 = 0.2;
 /// A model's half-width as a share of its base's radius.
 pub(crate) const GIRTH: f32 = 0.6;
@@ -31,7 +31,7 @@ struct Rays {
 }
 
 impl Rays {
-    #[inline]
+    #[inline(always)]
     fn new(viewer: Stand, target: Stand) -> Self {
         let (from, to) = (viewer.position, target.position);
         let along = to.at - from.at;
@@ -51,7 +51,7 @@ impl Rays {
     }
 
     /// A bit for each ray that meets the block standing on `rect` up to `top`.
-    #[inline]
+    #[inline(always)]
     fn stopped_by(&self, rect: Rect, top: f32) -> u32 {
         let reach = |axis: usize, face: f32| (Vec4::splat(face) - self.eye[axis]) * self.inverse[axis];
         let (west, east, south, north) =
@@ -63,7 +63,7 @@ impl Rays {
     }
 
     /// The same for a piece that is solid up to its top.
-    #[inline]
+    #[inline(always)]
     fn stopped_by_piece(&self, piece: &Piece, hills: &[Piece]) -> u32 {
         if piece.has_floor() {
             self.stopped_by(piece.rect, piece.top() + PARAPET)
@@ -111,7 +111,7 @@ struct Hindrance {
 }
 
 impl Hindrance {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, id: PieceId, piece: &Piece, hills: &[Piece], rays: &Rays, viewer: Stand, target: Stand) {
         let (from, to) = (viewer.position.at, target.position.at);
         let holds = [piece.rect.contains(from), piece.rect.contains(to)];
@@ -152,55 +152,39 @@ impl Hindrance {
         }
     }
 
-    #[inline]
-    fn blocks(&self) -> bool {
-        self.rays == ALL_RAYS || self.woodland > WOOD_SIGHT
+    #[inline(always)]
+    fn sight(&self) -> Sight {
+        match () {
+            () if self.rays == ALL_RAYS || self.woodland > WOOD_SIGHT => Sight::Blocked,
+            () if self.rays != 0 || self.cover => Sight::Cover,
+            () => Sight::Clear,
+        }
     }
 }
 
 impl Layout {
     /// How well `viewer` sees `target`, as far as terrain goes.
-    #[inline]
     pub fn sight(&self, viewer: Stand, target: Stand) -> Sight {
-        let (from, to, girth) = (viewer.position.at, target.position.at, GIRTH * target.base.radius());
-        let near = self.sight_index.near(Rect::spanning(from, to).grown(girth));
-        if near.is_empty() {
-            return Sight::Clear;
-        }
-        // Most pieces in the box round a slanting line lie wholly to one side of it.
-        let across = (to - from).perp();
-        let (offset, spread) = (across.dot(from), across.abs());
-        let margin = (girth + Inches::HAIR.0) * spread.element_sum();
-        let is_astride = |piece: &Piece| {
-            (across.dot(piece.rect.centre()) - offset).abs() <= spread.dot(piece.rect.size()) / 2.0 + margin
-        };
-        sight_among(near.map(|number| self.numbered(number)), is_astride, &self.hills, viewer, target)
+        let body = Rect::around(target.position.at, Vec2::splat(2.0 * (GIRTH * target.base.radius() + Inches::HAIR.0)));
+        let mut hindrance = Hindrance::default();
+        vectorised!(simd => {
+            let rays = Rays::new(viewer, target);
+            for screens in &self.screens {
+                for screen in screens.on_the_way(simd, viewer.position.at, body) {
+                    hindrance.add(screen.id, self.piece(screen.id), &self.hills, &rays, viewer, target);
+                    if hindrance.sight() == Sight::Blocked {
+                        return Sight::Blocked;
+                    }
+                }
+            }
+            hindrance.sight()
+        })
     }
 
     /// The plain version of [`Self::sight`], which looks at every piece. Tests hold the two to the same answers.
     pub fn sight_by_every_piece(&self, viewer: Stand, target: Stand) -> Sight {
-        sight_among(self.pieces(), |_| true, &self.hills, viewer, target)
+        let (mut hindrance, rays) = (Hindrance::default(), Rays::new(viewer, target));
+        self.pieces().for_each(|(id, piece)| hindrance.add(id, piece, &self.hills, &rays, viewer, target));
+        hindrance.sight()
     }
-}
-
-/// Only the pieces that `matters` picks are looked at.
-#[inline]
-fn sight_among<'a>(
-    mut pieces: impl Iterator<Item = (PieceId, &'a Piece)>,
-    matters: impl Fn(&Piece) -> bool,
-    hills: &[Piece],
-    viewer: Stand,
-    target: Stand,
-) -> Sight {
-    let Some(mut next) = pieces.find(|(_, piece)| matters(piece)) else { return Sight::Clear };
-    let (mut hindrance, rays) = (Hindrance::default(), Rays::new(viewer, target));
-    loop {
-        hindrance.add(next.0, next.1, hills, &rays, viewer, target);
-        if hindrance.blocks() {
-            return Sight::Blocked;
-        }
-        let Some(other) = pieces.find(|(_, piece)| matters(piece)) else { break };
-        next = other;
-    }
-    if hindrance.rays != 0 || hindrance.cover { Sight::Cover } else { Sight::Clear }
 }

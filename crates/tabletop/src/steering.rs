@@ -66,13 +66,11 @@ impl Mover<'_> {
     }
 
     /// Whether the base can be left there, clear of every enemy.
-    #[inline]
+    #[inline(always)]
     pub fn can_rest(&self, position: Position) -> bool {
         let (stand, others) = (self.standing_at(position), self.others());
         let friends = others.beside(self.model);
-        self.crowd.crowding(stand, Inches::ZERO, friends).is_empty()
-            && self.crowd.crowding(stand, STAND_OFF, others - friends).is_empty()
-            && self.is_borne(position)
+        !self.crowd.is_crowded(stand, friends, STAND_OFF, others - friends) && self.is_borne(position)
     }
 
     #[inline]

@@ -1,8 +1,7 @@
 //! Smooth steps, so that a small change in a rule makes a small change in play. They use only arithmetic that gives
 //! the same result on every processor.
 
-use watchsim_tabletop::Vec4;
-pub(crate) use watchsim_tabletop::ones;
+use watchsim_tabletop::vectors::{Floats, Simd, SimdBase};
 
 /// From 0 at -0.5 to 1 at 0.5.
 #[inline]
@@ -10,10 +9,10 @@ pub(crate) fn ramp(x: f32) -> f32 {
     (x + 0.5).clamp(0.0, 1.0)
 }
 
-/// The same of four numbers.
-#[inline]
-pub(crate) fn ramps(x: Vec4) -> Vec4 {
-    (x + 0.5).max(Vec4::ZERO).min(Vec4::ONE)
+/// The same of each number.
+#[inline(always)]
+pub(crate) fn ramps<S: Simd>(x: Floats<S>) -> Floats<S> {
+    (x + 0.5).max(0.0).min(1.0)
 }
 
 /// From 0 far below zero, through a half, to 1 far above.

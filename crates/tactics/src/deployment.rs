@@ -1,6 +1,5 @@
 //! Setting up: where the side's line is, and the best-scoring place near each model's file in it.
 
-use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, hiding, movement};
 use watchsim_mordheim::{Game, GoalKind, Goals, Place, Terms, Zone};
 use watchsim_tabletop::{Base, COMPASS, Edge, Level, ModelId, ModelSet, Places, Position, Rect, Roll, Stream, Vec2};
@@ -8,7 +7,7 @@ use watchsim_tabletop::{Base, COMPASS, Edge, Level, ModelId, ModelSet, Places, P
 use crate::curves::one_if;
 use crate::goals::{Barrier, Choice, GUARDS, Lane, Line, Race, Ways, are_lured, rounds_to_outlast};
 use crate::handlers;
-use crate::moves::{Arrival, MOST_PLACES, Scorer};
+use crate::moves::values_for_set_up;
 use crate::shelter::{place_aloft, shelters};
 use crate::situation::fielded;
 use crate::strategy::{Posts, Strategy};
@@ -74,7 +73,7 @@ impl Front {
         let mut wish = enemy + home * distance + home.perp() * dice.between(-4.0, 4.0);
         // One who waits for the enemy does so where he must come over a barrier.
         let barrier = Barrier::guarded_by(game, side);
-        if let Some((barrier, x)) = barrier.zip(Barrier::bridge_near(game, wish.x)) {
+        if let Some((barrier, x)) = barrier.zip(game.layout().bridge_near(wish.x)) {
             wish = barrier.ashore(x, weights.post_bank);
         }
         let (mut manned, mut guarded_place) = (None, None);
@@ -133,7 +132,7 @@ impl Front {
             return rim + (rim - from).normalize_or_zero() * 0.1;
         }
         if let Some(race) = &self.guarded {
-            let line = Line::against(game, view.judge, strategy.posts, race);
+            let line = Line::against(game, view.judge, view.now, strategy.posts, race);
             let file = file_of(placed.len()) - 0.5 * one_if(all.len() % 2 == 0);
             return line.post(0.5 + file * self.aside.element_sum().signum() / all.len() as f32, view.now.is_unaware);
         }
@@ -198,23 +197,22 @@ pub(crate) fn place(view: View, front: &Front, strategy: &Strategy, model: Model
     let crew = front.manned.map_or(0, |place| own.filter(|it| holds(place, game.position(it))).len());
     let wanted = one_if(crew == 0) + weights.stand_in * one_if(crew == 1) + one_if(strategy.posts == Posts::Keep);
     let marksmanship = view.judge.marksmanship(game, model);
-    let positions: ArrayVec<Position, MOST_PLACES> = [in_line].into_iter().chain(others).take(MOST_PLACES).collect();
-    if positions.len() == 1 {
+    let mut places = Places::new(in_line, base);
+    others.for_each(|place| _ = places.add(place));
+    if places.count() == 1 {
         return Some(in_line);
     }
-    let mut scorer = Scorer::new(view, model, in_line, FLOORS);
-    scorer.look_round(1.0);
-    let scores = scorer.score(&Places::new(&positions, base), &positions, &[Arrival::Runs; MOST_PLACES]);
+    let values = values_for_set_up(view, model, &places, FLOORS);
     let value = |number: usize, position: Position| {
         let is_manned = front.manned.is_some_and(|place| holds(place, position));
         let astray = one_if(!is_manned) * position.at.distance(in_line.at)
             + 2.0 * position.z * one_if(position.level != Level::Ground) * (1.0 - marksmanship);
         let is_seen = view.now.stealth.is_some() && hiding::gives_away(game, model, &[position; 2]);
-        weights.start_view * scores[number / 4].value[number % 4] - weights.formation * astray
+        weights.start_view * values[number] - weights.formation * astray
             + weights.start_aloft * view.combat_value(model).fire * one_if(position.level != Level::Ground)
             + wanted * weights.holding * one_if(is_manned)
             - one_if(is_seen) * weights.stealth
     };
-    let scored = positions.iter().enumerate().map(|(number, &position)| (value(number, position), position));
+    let scored = (0..places.count()).map(|number| (value(number, places.get(number)), places.get(number)));
     scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, position)| position)
 }

@@ -1,11 +1,13 @@
-//! The enemies as they bear on where to stand, listed so that four are measured at once.
+//! The enemies as they bear on where to stand, listed so that many are measured at once.
 
 use std::ops::Deref;
 
 use arrayvec::ArrayVec;
-use watchsim_tabletop::{MAX_MODELS, ModelId, Stand, Vec2, Vec4};
+use watchsim_mordheim::Game;
+use watchsim_tabletop::vectors::{Floats, Select, Simd, SimdBase, WIDTH, least, load, ones};
+use watchsim_tabletop::{Bases, MAX_MODELS, ModelId, ModelSet, Stand, vectorised};
 
-use crate::curves::{one_if, ones};
+use crate::curves::one_if;
 
 /// How much further off a model is, for a charge, for being up a ladder.
 pub(crate) const LADDER: f32 = 3.0;
@@ -35,6 +37,8 @@ pub(crate) struct Enemy {
     /// How far he would then shoot: 0 if he would not.
     pub range: f32,
     pub is_down: bool,
+    /// Whether he is neither hidden nor in combat.
+    pub is_exposed: bool,
     pub is_sheltered: bool,
     pub spotting_distance: f32,
 }
@@ -50,61 +54,28 @@ pub(crate) struct Bearing {
     pub threat: Option<ModelId>,
 }
 
+/// As many enemies as a vector holds.
 #[derive(Clone, Copy, Debug, Default)]
-struct Four {
-    x: Vec4,
-    y: Vec4,
-    z: Vec4,
-    radius: Vec4,
-    level: Vec4,
-    reach: Vec4,
+pub(crate) struct Batch {
+    pub bases: Bases,
+    pub reach: [f32; WIDTH],
+    pub range: [f32; WIDTH],
     /// What each is ranked by besides his gap: nothing, [`FALLEN`] or [`ABSENT`].
-    remoteness: Vec4,
+    remoteness: [f32; WIDTH],
     /// The gap to the nearest of the side, and how many of it are in his reach.
-    nearest: Vec4,
-    baits: Vec4,
+    pub nearest: [f32; WIDTH],
+    pub baits: [f32; WIDTH],
+    /// A bit for each enemy, and for each who may be shot at.
+    pub listed: u64,
+    pub exposed: u64,
 }
 
-impl Four {
+impl Batch {
     /// From base to base, and that with what a ladder adds to a charge.
-    #[inline]
-    fn gaps(&self, stand: Stand) -> [Vec4; 2] {
-        let across = (self.distances(stand.position.at) - self.radius - stand.base.radius()).max(Vec4::ZERO);
-        let up = self.z - stand.position.z;
-        let gaps = (across * across + up * up).sqrt();
-        [gaps, gaps + LADDER * ones(self.level.cmpne(Vec4::splat(stand.position.level.number())))]
-    }
-
-    #[inline]
-    fn distances(&self, at: Vec2) -> Vec4 {
-        let (x, y) = (self.x - at.x, self.y - at.y);
-        (x * x + y * y).sqrt()
-    }
-}
-
-/// The least value so far in each lane, and the number of the enemy who has it.
-struct Least {
-    values: Vec4,
-    numbers: Vec4,
-}
-
-impl Least {
-    fn under(limit: f32) -> Self {
-        Self { values: Vec4::splat(limit), numbers: Vec4::splat(MAX_MODELS as f32) }
-    }
-
-    #[inline]
-    fn see(&mut self, values: Vec4, numbers: Vec4) {
-        self.numbers = Vec4::select(values.cmplt(self.values), numbers, self.numbers);
-        self.values = self.values.min(values);
-    }
-
-    /// The first of equals. The number is past the end of any list if no value was under the limit.
-    #[inline]
-    fn found(&self) -> (f32, usize) {
-        let least = self.values.min_element();
-        let numbers = Vec4::select(self.values.cmpeq(Vec4::splat(least)), self.numbers, Vec4::splat(MAX_MODELS as f32));
-        (least, numbers.min_element() as usize)
+    #[inline(always)]
+    fn gaps<S: Simd>(&self, simd: S, stand: Stand) -> [Floats<S>; 2] {
+        let gaps = self.bases.gaps(simd, stand);
+        [gaps, self.bases.are_on(simd, stand.position.level).select(gaps, gaps + LADDER)]
     }
 }
 
@@ -112,7 +83,7 @@ impl Least {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Enemies {
     list: ArrayVec<Enemy, MAX_MODELS>,
-    fours: ArrayVec<Four, { MAX_MODELS / 4 }>,
+    batches: ArrayVec<Batch, { MAX_MODELS / WIDTH }>,
 }
 
 impl Deref for Enemies {
@@ -127,72 +98,84 @@ impl Deref for Enemies {
 impl Enemies {
     pub(crate) fn clear(&mut self) {
         self.list.clear();
-        self.fours.clear();
+        self.batches.clear();
     }
 
     /// One for whom there is no room is left out. `nearest` is his gap to the nearest of the side.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, enemy: Enemy, is_on_table: bool, nearest: f32) {
-        let (number, position) = (self.list.len(), enemy.stand.position);
+        let number = self.list.len();
         if self.list.try_push(enemy).is_err() {
             return;
         }
-        if number % 4 == 0 {
-            self.fours.push(Four { remoteness: Vec4::splat(ABSENT), ..Four::default() });
+        if number % WIDTH == 0 {
+            self.batches.push(Batch { remoteness: [ABSENT; WIDTH], ..Batch::default() });
         }
-        let (four, lane) = (&mut self.fours[number / 4], number % 4);
-        (four.x[lane], four.y[lane], four.z[lane]) = (position.at.x, position.at.y, position.z);
-        (four.radius[lane], four.level[lane]) = (enemy.stand.base.radius(), position.level.number());
-        (four.reach[lane], four.nearest[lane]) = (enemy.reach, nearest);
-        four.remoteness[lane] = if is_on_table { FALLEN * one_if(enemy.is_down) } else { ABSENT };
+        let (batch, lane) = (&mut self.batches[number / WIDTH], number % WIDTH);
+        batch.bases.put(lane, enemy.stand);
+        (batch.reach[lane], batch.range[lane], batch.nearest[lane]) = (enemy.reach, enemy.range, nearest);
+        batch.remoteness[lane] = if is_on_table { FALLEN * one_if(enemy.is_down) } else { ABSENT };
+        batch.listed |= 1 << lane;
+        batch.exposed |= u64::from(enemy.is_exposed) << lane;
+    }
+
+    /// Each with those who are in it.
+    #[inline(always)]
+    pub(crate) fn batches(&self) -> impl Iterator<Item = (&Batch, &[Enemy])> {
+        self.batches.iter().zip(self.list.chunks(WIDTH))
     }
 
     /// The gap from an enemy to the nearest of the side.
     #[inline]
     pub(crate) fn nearest(&self, number: usize) -> f32 {
-        self.fours[number / 4].nearest[number % 4]
+        self.batches[number / WIDTH].nearest[number % WIDTH]
     }
 
-    /// How many of the side are in his reach.
-    #[inline]
-    pub(crate) fn baits(&self, number: usize) -> f32 {
-        self.fours[number / 4].baits[number % 4]
+    /// Of each of `models`, to those who are on the table. They count those among `targets` as such.
+    pub(crate) fn take_bearings(
+        &mut self,
+        game: &Game,
+        models: ModelSet,
+        targets: ModelSet,
+        bearings: &mut [Bearing; MAX_MODELS],
+    ) {
+        vectorised!(simd => for model in models {
+            bearings[model.slot()] = self.take_bearing(simd, game.stand(model), targets.contains(model));
+        });
     }
 
-    /// Of a model at `stand`, to those who are on the table. If he `is_target`, they count him as one.
-    pub(crate) fn take_bearing(&mut self, stand: Stand, is_target: bool) -> Bearing {
-        let (mut nearest, mut threat) = (Least::under(ABSENT), Least::under(NOBODY));
-        let mut numbers = Vec4::new(0.0, 1.0, 2.0, 3.0);
-        for four in &mut self.fours {
-            let ([gaps, charges], is_there) = (four.gaps(stand), four.remoteness.cmplt(Vec4::splat(ABSENT)));
-            let slack =
-                Vec4::select(is_there & four.reach.cmpgt(Vec4::ZERO), charges - four.reach, Vec4::splat(NOBODY));
-            nearest.see(gaps + four.remoteness, numbers);
-            threat.see(slack, numbers);
-            if is_target {
-                four.nearest = Vec4::select(is_there, four.nearest.min(gaps), four.nearest);
-                four.baits += ones(slack.cmplt(Vec4::ZERO));
+    #[inline(always)]
+    fn take_bearing<S: Simd>(&mut self, simd: S, stand: Stand, is_target: bool) -> Bearing {
+        let (mut bearing, mut remoteness) = (Bearing { enemy: None, gap: NOBODY, slack: NOBODY, threat: None }, ABSENT);
+        for (batch, enemies) in self.batches.iter_mut().zip(self.list.chunks(WIDTH)) {
+            let ([gaps, charges], reach) = (batch.gaps(simd, stand), load(simd, &batch.reach));
+            let is_there = load(simd, &batch.remoteness).simd_lt(ABSENT);
+            let slack = (is_there & reach.simd_gt(0.0)).select(charges - reach, Floats::splat(simd, NOBODY));
+            let (nearest, threat) = (least(gaps + load(simd, &batch.remoteness)), least(slack));
+            if nearest.0 < remoteness {
+                (remoteness, bearing.enemy, bearing.gap) = (nearest.0, Some(enemies[nearest.1].id), gaps[nearest.1]);
             }
-            numbers += 4.0;
+            if threat.0 < bearing.slack {
+                (bearing.slack, bearing.threat) = (threat.0, Some(enemies[threat.1].id));
+            }
+            if is_target {
+                let nearest = load(simd, &batch.nearest);
+                batch.nearest = is_there.select(nearest.min(gaps), nearest).into();
+                batch.baits = (load(simd, &batch.baits) + ones(slack.simd_lt(0.0))).into();
+            }
         }
-        let (enemy, (slack, threat)) = (self.list.get(nearest.found().1), threat.found());
-        Bearing {
-            enemy: enemy.map(|it| it.id),
-            gap: enemy.map_or(NOBODY, |it| it.stand.gap(stand).0),
-            slack,
-            threat: self.list.get(threat).map(|it| it.id),
-        }
+        bearing
     }
 
     /// Counts a model at `stand` among those whom each enemy could charge or shoot, `times` over.
-    #[inline]
     pub(crate) fn count_as_target(&mut self, stand: Stand, times: f32) {
-        for four in &mut self.fours {
-            let [gaps, charges] = four.gaps(stand);
-            four.baits = (four.baits + times * ones(charges.cmplt(four.reach))).max(Vec4::ZERO);
+        vectorised!(simd => for batch in &mut self.batches {
+            let [gaps, charges] = batch.gaps(simd, stand);
+            let baits = load(simd, &batch.baits) + times * ones(charges.simd_lt(load(simd, &batch.reach)));
+            batch.baits = baits.max(0.0).into();
             if times > 0.0 {
-                four.nearest = four.nearest.min(gaps);
+                batch.nearest = gaps.min(load(simd, &batch.nearest)).into();
             }
-        }
+        });
     }
 }

@@ -143,7 +143,8 @@ knobs! {
         /// How many guards an escaper would face to save a turn, in choosing where to cross.
         directness: f32 = 5.0 => weight(0.0, 8.0, 0.5).only_if("/river.enabled", &["true"])
             .only_if("../escape.enabled", &["true"]),
-        /// How widely guards against escapers spread out: from 0, all in the middle, to 1, from side to side of the table.
+        /// How widely guards against escapers spread out: from 0, all in the middle, to 1, from side to side of the
+        /// table.
         spread: f32 = 0.5 => judged().unit(Unit::Share).explore(0.1, 1.0).step(0.1),
         /// A written plan: a table for each group, with its `models`, `pick`, `deploy` and `steps`.
         groups: String = String::new() => written(),
@@ -151,7 +152,8 @@ knobs! {
         lure_to: String = String::new() => written(),
         /// Plans to draw one from for each game: a table for each, with its `weight` and its `groups` or `plan`.
         mix: String = String::new() => written(),
-        /// How many copies of the game an expert plays out for each plan that it weighs. It confirms the best on twice as many.
+        /// How many copies of the game an expert plays out for each plan that it weighs. It confirms the best on twice
+        /// as many.
         playouts: u16 = 16 => Knob::harness().unit(Unit::Count).range(4.0, 10_000.0).only_if("skill", &["expert"]),
     }
 }

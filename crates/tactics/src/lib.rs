@@ -15,6 +15,7 @@ mod curves;
 mod deployment;
 mod enemies;
 mod expert;
+mod forces;
 mod goals;
 mod handlers;
 mod invent;

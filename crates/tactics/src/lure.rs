@@ -4,8 +4,8 @@ use watchsim_mordheim::rules::{hiding, movement};
 use watchsim_mordheim::{Action, Game, Move, Pace, Way};
 use watchsim_tabletop::{COMPASS, Inches, Level, ModelId, Path, Vec2};
 
-/// Towards `to` if a plan names a place, and otherwise as far as may be from the points of `way`. Never into water from the
-/// bank, and never so that he spots the side.
+/// Towards `to` if a plan names a place, and otherwise as far as may be from the points of `way`. Never into water from
+/// the bank, and never so that he spots the side.
 pub(crate) fn lure(
     game: &Game,
     model: ModelId,

@@ -26,6 +26,8 @@ pub(crate) struct CombatValue {
     pub aiming: Aiming,
     /// How many kinds of warrior shoot better, or shoot as well and fight better.
     pub rank: u16,
+    /// The same for all kits that fight alike.
+    pub kind: u16,
 }
 
 /// How many hits a turn's shooting gives, in numbers that are quick to work with.
@@ -63,10 +65,9 @@ pub(crate) struct Matchup {
 #[derive(Debug)]
 pub(crate) struct OddsBook {
     rules: HouseRules,
-    /// For each kit, its place among `kinds`.
-    kind_of: Vec<u16>,
     /// The warriors who differ in more than name.
     kinds: Vec<Warrior>,
+    /// For each kit.
     combat_value: Vec<CombatValue>,
     matchups: Vec<OnceLock<Matchup>>,
 }
@@ -109,14 +110,18 @@ impl OddsBook {
         let rank = |it: &CombatValue| {
             combat_value.iter().filter(|other| (other.fire, other.punch) > (it.fire, it.punch)).count()
         };
-        let combat_value = combat_value.iter().map(|it| CombatValue { rank: rank(it) as u16, ..*it }).collect();
+        let of_kind = |&kind: &u16| {
+            let it = &combat_value[usize::from(kind)];
+            CombatValue { rank: rank(it) as u16, kind, ..*it }
+        };
+        let combat_value = kind_of.iter().map(of_kind).collect();
         let matchups = (0..kinds.len().pow(2)).map(|_| OnceLock::new()).collect();
-        Self { rules: rules.clone(), kind_of, kinds, combat_value, matchups }
+        Self { rules: rules.clone(), kinds, combat_value, matchups }
     }
 
     #[inline]
     pub(crate) fn combat_value(&self, kit: Kit) -> &CombatValue {
-        &self.combat_value[usize::from(self.kind_of[kit.index()])]
+        &self.combat_value[kit.index()]
     }
 
     #[inline]
@@ -124,10 +129,9 @@ impl OddsBook {
         self.between(self.kind(one), self.kind(other))
     }
 
-    /// The same for all kits that fight alike.
     #[inline]
     pub(crate) fn kind(&self, kit: Kit) -> usize {
-        usize::from(self.kind_of[kit.index()])
+        self.combat_value(kit).kind.into()
     }
 
     /// The matchup of two kinds.

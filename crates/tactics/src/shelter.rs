@@ -27,7 +27,7 @@ pub(crate) fn shelters(
             _ => None,
         }
     });
-    places.filter(move |place| place.distance(at) <= reach).map(|place| layout.ground(place))
+    places.filter(move |place| place.distance_squared(at) <= reach * reach).map(|place| layout.ground(place))
 }
 
 /// The places round the edge of a floor, those nearest to `facing` first: its corners, then the middles of its sides.

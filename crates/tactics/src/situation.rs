@@ -1,12 +1,15 @@
 //! What a player makes of the table at the start of its turn.
 
-use watchsim_mordheim::rules::{deployment, hiding, movement, rout, vision};
+use watchsim_mordheim::rules::{deployment, hiding, movement, vision};
 use watchsim_mordheim::{Game, GoalKind, Goals, Hazards, Sniper, Status, Worth};
-use watchsim_tabletop::{ByModel, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Side, Sight, Stand, Vec2};
+use watchsim_tabletop::{
+    ByModel, BySide, Inches, Level, MAX_MODELS, ModelId, ModelSet, Position, Side, Sight, Stand, Vec2,
+};
 use watchsim_warriors::{State, Trait};
 
 use crate::curves::{lead, one_if, ramp, sigmoid};
 use crate::enemies::{Bearing, Enemies, Enemy, LADDER, NOBODY};
+use crate::forces::{Force, advantage};
 use crate::goals::{Contest, Feint, are_lured, guarding, quarries, rounds_to_outlast};
 use crate::strategy::Strategy;
 use crate::view::Judge;
@@ -52,6 +55,8 @@ pub(crate) struct Situation {
     pub enemies: Enemies,
     bearings: [Bearing; MAX_MODELS],
     pub stakes: ByModel<Stakes>,
+    paces: ByModel<f32>,
+    pub forces: BySide<Force>,
     /// The enemies who could charge next turn.
     pub threats: ModelSet,
     /// The enemies most worth a shot.
@@ -111,6 +116,8 @@ impl Default for Situation {
             enemies: Enemies::default(),
             bearings: [Bearing::default(); MAX_MODELS],
             stakes: ByModel::filled(Stakes::default()),
+            paces: ByModel::filled(MANS_PACE),
+            forces: BySide::default(),
             threats: ModelSet::EMPTY,
             prized: ModelSet::EMPTY,
             quarries: ModelSet::EMPTY,
@@ -153,10 +160,6 @@ pub(crate) fn extra_distance(game: &Game, enemy: ModelId) -> f32 {
         + AFLOAT * one_if(game.swimming().contains(enemy))
 }
 
-pub(crate) fn mean_pace(game: &Game, models: ModelSet) -> f32 {
-    models.iter().map(|model| pace(game, model)).sum::<f32>() / models.len().max(1) as f32
-}
-
 /// Those of `side` who are on the table, or will be set up on it.
 pub(crate) fn fielded(game: &Game, side: Side) -> ModelSet {
     let starters = game.pairing().roster(side) - game.in_reserve() - game.absent();
@@ -173,15 +176,26 @@ impl Situation {
         &self.bearings[model.slot()]
     }
 
+    /// The [`pace`] of a model who is fielded, in reserve or one of the enemies.
+    #[inline]
+    pub(crate) fn pace(&self, model: ModelId) -> f32 {
+        self.paces[model]
+    }
+
+    pub(crate) fn mean_pace(&self, models: ModelSet) -> f32 {
+        let (sum, count) = models.iter().fold((0.0, 0.0), |(sum, count), model| (sum + self.pace(model), count + 1.0));
+        sum / f32::max(count, 1.0)
+    }
+
     /// Reads where everyone stands. An enemy who has yet to set up is supposed to have come forward from the front
     /// of his zone.
     pub(crate) fn survey(&mut self, game: &Game, judge: &Judge) {
         let (side, weights) = (judge.side, judge.weights);
         let (own, enemies) = (game.on_table().of(side), fielded(game, !side));
+        self.forces = BySide::from_fn(|side| Force::of(game, judge, side));
         // Lives are dearer to the side that can spare fewer.
-        let spare = |side: Side| {
-            rout::losses_to_spare(game, side).map_or(game.on_table().of(side).len() as f32, |it| it.max(0.0))
-        };
+        let spare =
+            |side: Side| self.forces[side].spare.map_or(game.on_table().of(side).len() as f32, |it| it.max(0.0));
         let own_life = (weights.own_life + weights.own_life_scarce * lead(spare(!side), spare(side), 3.0)).max(0.2);
         for model in fielded(game, side) | enemies | game.in_reserve() {
             let leads = game.pairing().leader(model.side()) == Some(model);
@@ -189,7 +203,7 @@ impl Situation {
                 * if model.side() == side { weights.own_leader } else { weights.enemy_leader };
             let worth =
                 (judge.worth(game, model) + one_if(leads) * leader) * if model.side() == side { own_life } else { 1.0 };
-            self.stakes[model] = Stakes { worth, ..Stakes::default() };
+            (self.stakes[model], self.paces[model]) = (Stakes { worth, ..Stakes::default() }, pace(game, model));
         }
         self.neutrals = neutrals_against(game, side);
         // One that is nearer to the enemy is better left to maul him.
@@ -199,6 +213,7 @@ impl Situation {
             let menace =
                 if game.foes(neutral).of(side).any() { 1.0 } else { ramp((gap(!side) - gap(side)) / 6.0 - 0.5) };
             self.stakes[neutral] = Stakes { worth: NEUTRAL * menace * judge.worth(game, neutral), ..Stakes::default() };
+            self.paces[neutral] = pace(game, neutral);
         }
         self.prized = ModelSet::EMPTY;
         self.is_unaware = game.with_status(Status::Unaware, game.pairing().roster(side)).any();
@@ -206,9 +221,7 @@ impl Situation {
         self.vision = enemies.first().and_then(|it| vision::darkness(game, it, Self::nowhere())).map(|it| it.vision.0);
         self.list_enemies(game, judge, enemies | self.neutrals);
         let targets = game.steady() - game.engaged() - game.hidden();
-        for model in own {
-            self.bearings[model.slot()] = self.enemies.take_bearing(game.stand(model), targets.contains(model));
-        }
+        self.enemies.take_bearings(game, own, targets, &mut self.bearings);
         // One who is shot down within a charge may be finished off, and makes no charge of his own.
         for (number, enemy) in self.enemies.iter().enumerate() {
             let nearness = ramp((CLOSE - self.enemies.nearest(number)) / 6.0);
@@ -227,7 +240,7 @@ impl Situation {
         let (zone, held) = (deployment::zone(game, !judge.side), movement::held(game));
         (self.threats, self.enemy_fire) = (ModelSet::EMPTY, 0.0);
         self.enemies.clear();
-        let has_shooters = judge.fire(game, fielded(game, judge.side)) > 0.0;
+        let has_shooters = self.forces[judge.side].fire > 0.0;
         for (number, id) in judge.by_merit(game, enemies).enumerate() {
             let is_there = game.on_table().contains(id);
             let stand = if is_there {
@@ -254,7 +267,7 @@ impl Situation {
                 id,
                 stand,
                 reach: if is_free { movement::full_speed(game, id).0 } else { 0.0 },
-                kind: judge.book.kind(game.kit(id)),
+                kind: combat_value.kind.into(),
                 fire: combat_value.fire,
                 missile: combat_value.missile,
                 shots: shoots * combat_value.aiming.shots / 6.0,
@@ -262,6 +275,7 @@ impl Situation {
                 long: combat_value.aiming.long,
                 range: one_if(shoots > 0.0) * combat_value.aiming.range,
                 is_down: is_there && !game.standing().contains(id),
+                is_exposed: !(game.hidden() | game.engaged()).contains(id),
                 is_sheltered: has_shooters && is_there && game.layout().has_shelter(stand),
                 spotting_distance: hiding::spotting_distance(game, id).0,
             };
@@ -284,7 +298,7 @@ impl Situation {
                 id: sniper.shooter,
                 stand: window(middle),
                 reach: 0.0,
-                kind: judge.book.kind(game.kit(sniper.shooter)),
+                kind: combat_value.kind.into(),
                 fire: 0.0,
                 missile: combat_value.missile,
                 shots: SNIPING * sniper.shots / 6.0,
@@ -292,9 +306,11 @@ impl Situation {
                 long: combat_value.aiming.long,
                 range: combat_value.aiming.range,
                 is_down: false,
+                is_exposed: true,
                 is_sheltered: false,
                 spotting_distance: 0.0,
             };
+            self.paces[sniper.shooter] = pace(game, sniper.shooter);
             self.enemies.push(enemy, false, ranges.fold(NOBODY, f32::min) + MANS_PACE);
         }
     }
@@ -322,10 +338,10 @@ impl Situation {
     pub(crate) fn weigh(&mut self, game: &Game, judge: &Judge, goals: &Goals, strategy: &Strategy) {
         let [guarding, is_awaited] = [judge.side, !judge.side].map(|side| guarding(game, goals, side));
         let (side, weights, tactics) = (judge.side, judge.weights, judge.tactics);
-        let (own, enemies) = (fielded(game, side), fielded(game, !side));
+        let (own, [ours, theirs]) = (fielded(game, side), [side, !side].map(|side| self.forces[side]));
         let unseen = goals.of_side(side).find(|goal| goal.kind == GoalKind::StayUnseen);
         let limit = f32::from(game.scenario().sequence.turn_limit).max(20.0);
-        let own_pace = mean_pace(game, own);
+        let own_pace = self.mean_pace(own);
         let slowness = (own_pace / MANS_PACE).min(1.0);
         let lateness = 1.5 * (f32::from(game.turn().0) - LATE * limit * slowness).max(0.0);
         let lateness = lateness
@@ -341,20 +357,19 @@ impl Situation {
         let patience = f32::from(tactics.patience) + 2.0 * one_if(unseen.is_some());
         self.impatience = ((self.history.quiet_turns - patience).max(0.0) + lateness) * (1.0 - guarding);
 
-        let wavers = |side: Side| one_if(rout::losses_to_spare(game, side).is_some_and(|spare| spare <= 0.0));
+        let wavers = |force: Force| one_if(force.spare.is_some_and(|spare| spare <= 0.0));
         let to_come = |side: Side| game.in_reserve().of(side).len() as f32 / game.pairing().roster(side).len() as f32;
-        let fire = judge.fire(game, own - game.engaged());
-        self.advantage = advantage(game, judge);
+        self.advantage = advantage(ours, theirs);
         let argument = weights.eager
             + (weights.eager_outshot
                 + weights.eager_outshot_waiting * is_awaited / (1.0 + self.impatience * self.impatience))
-                * lead(tactics.hold_ratio * judge.fire(game, enemies - game.engaged()), fire, LITTLE_FIRE)
-            + weights.eager_stronger * lead(judge.punch(game, own), judge.punch(game, enemies), 0.1)
-            + weights.eager_faster * lead(own_pace, mean_pace(game, enemies), 0.1)
+                * lead(tactics.hold_ratio * theirs.free_fire, ours.free_fire, LITTLE_FIRE)
+            + weights.eager_stronger * lead(ours.punch, theirs.punch, 0.1)
+            + weights.eager_faster * lead(own_pace, self.mean_pace(fielded(game, !side)), 0.1)
             + weights.eager_sheltered * self.enemies.iter().map(|it| one_if(it.is_sheltered) * it.fire).sum::<f32>()
                 / (self.enemy_fire + LITTLE_FIRE)
             + weights.eager_dark * one_if(self.vision.is_some())
-            + weights.eager_wavering * (wavers(side) - wavers(!side))
+            + weights.eager_wavering * (wavers(ours) - wavers(theirs))
             + weights.eager_engaged * (game.engaged().of(side).len() as f32 / 2.0).min(1.0)
             + weights.eager_reserves * to_come(!side)
             - weights.eager_awaiting * to_come(side)
@@ -382,7 +397,7 @@ impl Situation {
         for model in own {
             let (share, bearing) =
                 (1.05 - weights.body_fighters.min(1.0) * judge.marksmanship(game, model), self.bearing(model));
-            let pace = pace(game, model);
+            let pace = self.pace(model);
             sum += game.position(model).at * share;
             mass += share;
             stride += share * pace;
@@ -415,14 +430,4 @@ impl Situation {
         let slack = Inches(self.bearing(model).slack);
         slack < -movement::walking_speed(game, model) || slack < Inches::ZERO && game.engaged().any()
     }
-}
-
-/// Each side's strength is the harm that it does in a turn, times the losses that it can stand.
-pub(crate) fn advantage(game: &Game, judge: &Judge) -> f32 {
-    let strength = |side: Side| {
-        let models = fielded(game, side);
-        let spare = rout::losses_to_spare(game, side).map_or(f32::MAX, |spare| spare.max(0.0) + 1.5);
-        (judge.punch(game, models) + 1.5 * judge.fire(game, models)) * spare.min(models.len() as f32)
-    };
-    lead(strength(judge.side), strength(!judge.side), 0.01)
 }

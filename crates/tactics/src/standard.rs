@@ -10,6 +10,7 @@ use watchsim_tabletop::{
 
 use crate::deployment::{self, Front};
 use crate::goals::{self, Choice, Planner, Race, RandomBiases, Tasks};
+use crate::moves::Stay;
 use crate::odds::OddsBook;
 use crate::plan::{Plan, Progress, decoy};
 use crate::situation::{Situation, centre_of, neutrals_against, pace};
@@ -36,6 +37,8 @@ pub(crate) struct Standard<'l> {
     biases: RandomBiases,
     now: Situation,
     tasks: Tasks,
+    /// The highest moves first.
+    precedence: [f32; MAX_MODELS],
     way: Option<Choice>,
     front: Front,
     /// Where the reserve comes on this turn, and how many have.
@@ -44,11 +47,14 @@ pub(crate) struct Standard<'l> {
     has_charged: bool,
     /// What each would lose by coming out of hiding.
     concealment: [f32; MAX_MODELS],
+    stays: [Option<Stay>; MAX_MODELS],
     /// What the side last said of its play.
     told: Option<Reason>,
 }
 
 impl<'l> Standard<'l> {
+    /// Inlined, so that it is built in its box and not copied there.
+    #[inline(always)]
     pub(crate) fn new(judge: Judge<'l>, books: &'l [OddsBook], plan: &'l Plan, own_plans: &'l [Plan]) -> Self {
         Self {
             judge,
@@ -62,12 +68,14 @@ impl<'l> Standard<'l> {
             biases: RandomBiases::default(),
             now: Situation::default(),
             tasks: std::array::from_fn(|_| Task::default()),
+            precedence: [0.0; MAX_MODELS],
             way: None,
             front: Front::default(),
             entry: (Vec2::ZERO, 0),
             is_setting_up: false,
             has_charged: false,
             concealment: [0.0; MAX_MODELS],
+            stays: [None; MAX_MODELS],
             told: None,
         }
     }
@@ -112,10 +120,15 @@ impl<'l> Standard<'l> {
         if (self.now.feint.is_some() || self.way.is_some_and(|way| way.goes)) && self.now.stealth.is_some() {
             self.now.history.quiet_turns = 0.0;
         }
+        for model in own {
+            let is_first = self.tasks[model.slot()].is_first;
+            self.precedence[model.slot()] = if is_first { 1.0 } else { -self.now.bearing(model).gap };
+        }
         (self.entry.1, self.has_charged) = (0, false);
     }
 
-    /// Reads the table again if reserves or neutrals have come on, charges been made or the alarm been raised since it was last read.
+    /// Reads the table again if reserves or neutrals have come on, charges been made or the alarm been raised since it
+    /// was last read.
     fn catch_up(&mut self, game: &Game) {
         let was_quiet = self.now.is_unaware || self.now.stealth.is_some();
         if self.entry.1 > 0
@@ -142,7 +155,16 @@ impl<'l> Standard<'l> {
         if is_target && self.now.bearing(model).slack < 0.0 {
             self.now.enemies.count_as_target(game.stand(model), -1.0);
         }
-        let decision = moves::choose(self.view(game), model, &self.tasks[model.slot()], granted, path);
+        let (view, task) = (View { game, judge: &self.judge, now: &self.now }, &self.tasks[model.slot()]);
+        let stay = &mut self.stays[model.slot()];
+        let decision =
+            stay.as_ref().filter(|_| granted.is_none()).and_then(|it| it.again(view, model, task)).unwrap_or_else(
+                || {
+                    let decision = moves::choose(view, model, task, granted, path);
+                    *stay = Stay::of(view, model, task, decision).filter(|_| granted.is_none());
+                    decision
+                },
+            );
         if !decision.order.hide && self.now.bearing(model).slack < 16.0 {
             self.now.enemies.count_as_target(game.mover(model).standing_at(decision.end), 1.0);
         }
@@ -313,7 +335,7 @@ impl Player for Standard<'_> {
     /// Those in front go first, to make room for those behind.
     fn next_to_move(&mut self, game: &Game, waiting: ModelSet) -> ModelId {
         self.catch_up(game);
-        let rank = |model: ModelId| if self.tasks[model.slot()].is_first { 1.0 } else { -self.now.bearing(model).gap };
+        let rank = |model: ModelId| self.precedence[model.slot()];
         handlers::keepers_first(game, waiting).max_by(rank).expect("a player is asked only while models are waiting")
     }
 

@@ -32,11 +32,6 @@ impl<'l> Judge<'l> {
         models.iter().map(|model| self.combat_value(game, model).punch).sum()
     }
 
-    #[inline]
-    pub(crate) fn fire(&self, game: &Game, models: ModelSet) -> f32 {
-        models.iter().map(|model| self.combat_value(game, model).fire).sum()
-    }
-
     /// What losing him costs, whoever leads; about 1 for an ordinary warrior.
     #[inline]
     pub(crate) fn worth(&self, game: &Game, model: ModelId) -> f32 {

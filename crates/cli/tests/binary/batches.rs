@@ -14,11 +14,11 @@ fn with_no_arguments_it_plays_both_scenarios_into_a_folder_under_reports() {
 }
 
 #[test]
-fn one_thread_and_two_write_the_same_bytes() {
+fn neither_the_threads_nor_the_processors_vector_instructions_change_a_byte() {
     let folder = Folder::empty();
-    for threads in [1, 2] {
-        folder.run(&format!("run --games 600 --per-game --threads {threads} --out {threads}"));
-    }
+    folder.run("run --games 600 --per-game --threads 1 --out 1");
+    let mut other = folder.command("run --games 600 --per-game --threads 2 --out 2");
+    assert!(other.env("WATCHSIM_BASELINE_CPU", "1").output().unwrap().status.success());
     let files = folder.names_in("1");
     assert_eq!(files, folder.names_in("2"));
     assert!(files.iter().any(|name| name == "games.csv"));

@@ -152,7 +152,7 @@ fn events_and_their_fields() {
     let rare = "--attacker rare.toml --defender rare.toml --game 1..12";
     let mut offered = BTreeSet::new();
     for (game, what) in [
-        ("mordheim", "watchtower --game 1..6"),
+        ("mordheim", "watchtower --game 1..20"),
         ("mordheim", "river-watch --game 1..4"),
         ("mordheim", "street-fight --set attacker.bonus.m=4 --set attacker.bonus.t=7 --game 1..2"),
         ("mordheim", "breakthrough --set attacker.bonus.m=4 --set attacker.bonus.t=7 --game 1..4"),

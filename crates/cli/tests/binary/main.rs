@@ -51,8 +51,14 @@ impl Folder {
         folder
     }
 
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_watchsim"));
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
     fn attempt(&self, line: &str) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_watchsim")).args(line.split(' ')).current_dir(&self.0).output().unwrap()
+        self.command(line).output().unwrap()
     }
 
     /// Standard output and standard error of a command that must end with `code`.

@@ -17,7 +17,10 @@ fn assert_tells(row: &Row, events: &[Value]) {
     assert_eq!((cell(&start["event"]), cell(&end["event"])), ("start".to_owned(), "end".to_owned()));
     let count = |name, side: &str| {
         let is_of_side = |event: &&Value| start["models"][event["model"].as_u64().unwrap() as usize]["side"] == side;
-        all(name).filter(is_of_side).count().to_string()
+        // Re-Animation brings a Zombie back.
+        let is_raising = |event: &&Value| event["spell"] == "Re-Animation" && event["cast"] == true;
+        let raised = all("cast").filter(|_| name == "out_of_action").filter(is_raising).filter(is_of_side);
+        (all(name).filter(is_of_side).count() - raised.count()).to_string()
     };
     let told = [
         ("game", cell(&end["game"])),

@@ -93,12 +93,13 @@ impl SpecialRule for Night {
 
     #[inline]
     fn darkness(&self, game: &Game, model: ModelId, stand: Stand) -> Option<Darkness> {
-        let is_lit = is_lit_at(game, model, stand);
-        let multiplier = if is_lit { self.knobs.lantern_multiplier } else { self.knobs.multiplier };
-        let vision = Inches(self.knobs.vision.mean() as f32 * multiplier);
-        let lanterns = (game.pairing.lanterns & game.on_table()).iter().map(|it| game.stand(it).gap(stand));
+        let bearers = game.pairing.lanterns & game.on_table();
+        let lanterns = bearers.iter().map(|it| if it == model { Inches::ZERO } else { game.stand(it).gap(stand) });
         let lights = self.lights.iter().map(|piece| Inches(piece.distance(stand.position.at) - stand.base.radius()));
         let nearest = lights.chain(lanterns).fold(Inches(f32::MAX), Inches::min);
+        let is_lit = nearest.is_within(self.knobs.lantern_radius);
+        let multiplier = if is_lit { self.knobs.lantern_multiplier } else { self.knobs.multiplier };
+        let vision = Inches(self.knobs.vision.mean() as f32 * multiplier);
         let to_light = if is_lit { Inches::ZERO } else { nearest - self.knobs.lantern_radius };
         Some(Darkness { vision, to_light, lantern_radius: self.knobs.lantern_radius })
     }

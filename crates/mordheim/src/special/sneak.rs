@@ -205,12 +205,17 @@ pub fn may_walk_while_sneaking(game: &Game, model: ModelId, path: &[Position]) -
     };
     let is_concealed = |position: Position| {
         let stand = Stand { position, base: game.base(model) };
-        let mut watchers = game.standing.of(Side::Defender).iter();
+        let sight = |watcher| match position == game.position(model) {
+            true => game.sight(watcher, model),
+            false => game.layout.sight(game.stand(watcher), stand),
+        };
         game.layout.enclosure(position).is_some()
-            || watchers.all(|watcher| game.layout.sight(game.stand(watcher), stand) == Sight::Blocked)
+            || game.standing.of(Side::Defender).iter().all(|watcher| sight(watcher) == Sight::Blocked)
     };
-    let ends = path.last().into_iter().chain(path.first()).copied();
-    sneak.knobs.concealed_moves && ends.chain(strides(path, 2.0 * STRIDE)).all(is_concealed)
+    // The ends come first, as most paths fail there.
+    let ends = path.first().into_iter().chain(path.last()).copied();
+    let between = strides(path, 2.0 * STRIDE).filter(|point| Some(point) != path.last());
+    sneak.knobs.concealed_moves && ends.chain(between).all(is_concealed)
 }
 
 #[inline]

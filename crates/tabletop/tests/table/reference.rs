@@ -1,8 +1,10 @@
-//! The accelerated queries against plain versions, on random tables. A case within rounding of a limit may go either way.
+//! The accelerated queries against plain versions, on random tables. A case within rounding of a limit may go either
+//! way.
 
+use watchsim_tabletop::vectors::SimdMask;
 use watchsim_tabletop::{
     Crowd, Dice, Gait, Inches, Kind, MAX_MODELS, ModelId, ModelSet, Places, Rect, Roll, Side, Sight, Stream, StreamId,
-    nearest_on_line,
+    nearest_on_line, vectorised,
 };
 
 use super::*;
@@ -24,7 +26,7 @@ fn assert_agrees(found: ModelSet, among: ModelSet, margin: impl Fn(ModelId) -> f
 }
 
 #[test]
-fn measuring_four_at_once_agrees_with_measuring_each() {
+fn measuring_many_at_once_agrees_with_measuring_each() {
     let (terrain, mut dice) = (bare(&[TOWER]), Dice::for_game(3, 1).stream(StreamId::default()));
     let layout = terrain.layout(0);
     let stand = |dice: &mut Stream| {
@@ -119,7 +121,7 @@ fn a_step_costs_what_pacing_it_out_does_and_a_route_little_more_than_the_best_do
 }
 
 #[test]
-fn looking_at_four_places_at_once_agrees_with_looking_at_each() {
+fn looking_at_many_places_at_once_agrees_with_looking_at_each() {
     let (terrain, mut dice) =
         (terrain("", &["terrain.density=2"]).unwrap(), Dice::for_game(3, 9).stream(StreamId::default()));
     let (mut lines, mut blocked, mut differing, mut sheltered) = (0, 0, 0, 0);
@@ -127,16 +129,19 @@ fn looking_at_four_places_at_once_agrees_with_looking_at_each() {
         let layout = terrain.layout(number % 8);
         let (viewer, middle) = (small(layout.ground(anywhere(&mut dice, 22.0))), anywhere(&mut dice, 16.0) - 24.0);
         let positions: [Position; 6] = std::array::from_fn(|_| layout.ground(middle + anywhere(&mut dice, 6.0)));
-        let places = Places::new(&positions, Base::Small);
-        let (mut between, shelter) = (Default::default(), layout.shelter_at(&places));
-        layout.add_between(viewer, &places, &mut between);
+        let mut places = Places::new(positions[0], Base::Small);
+        positions[1..].iter().for_each(|&position| _ = places.add(position));
+        let (hidden, shelter) = vectorised!(simd => {
+            let places = places.vectors(simd);
+            (layout.between(viewer, &places).blocked.to_bitmask(), layout.shelter_at(&places).to_bitmask())
+        });
         for (place, stand) in positions.map(small).into_iter().enumerate() {
             let is_blocked = layout.sight(viewer, stand) == Sight::Blocked;
-            assert_eq!(shelter[place / 4][place % 4] == 1.0, layout.has_shelter(stand));
+            assert_eq!(shelter >> place & 1 == 1, layout.has_shelter(stand));
             lines += 1;
             blocked += u32::from(is_blocked);
             sheltered += u32::from(layout.has_shelter(stand));
-            differing += u32::from((between[place / 4].blocked[place % 4] == 1.0) != is_blocked);
+            differing += u32::from((hidden >> place & 1 == 1) != is_blocked);
         }
     }
     // One ray is stopped where the referee's other three may get by.

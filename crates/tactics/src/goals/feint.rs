@@ -6,7 +6,7 @@ use watchsim_tabletop::{Base, Level, Vec2};
 
 use super::{Barrier, Choice, Planner, RandomBiases, are_lured};
 use crate::curves::{one_if, ramp};
-use crate::situation::{MANS_PACE, fielded, mean_pace};
+use crate::situation::{MANS_PACE, fielded};
 use crate::strategy::Crossing;
 use crate::task::{Conduct, Task};
 
@@ -44,13 +44,12 @@ pub(super) fn consider(planner: &Planner, biases: &RandomBiases, way: Option<&Ch
     let (show, passage) = match barrier {
         Some(barrier) => (
             barrier.ashore(table.centre().x + aside.x, -weights.feint_inland),
-            barrier.ashore(Barrier::bridge_near(game, home.x).unwrap_or(home.x), weights.feint_passage),
+            barrier.ashore(game.layout().bridge_near(home.x).unwrap_or(home.x), weights.feint_passage),
         ),
         None => (own_zone.nearest(home + aside, Base::Small), their_zone.nearest(home, Base::Small)),
     };
     let (own, turn) = (fielded(game, side), f32::from(game.turn().0));
-    let longest =
-        LONGEST * f32::from(game.scenario().sequence.turn_limit) * (mean_pace(game, own) / MANS_PACE).min(1.0);
+    let longest = LONGEST * f32::from(game.scenario().sequence.turn_limit) * (now.mean_pace(own) / MANS_PACE).min(1.0);
     let is_over = |at: Vec2| barrier.map_or(0.0, |it| ramp(it.to_go(at) / it.width() - 0.5));
     let scouts: f32 = now.enemies.iter().map(|enemy| is_over(enemy.stand.position.at)).sum();
     let wish = weights.feint + weights.feint_variety * biases.feint - weights.feint_fight * now.advantage

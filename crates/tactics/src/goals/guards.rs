@@ -1,79 +1,76 @@
-//! The enemies who could notice or stop a party of runners, four at a time.
+//! The enemies who could notice or stop a party of runners.
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::Game;
-use watchsim_tabletop::{Level, MAX_MODELS, Vec2, Vec4};
+use watchsim_tabletop::vectors::{Floats, Select, SimdBase, SimdFloat, WIDTH, load};
+use watchsim_tabletop::{Bases, Level, MAX_MODELS, Vec2, vectorised};
 
 use crate::curves::ramps;
 use crate::enemies::LADDER;
-use crate::situation::{Situation, pace};
+use crate::situation::Situation;
 
 /// The inches over which a guard goes from too late to in time.
 const DOUBT: f32 = 10.0;
+/// The charge of one who can stop nobody, and notices nobody either.
+const NO_GUARD: f32 = -1e6;
 
-#[derive(Clone, Copy)]
-struct Four {
-    x: Vec4,
-    y: Vec4,
-    pace: Vec4,
-    /// How far he charges, less the way down from where he is.
-    charge: Vec4,
+/// As many as a vector holds.
+struct Batch<'a> {
+    bases: &'a Bases,
+    pace: [f32; WIDTH],
+    /// How far each charges, less the way down from where he is.
+    charge: [f32; WIDTH],
     /// His best chance so far of stopping someone.
-    chance: Vec4,
+    chance: [f32; WIDTH],
 }
 
-impl Four {
-    /// Too far off to notice or stop anybody.
-    const ABSENT: Self =
-        Self { x: Vec4::splat(1e6), y: Vec4::ZERO, pace: Vec4::ZERO, charge: Vec4::ZERO, chance: Vec4::ZERO };
-}
+pub(super) struct Guards<'a>(ArrayVec<Batch<'a>, { MAX_MODELS / WIDTH }>);
 
-pub(super) struct Guards(ArrayVec<Four, { MAX_MODELS / 4 }>);
-
-impl Guards {
+impl<'a> Guards<'a> {
     #[inline]
-    pub(super) fn of(game: &Game, now: &Situation) -> Self {
-        let mut fours = ArrayVec::new();
-        let free = now.enemies.iter().filter(|it| !(game.fleeing() | game.absent()).contains(it.id));
-        for (number, enemy) in free.enumerate() {
-            if number % 4 == 0 {
-                fours.push(Four::ABSENT);
+    pub(super) fn of(game: &Game, now: &'a Situation) -> Self {
+        let (mut batches, away) = (ArrayVec::new(), game.fleeing() | game.absent());
+        for (batch, enemies) in now.enemies.batches() {
+            let (mut pace, mut charge) = ([0.0; WIDTH], [NO_GUARD; WIDTH]);
+            for (lane, enemy) in enemies.iter().enumerate().filter(|(_, it)| !away.contains(it.id)) {
+                let post = enemy.stand.position;
+                let down = if post.level == Level::Ground { 0.0 } else { LADDER + post.z };
+                pace[lane] = now.pace(enemy.id);
+                charge[lane] = if enemy.reach == 0.0 { -pace[lane] } else { enemy.reach } - down;
             }
-            let (four, lane, post) = (&mut fours[number / 4], number % 4, enemy.stand.position);
-            let down = if post.level == Level::Ground { 0.0 } else { LADDER + post.z };
-            let pace = pace(game, enemy.id);
-            let head_start = if enemy.reach == 0.0 { -pace } else { enemy.reach };
-            (four.x[lane], four.y[lane]) = post.at.into();
-            (four.pace[lane], four.charge[lane]) = (pace, head_start - down);
+            batches.push(Batch { bases: &batch.bases, pace, charge, chance: [0.0; WIDTH] });
         }
-        Self(fours)
+        Self(batches)
+    }
+
+    /// Forgets the runners who have been added.
+    pub(super) fn reset(&mut self) {
+        self.0.iter_mut().for_each(|batch| batch.chance = [0.0; WIDTH]);
     }
 
     /// The chance that none notices a runner between two points. One on the line does with the chance `noticed`, and
     /// one who is `range` from it with half of that.
-    #[inline]
     pub(super) fn chance_to_miss(&self, [from, to]: [Vec2; 2], range: f32, noticed: f32) -> f32 {
-        let along = to - from;
-        let length = along.length_squared().max(1e-9);
-        let misses = self.0.iter().flat_map(|four| {
-            let share = ((four.x - from.x) * along.x + (four.y - from.y) * along.y) / length;
-            let share = share.clamp(Vec4::ZERO, Vec4::ONE);
-            let (x, y) = (from.x + along.x * share - four.x, from.y + along.y * share - four.y);
-            let remoteness = (x * x + y * y) / (range * range);
-            (1.0 - noticed / (1.0 + remoteness * remoteness * remoteness)).to_array()
+        let mut chance = 1.0;
+        vectorised!(simd => for batch in &self.0 {
+            let remoteness = batch.bases.squared_distances_from_line(simd, from, to) * (range * range).recip();
+            let misses = 1.0 - noticed / (1.0 + remoteness * remoteness * remoteness);
+            chance *= load(simd, &batch.charge).simd_eq(NO_GUARD).select(Floats::splat(simd, 1.0), misses).reduce_product();
         });
-        misses.product()
+        chance
     }
 
     /// Adds a runner who is seen for `turns` before he halts at `halt`, and is `exposed` (0 to 1) to a charge there.
-    /// Returns `others` plus the number of guards who are expected to stop one of the runners so far.
-    #[inline]
-    pub(super) fn add_runner(&mut self, halt: Vec2, turns: f32, exposed: f32, others: f32) -> f32 {
-        self.0.iter_mut().fold(others, |stoppers, four| {
-            let (x, y) = (four.x - halt.x, four.y - halt.y);
-            let slack = four.pace * (turns - 1.5) + four.charge - (x * x + y * y).sqrt();
-            four.chance = four.chance.max(ramps(slack / DOUBT) * exposed);
-            four.chance.to_array().iter().fold(stoppers, |sum, chance| sum + chance)
-        })
+    /// Gives the number of guards who are expected to stop one of the runners so far.
+    pub(super) fn add_runner(&mut self, halt: Vec2, turns: f32, exposed: f32) -> f32 {
+        let mut stoppers = 0.0;
+        vectorised!(simd => for batch in &mut self.0 {
+            let reach = load(simd, &batch.pace) * (turns - 1.5) + load(simd, &batch.charge);
+            let slack = reach - batch.bases.squared_distances(simd, halt).sqrt();
+            let chance = load(simd, &batch.chance).max(ramps(slack * DOUBT.recip()) * exposed);
+            batch.chance = chance.into();
+            stoppers += chance.reduce_sum();
+        });
+        stoppers
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::{Game, Place};
-use watchsim_tabletop::{Base, Kind, Level, ModelId, Position, Rect, Side, Vec2};
+use watchsim_tabletop::{Base, Level, ModelId, Position, Rect, Side, Vec2};
 
 use super::Race;
 use crate::enemies::LADDER;
@@ -20,7 +20,9 @@ const BY_A_BRIDGE: f32 = 6.0;
 /// Water that lies between a side and its goal.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Barrier {
-    water: Rect,
+    /// The y of its middle, and how far it is from bank to bank.
+    middle: f32,
+    width: f32,
     /// The sign of y towards the goal.
     onward: f32,
     /// What an inch of it costs.
@@ -34,7 +36,7 @@ impl Barrier {
             Some(edge) => edge.outward().y,
             None => (place.nearest(game.layout(), water.centre(), Base::Small).at.y - water.centre().y).signum(),
         };
-        (onward != 0.0).then_some(Self { water, onward, cost })
+        (onward != 0.0).then_some(Self { middle: water.centre().y, width: water.size().y, onward, cost })
     }
 
     /// The one that lies across the enemy's way to `side`.
@@ -44,26 +46,16 @@ impl Barrier {
 
     /// The point at `x` that is `inland` from the far bank; with a negative distance, from the near bank.
     pub(crate) fn ashore(self, x: f32, inland: f32) -> Vec2 {
-        Vec2::new(x, self.water.centre().y + self.onward * (inland + (self.width() / 2.0).copysign(inland)))
+        Vec2::new(x, self.middle + self.onward * (inland + (self.width() / 2.0).copysign(inland)))
     }
 
     pub(crate) fn width(self) -> f32 {
-        self.water.size().y
+        self.width
     }
 
     /// How far short of the far bank `at` is; negative beyond it.
     pub(crate) fn to_go(self, at: Vec2) -> f32 {
-        self.width() / 2.0 - (at.y - self.water.centre().y) * self.onward
-    }
-
-    /// The middle of each bridge.
-    pub(crate) fn bridges(game: &Game) -> impl Iterator<Item = f32> + Clone {
-        let fixtures = game.scenario().terrain.plan().fixtures.iter();
-        fixtures.filter(|it| it.piece.kind == Kind::Bridge).map(|it| it.piece.rect.centre().x)
-    }
-
-    pub(crate) fn bridge_near(game: &Game, x: f32) -> Option<f32> {
-        Self::bridges(game).min_by(|one, other| (one - x).abs().total_cmp(&(other - x).abs()))
+        self.width() / 2.0 - (at.y - self.middle) * self.onward
     }
 }
 
@@ -97,11 +89,18 @@ pub(crate) struct Ways<'a, 'g> {
     pub game: &'a Game<'g>,
     pub place: Place,
     pub barrier: Option<Barrier>,
+    /// If the place is along an edge: the ground that counts for a small base and for a large one.
+    strips: Option<[Rect; 2]>,
 }
 
 impl<'a, 'g> Ways<'a, 'g> {
     pub(crate) fn to(game: &'a Game<'g>, place: Place) -> Self {
-        Self { game, place, barrier: Barrier::before(game, place) }
+        let (layout, table) = (game.layout(), game.layout().table());
+        let strip = |base| {
+            Rect::spanning(place.nearest_point(layout, table.min, base), place.nearest_point(layout, table.max, base))
+        };
+        let strips = place.edge().map(|_| [strip(Base::Small), strip(Base::Large)]);
+        Self { game, place, barrier: Barrier::before(game, place), strips }
     }
 
     /// The point of the goal's edge that is `share` of the way from its middle to one end, or if negative to the other.
@@ -117,14 +116,17 @@ impl<'a, 'g> Ways<'a, 'g> {
 
     pub(crate) fn lanes(&self) -> ArrayVec<Lane, LANES> {
         let open = SPREAD.into_iter().filter_map(|share| self.on_the_edge(share)).map(Lane::Open);
-        let bridges = Barrier::bridges(self.game).filter(|_| self.barrier.is_some()).map(Lane::Bridge);
+        let bridges = self.game.layout().bridges().iter().copied().filter(|_| self.barrier.is_some()).map(Lane::Bridge);
         let flanks = self.place.edge().map(|_| Lane::Flanks);
         [Lane::Shortest].into_iter().chain(open).chain(flanks).chain(bridges).take(LANES).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn exit(&self, model: ModelId, near: Vec2) -> Vec2 {
-        self.place.nearest_point(self.game.layout(), near, self.game.base(model))
+        match &self.strips {
+            Some(strips) => strips[self.game.base(model) as usize].nearest(near),
+            None => self.place.nearest_point(self.game.layout(), near, self.game.base(model)),
+        }
     }
 
     /// It leaves out the scenery, which the move itself goes round. `None` if he cannot get there.
@@ -141,29 +143,32 @@ impl<'a, 'g> Ways<'a, 'g> {
             let exit = self.exit(model, aim.unwrap_or(at));
             return Some(Trip { landing: None, exit, cost: down + at.distance(exit) });
         };
-        let by = |x: f32, swims: bool| {
-            let (landing, wet) = (barrier.ashore(x, 0.1), barrier.to_go(at).min(barrier.width()));
-            let bank = landing - Vec2::Y * barrier.onward * wet;
-            let exit = self.exit(model, landing);
+        let wet = barrier.to_go(at).min(barrier.width());
+        let by = |(x, swims): (f32, bool)| {
+            let landing = barrier.ashore(x, 0.1);
+            let (bank, exit) = (landing - Vec2::Y * barrier.onward * wet, self.exit(model, landing));
             let cost = down + at.distance(bank) + wet * if swims { barrier.cost } else { 1.0 } + landing.distance(exit);
             Trip { landing: Some((landing, swims)), exit, cost }
         };
-        if self.game.swimming().contains(model) && from == self.game.position(model) {
-            return Some(by(at.x, true));
-        }
-        let bridge = Barrier::bridge_near(self.game, if let Lane::Bridge(x) = lane { x } else { at.x });
-        let dry = || bridge.map(|x| by(x, false));
-        let is_on_a_bridge = barrier.to_go(at) < barrier.width() && bridge.is_some();
-        let x = aim.map_or(at.x, |aim| at.x.clamp(aim.x - HALF_WIDTH, aim.x + HALF_WIDTH));
-        let wet = || (!is_on_a_bridge && self.game.gait(model).swims).then(|| by(x, true));
-        match lane {
-            Lane::Shortest => {
-                dry().into_iter().chain(wet()).reduce(|dry, wet| if wet.cost < dry.cost { wet } else { dry })
+        let bridge = self.game.layout().bridge_near(if let Lane::Bridge(x) = lane { x } else { at.x });
+        let is_on_a_bridge = wet < barrier.width() && bridge.is_some();
+        let x = aim.map_or(at.x, |aim| at.x.max(aim.x - HALF_WIDTH).min(aim.x + HALF_WIDTH));
+        let (dry, swum) =
+            (bridge.map(|x| (x, false)), (!is_on_a_bridge && self.game.gait(model).swims).then_some((x, true)));
+        let crossing = match lane {
+            _ if self.game.swimming().contains(model) && from == self.game.position(model) => Some((at.x, true)),
+            Lane::Shortest if dry.is_some() && swum.is_some() => {
+                return dry
+                    .into_iter()
+                    .chain(swum)
+                    .map(by)
+                    .reduce(|dry, swum| if swum.cost < dry.cost { swum } else { dry });
             }
-            Lane::Nearest if bridge.is_some_and(|x| (x - at.x).abs() > BY_A_BRIDGE) => wet().or_else(dry),
-            Lane::Open(_) | Lane::Flanks => wet().or_else(dry),
-            Lane::Nearest | Lane::Bridge(_) => dry().or_else(wet),
-        }
+            Lane::Nearest if bridge.is_some_and(|x| (x - at.x).abs() > BY_A_BRIDGE) => swum.or(dry),
+            Lane::Open(_) | Lane::Flanks => swum.or(dry),
+            Lane::Shortest | Lane::Nearest | Lane::Bridge(_) => dry.or(swum),
+        };
+        crossing.map(by)
     }
 
     pub(crate) fn legs(&self, model: ModelId, from: Position, trip: Trip) -> Legs {

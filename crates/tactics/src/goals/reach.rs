@@ -2,11 +2,11 @@
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, movement};
-use watchsim_mordheim::{Game, GoalKind, Worth};
+use watchsim_mordheim::{Game, GoalKind, Turn, Worth};
 use watchsim_tabletop::{MAX_MODELS, ModelId, ModelSet, Position, Roll, Stream, Vec2};
 
 use super::guards::Guards;
-use super::lanes::{LANES, Lane, Trip, Ways};
+use super::lanes::{LANES, Lane, Ways};
 use super::{Planner, Race, are_lured};
 use crate::curves::{inverse_sigmoid, one_if, ramp, sigmoid};
 use crate::situation::{fielded, pace};
@@ -33,8 +33,9 @@ const URGENCY: f32 = 4.0;
 const SCREEN: usize = 3;
 const SCREEN_GAP: f32 = 2.5;
 
-/// A lane other than the chosen one is weighed again once in this many turns.
-const LOOKS_EVERY: usize = 4;
+/// A lane other than the chosen one is weighed again once in this many turns, and less often if a run is hopeless.
+const LOOKS_EVERY: [usize; 2] = [4, 8];
+const HOPELESS: f32 = -1.0;
 
 /// One game's own bias towards each choice, from -1 to 1, so that the enemy cannot count on any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +83,8 @@ pub(crate) struct Choice {
     /// Where it is likeliest to be met.
     pub passage: Vec2,
     pub exit: Vec2,
+    /// When it was weighed.
+    pub turn: Turn,
 }
 
 /// Where `model` is or, before it is set up, the nearest that it could start to the lane.
@@ -101,7 +104,9 @@ fn start(game: &Game, ways: &Ways, lane: Lane, model: ModelId) -> Position {
 
 pub(super) fn choose(planner: &Planner, biases: &RandomBiases, last: Option<Choice>) -> Option<Choice> {
     let (game, weights, strategy) = (planner.game, planner.judge.weights, planner.strategy);
-    let mut best: Option<(f32, Choice)> = None;
+    let (mut best, mut guards): (Option<(f32, Choice)>, _) = (None, None);
+    let is_new_turn = last.is_none_or(|last| last.turn != game.turn());
+    let looks_every = LOOKS_EVERY[usize::from(last.is_some_and(|last| last.promise < HOPELESS))];
     for race in Race::all(planner.goals, planner.judge.side) {
         let ways = Ways::to(game, race.place);
         let has_barrier = ways.barrier.is_some_and(|barrier| {
@@ -125,12 +130,14 @@ pub(super) fn choose(planner: &Planner, biases: &RandomBiases, last: Option<Choi
                     && (is_exposed || race.models.len() == 1 || are_lured(game, !planner.judge.side)));
             let is_kept = last.is_some_and(|last| last.number == number && last.race.place == race.place);
             // Weighing a lane is slow, so each turn a side that has chosen one looks at only a few others.
-            let is_due = (number + usize::from(game.turn().0) + biases.first_look()).is_multiple_of(LOOKS_EVERY);
+            let is_due =
+                is_new_turn && (number + usize::from(game.turn().0) + biases.first_look()).is_multiple_of(looks_every);
             let is_forced = is_wanted && strategy.crossing != Crossing::Any;
             if !(last.is_none() || is_kept || is_forced || is_due && is_wanted) {
                 continue;
             }
-            let Some(choice) = weigh(planner, &ways, race, lane, number) else { continue };
+            let guards = guards.get_or_insert_with(|| Guards::of(game, planner.now));
+            let Some(choice) = weigh(planner, &ways, guards, race, lane, number) else { continue };
             let merit =
                 choice.promise + weights.race_variety * biases.lanes[number] + weights.race_keep * one_if(is_kept)
                     - 100.0 * one_if(!is_wanted);
@@ -155,18 +162,22 @@ pub(super) fn choose(planner: &Planner, biases: &RandomBiases, last: Option<Choi
 }
 
 /// The party that has the best chance by one lane: the foremost, and as many more as add to it.
-fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) -> Option<Choice> {
+fn weigh(planner: &Planner, ways: &Ways, guards: &mut Guards, race: Race, lane: Lane, number: usize) -> Option<Choice> {
     let (game, judge, now) = (planner.game, planner.judge, &*planner.now);
     let (weights, own) = (judge.weights, fielded(game, judge.side));
     let able = race.models & if game.turn().0 == 0 { own } else { game.steady() - movement::held(game) };
-    let mut runners: ArrayVec<(f32, ModelId, Vec2, Trip), MAX_MODELS> = ArrayVec::new();
+    // The turns that each takes, never negative and so in the order of their bits, and his place among the trips.
+    let (mut order, mut trips) = (ArrayVec::<(u32, usize), MAX_MODELS>::new(), ArrayVec::<_, MAX_MODELS>::new());
     for model in able {
         let from = start(game, ways, lane, model);
-        runners.extend(ways.trip(lane, model, from).map(|trip| (trip.cost / pace(game, model), model, from.at, trip)));
+        let Some(trip) = ways.trip(lane, model, from) else { continue };
+        order.push(((trip.cost / now.pace(model)).to_bits(), trips.len()));
+        trips.push((model, from.at, trip));
     }
-    runners.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+    order.sort_unstable_by_key(|it| it.0);
 
-    let mut guards = Guards::of(game, now);
+    guards.reset();
+    let fielded = own.len() as f32;
     let is_unseen = are_lured(game, !judge.side);
     let fire = now.enemy_fire * now.vision.map_or(1.0, |vision| (vision / 30.0).min(1.0));
     let turns_left = f32::from(game.scenario().sequence.turn_limit + 1) - f32::from(game.turn().0.max(1));
@@ -179,8 +190,9 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
                 + weights.race_split_spare * (able.len() as f32 / race.needed.max(1) as f32 - 4.0).min(4.0));
     let (mut best, mut party, mut total_turns): (Option<Choice>, _, _) = (None, ModelSet::EMPTY, 0.0);
     let (mut unnoticed, mut committed) = (one_if(is_unseen), 0.0);
-    for (count, &(turns, model, at, trip)) in (1..).zip(&runners) {
-        let pace = pace(game, model);
+    for (count, &(turns, place)) in (1..).zip(&order) {
+        let (turns, (model, at, trip)) = (f32::from_bits(turns), trips[place]);
+        let pace = now.pace(model);
         let mut seen_turns = turns;
         if is_unseen {
             // He is noticed as he comes to the guards' line, unless he finds a gap in it. So are all the party then.
@@ -191,7 +203,8 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
         }
         let last_halt = trip.exit.move_towards(trip.landing.map_or(at, |it| it.0), pace / 2.0);
         // One who is there this turn cannot be stopped.
-        let stoppers = guards.add_runner(last_halt, seen_turns, ramp(4.0 * (turns - 0.9)), to_come * ramp(turns - 2.0));
+        let stoppers =
+            guards.add_runner(last_halt, seen_turns, ramp(4.0 * (turns - 0.9))) + to_come * ramp(turns - 2.0);
         party |= model;
         committed += one_if(game.swimming().contains(model));
         total_turns += (seen_turns - 1.0).max(0.0);
@@ -203,12 +216,22 @@ fn weigh(planner: &Planner, ways: &Ways, race: Race, lane: Lane, number: usize) 
         let spare = (size - stopped + 0.5 - race.needed as f32) / (stopped.min(size) + 0.01).sqrt();
         let odds = inverse_sigmoid((1.0 - (1.0 - unnoticed) * sigmoid(-weights.race_spare * spare)).min(0.99));
         let is_sure = ramp(4.0 * (1.0 - turns));
-        let promise = bias + odds + weights.race_committed * committed / own.len() as f32
+        let promise = bias + odds + weights.race_committed * committed / fielded
             - weights.race_slow * judge.tactics.directness / DIRECTNESS * turns
             + CERTAIN * (is_sure - ramp(4.0 * (turns - turns_left) - 0.5));
         if best.is_none_or(|best| promise >= best.promise) {
             let passage = trip.landing.map_or(at.midpoint(trip.exit), |it| it.0);
-            best = Some(Choice { race, lane, number, party, promise, goes: false, passage, exit: trip.exit });
+            best = Some(Choice {
+                race,
+                lane,
+                number,
+                party,
+                promise,
+                goes: false,
+                passage,
+                exit: trip.exit,
+                turn: game.turn(),
+            });
         }
     }
     best
@@ -257,13 +280,13 @@ pub(super) fn run(planner: &mut Planner, choice: &Choice) {
     };
     let (mut middle, mut count) = (Vec2::ZERO, 0.0);
     for model in (choice.party | escorts) & planner.free {
-        let bridge = super::Barrier::bridge_near(game, choice.passage.x).filter(|_| decoys.contains(model));
+        let bridge = game.layout().bridge_near(choice.passage.x).filter(|_| decoys.contains(model));
         let Some(trip) = ways.trip(bridge.map_or(choice.lane, Lane::Bridge), model, game.position(model)) else {
             continue;
         };
         let (legs, counts) = (ways.legs(model, game.position(model), trip), choice.party.contains(model));
         let may_count = choice.race.models.contains(model);
-        middle += game.position(model).at.move_towards(legs[0].to.at, weights.body_advance * pace(game, model));
+        middle += game.position(model).at.move_towards(legs[0].to.at, weights.body_advance * planner.now.pace(model));
         count += 1.0;
         let reason = match trip.landing {
             _ if !counts => "escorting the others",

@@ -1,4 +1,5 @@
-//! An unaware side sends models towards the enemy, as far as the rules let them go, to raise the alarm before he is ready.
+//! An unaware side sends models towards the enemy, as far as the rules let them go, to raise the alarm before he is
+//! ready.
 
 use watchsim_mordheim::rules::hiding;
 use watchsim_tabletop::{Level, ModelId};
@@ -20,7 +21,7 @@ pub(super) fn send(planner: &mut Planner, biases: &RandomBiases) {
     for _ in 0..(count as usize).min(planner.free.len() / 2) {
         let merit = |model: ModelId| {
             let at = game.position(model).at;
-            let to_go = barrier.zip(Barrier::bridge_near(game, at.x)).map_or(0.0, |(barrier, x)| {
+            let to_go = barrier.zip(game.layout().bridge_near(at.x)).map_or(0.0, |(barrier, x)| {
                 at.distance(barrier.ashore(x, -0.1)).copysign(barrier.width() - barrier.to_go(at))
             });
             hiding::spotting_distance(game, model).0

@@ -5,14 +5,15 @@
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{deployment, movement};
 use watchsim_mordheim::{Game, Reason};
-use watchsim_tabletop::{Base, FourPlaces, Level, MAX_MODELS, ModelId, ModelSet, Vec2, Vec4};
+use watchsim_tabletop::vectors::{Floats, Simd, SimdBase, ones};
+use watchsim_tabletop::{Base, Level, MAX_MODELS, ModelId, ModelSet, PlaceVectors, Vec2};
 
-use super::lanes::{Barrier, Lane, Trip, Ways};
+use super::lanes::{Lane, Trip, Ways};
 use super::reach::HASTE;
 use super::{Planner, Race, guarding};
 use crate::curves::{lead, one_if, ramp};
 use crate::enemies::LADDER;
-use crate::situation::{LITTLE_FIRE, fielded, pace};
+use crate::situation::{LITTLE_FIRE, Situation, pace};
 use crate::strategy::Posts;
 use crate::task::Task;
 use crate::view::Judge;
@@ -37,10 +38,11 @@ pub(crate) struct Interception {
 
 impl Interception {
     /// By the inches that a guard at each place would be too late.
-    #[inline]
-    pub(crate) fn costs(&self, four: &FourPlaces) -> Vec4 {
-        let to = |side: usize| four.distances(self.halts[side]) - self.ranges[side];
-        self.weight * (to(0).max(to(1)) + four.aloft * (four.z + LADDER)).max(Vec4::ZERO)
+    #[inline(always)]
+    pub(crate) fn costs<S: Simd>(&self, places: &PlaceVectors<S>) -> Floats<S> {
+        let (one, other) = (places.distances(self.halts[0]), places.distances(self.halts[1]));
+        let late = (one - self.ranges[0]).max(other - self.ranges[1]) + ones(places.aloft) * (places.z + LADDER);
+        self.weight * late.max(0.0)
     }
 }
 
@@ -56,10 +58,10 @@ struct Runner {
 }
 
 impl Runner {
-    fn of(ways: &Ways, judge: &Judge, model: ModelId) -> Option<Self> {
+    fn of(ways: &Ways, judge: &Judge, model: ModelId, pace: f32, is_held: bool) -> Option<Self> {
         let (game, from) = (ways.game, ways.game.position(model));
-        let (trip, pace) = (ways.trip(Lane::Nearest, model, from)?, pace(game, model));
-        let delay = one_if(!game.steady().contains(model)) + 2.0 * one_if(movement::held(game).contains(model));
+        let trip = ways.trip(Lane::Nearest, model, from)?;
+        let delay = one_if(!game.steady().contains(model)) + 2.0 * one_if(is_held);
         let start = trip.landing.map_or(from.at, |it| it.0);
         let aside = ways.place.edge().map_or(Vec2::ZERO, |edge| edge.outward().perp());
         let exits = [-1.0, 1.0]
@@ -71,7 +73,8 @@ impl Runner {
 
     fn mark(&self, game: &Game, judge: &Judge, guard: ModelId, weight: f32) -> Interception {
         let spare = movement::full_speed(game, guard).0 - judge.weights.late_margin;
-        let ranges = self.times.map(|turns| pace(game, guard) * (turns - 1.5) + spare);
+        let pace = pace(game, guard);
+        let ranges = self.times.map(|turns| pace * (turns - 1.5) + spare);
         Interception { halts: self.halts, ranges, weight }
     }
 }
@@ -83,55 +86,72 @@ pub(crate) struct Line<'a, 'g> {
     posts: Posts,
     /// The way that it runs across the table.
     along: Vec2,
-    /// In order along it.
     runners: ArrayVec<Runner, MAX_MODELS>,
+    /// Where along it each will come, in order, and his place among the runners.
+    order: ArrayVec<(f32, usize), MAX_MODELS>,
+    /// The sum of their claims.
+    claims: f32,
     /// Where along it they will come, on average.
     middle: f32,
     /// The turns in which enough of them could be there.
     soonest: f32,
     /// From 0 to 1: how much the runners' side outshoots the guards.
     outshot: f32,
+    has_swimmers: bool,
 }
 
 impl<'a, 'g> Line<'a, 'g> {
-    pub(crate) fn against(game: &'a Game<'g>, judge: &'a Judge<'a>, posts: Posts, race: &Race) -> Self {
+    pub(crate) fn against(
+        game: &'a Game<'g>,
+        judge: &'a Judge<'a>,
+        now: &Situation,
+        posts: Posts,
+        race: &Race,
+    ) -> Self {
         let (ways, home) = (Ways::to(game, race.place), deployment::zone(game, !judge.side).bounds().centre());
         let goal = race.place.nearest(game.layout(), home, Base::Small).at;
         let along = race.place.edge().map_or((goal - home).normalize_or(Vec2::Y), |edge| edge.outward()).perp();
         let able = race.models & (game.on_table() - game.fleeing());
-        let mut runners: ArrayVec<_, _> = able.iter().filter_map(|it| Runner::of(&ways, judge, it)).collect();
-        runners.sort_unstable_by(|one, other| one.turns.total_cmp(&other.turns));
+        let held = movement::held(game);
+        let runner = |model| Runner::of(&ways, judge, model, now.pace(model), held.contains(model));
+        let mut runners: ArrayVec<_, _> = able.iter().filter_map(runner).collect();
         // The race is not lost before the last who is needed gets there.
-        let soonest = runners.get(race.needed.saturating_sub(1)).or(runners.last()).map_or(0.0, |it| it.turns);
+        let mut turns: ArrayVec<f32, MAX_MODELS> = runners.iter().map(|it| it.turns).collect();
+        turns.sort_unstable_by_key(|it| it.to_bits());
+        let soonest = turns.get(race.needed.saturating_sub(1)).or(turns.last()).copied().unwrap_or(0.0);
         for runner in &mut runners {
             runner.claim = 1.0 / (1.0 + judge.weights.straggler * (runner.turns - soonest).max(0.0));
         }
         let place = |runner: &Runner| runner.trip.landing.map_or(runner.trip.exit, |it| it.0).dot(along);
-        runners.sort_unstable_by(|one, other| place(one).total_cmp(&place(other)));
-        let middle = runners.iter().map(|it| it.claim * place(it)).sum::<f32>()
-            / runners.iter().map(|it| it.claim).sum::<f32>().max(1e-3);
-        let [own, theirs] = [judge.side, !judge.side].map(|side| judge.fire(game, fielded(game, side)));
-        Self { ways, judge, posts, along, runners, middle, soonest, outshot: lead(theirs, own, LITTLE_FIRE).max(0.0) }
+        let mut order: ArrayVec<_, _> = runners.iter().map(place).zip(0..).collect();
+        order.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+        let claims = runners.iter().map(|it| it.claim).sum::<f32>();
+        let middle = runners.iter().map(|it| it.claim * place(it)).sum::<f32>() / claims.max(1e-3);
+        let outshot = lead(now.forces[!judge.side].fire, now.forces[judge.side].fire, LITTLE_FIRE).max(0.0);
+        let has_swimmers = game.pairing().roster(!judge.side).iter().any(|it| game.gait(it).swims);
+        Self { ways, judge, posts, along, runners, order, claims, middle, soonest, outshot, has_swimmers }
     }
 
     /// The runner of the guard who is `share` of the way along the line.
     fn runner_at(&self, share: f32) -> Option<&Runner> {
-        let mut left = share * self.runners.iter().map(|it| it.claim).sum::<f32>();
-        let is_reached = |runner: &&Runner| {
-            left -= runner.claim;
+        let mut left = share * self.claims;
+        let is_reached = |it: &&(f32, usize)| {
+            left -= self.runners[it.1].claim;
             left <= 0.0
         };
-        self.runners.iter().find(is_reached).or(self.runners.last())
+        self.order.iter().find(is_reached).or(self.order.last()).map(|it| &self.runners[it.1])
     }
 
     /// Where that guard would like to be.
     pub(crate) fn post(&self, share: f32, is_unaware: bool) -> Vec2 {
         let (game, weights, layout) = (self.ways.game, self.judge.weights, self.ways.game.layout());
         let (runner, table, file) = (self.runner_at(share), layout.table(), 2.0 * share - 1.0);
-        let from =
-            runner.map_or(deployment::zone(game, !self.judge.side).bounds().centre(), |it| game.position(it.model).at);
+        let from = runner.map_or_else(
+            || deployment::zone(game, !self.judge.side).bounds().centre(),
+            |it| game.position(it.model).at,
+        );
         let barrier = self.ways.barrier.filter(|barrier| barrier.to_go(from) > 0.0);
-        let exit = runner.map_or(self.ways.place.nearest(layout, from, Base::Small).at, |it| it.trip.exit);
+        let exit = runner.map_or_else(|| self.ways.place.nearest(layout, from, Base::Small).at, |it| it.trip.exit);
         let inland = match (self.posts, is_unaware) {
             (Posts::Bank, _) => BRINK,
             (_, true) => {
@@ -143,15 +163,14 @@ impl<'a, 'g> Line<'a, 'g> {
         let meeting = match (self.posts, barrier) {
             (Posts::Edge, _) => exit.move_towards(from, LAST_DITCH),
             (Posts::Bridge, Some(barrier)) if runner.is_none_or(|it| !game.swimming().contains(it.model)) => {
-                return barrier.ashore(Barrier::bridge_near(game, from.x).unwrap_or(from.x) + 2.5 * file, 1.5);
+                return barrier.ashore(game.layout().bridge_near(from.x).unwrap_or(from.x) + 2.5 * file, 1.5);
             }
             (_, Some(barrier)) => barrier.ashore(exit.x, inland),
             (_, None) => exit.lerp(from, weights.post_depth.min(1.0)),
         };
         let to_middle = if is_unaware || runner.is_none() { 0.0 } else { self.middle - meeting.dot(self.along) };
         let meeting = meeting + self.along * weights.post_mass.min(1.0) * to_middle;
-        let has_one_way = barrier.is_some()
-            && !(self.ways.game.pairing().roster(!self.judge.side)).iter().any(|it| game.gait(it).swims);
+        let has_one_way = barrier.is_some() && !self.has_swimmers;
         let trust = match runner {
             _ if self.ways.place.edge().is_none() => 1.0,
             Some(runner) => self.trust(runner, meeting, file, is_unaware),
@@ -167,7 +186,7 @@ impl<'a, 'g> Line<'a, 'g> {
         let outward =
             (file * (1.0 + flanks * (1.0 - file.abs())) * (1.0 - narrowness * narrowness * narrowness) * width)
                 .clamp(-1.0, 1.0);
-        let in_line = match Barrier::bridge_near(game, from.x).filter(|_| has_one_way) {
+        let in_line = match game.layout().bridge_near(from.x).filter(|_| has_one_way) {
             Some(x) => Vec2::new(x, 0.0).dot(self.along) + 2.5 * file,
             None => table.centre().dot(self.along) + outward * table.size().dot(self.along.abs()) / 2.0,
         };
@@ -188,7 +207,7 @@ impl<'a, 'g> Line<'a, 'g> {
             // A runner can go along the bank far faster than such a guard can follow. So only a bridge, which gives no
             // warning, is met beforehand, and never by the outermost guards.
             (Some(barrier), true) => {
-                let aside = Barrier::bridge_near(game, from.x).map_or(f32::MAX, |x| (x - from.x).abs());
+                let aside = game.layout().bridge_near(from.x).map_or(f32::MAX, |x| (x - from.x).abs());
                 let at_a_bridge =
                     ramp((weights.watch_bridge - aside) / 6.0) * ramp((weights.watch_pickets - file.abs()) / 0.4);
                 let is_committed = ramp(barrier.width() - barrier.to_go(from) - weights.watch_wading);
@@ -215,7 +234,7 @@ impl<'a, 'g> Line<'a, 'g> {
 pub(super) fn guard(planner: &mut Planner, race: &Race) {
     let (game, judge) = (planner.game, planner.judge);
     let (weights, line, stake) =
-        (judge.weights, Line::against(game, judge, planner.strategy.posts, race), race.share_to_stop());
+        (judge.weights, Line::against(game, judge, planner.now, planner.strategy.posts, race), race.share_to_stop());
     for runner in &line.runners {
         let nearness = (1.0 - runner.turns.max(line.soonest - 1.0) / FAR_OFF).max(0.0);
         let danger = stake * nearness * judge.tactics.haste / HASTE;
@@ -232,7 +251,7 @@ pub(super) fn guard(planner: &mut Planner, race: &Race) {
 /// Posts guards along a barrier, over which lies nothing that wins the enemy the game.
 pub(super) fn post_guards(planner: &mut Planner, way: &Race) {
     if planner.free.any() {
-        post_on(planner, &Line::against(planner.game, planner.judge, planner.strategy.posts, way), 0.0);
+        post_on(planner, &Line::against(planner.game, planner.judge, planner.now, planner.strategy.posts, way), 0.0);
     }
 }
 
@@ -252,7 +271,7 @@ fn post_on(planner: &mut Planner, line: &Line, stake: f32) {
         let holds_barrier = line.ways.barrier.is_some() && (is_unaware || !(is_over || must_cross));
         let stake = if holds_barrier { 1.0 } else { stake };
         if is_unaware {
-            let (at, reason) = line.noise(planner, guard).unwrap_or((line.post(share, true), "to his post"));
+            let (at, reason) = line.noise(planner, guard).unwrap_or_else(|| (line.post(share, true), "to his post"));
             let is_aloft = one_if(game.position(guard).level != Level::Ground) * judge.marksmanship(game, guard);
             let task =
                 Task::to(footing(at), weights.watch * stake * (1.0 - is_aloft * weights.watch_aloft.min(1.0)), reason);

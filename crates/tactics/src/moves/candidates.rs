@@ -1,11 +1,12 @@
 //! The places that are worth scoring for one move.
 
-use arrayvec::ArrayVec;
 use watchsim_mordheim::Pace;
 use watchsim_mordheim::rules::movement;
-use watchsim_tabletop::{Edge, Inches, Level, ModelId, Position, Vec2};
+use watchsim_tabletop::vectors::WIDTH;
+use watchsim_tabletop::{Edge, Inches, Level, ModelId, Places, Position, Vec2};
 
-use super::{Arrival, Course, MOST_PLACES, Scorer};
+use super::Course;
+use super::score::{Arrivals, Scorer};
 use crate::shelter::{parapet, shelters};
 use crate::task::{Conduct, Task};
 use crate::view::View;
@@ -30,19 +31,19 @@ pub(super) struct Candidate {
     pub budget: f32,
 }
 
-impl Candidate {
-    pub(super) fn arrival(&self) -> Arrival {
-        if self.pace == Pace::Run { Arrival::Runs } else { Arrival::Walks }
-    }
-}
-
 pub(super) struct Candidates<'a, 'g> {
     view: View<'a, 'g>,
     model: ModelId,
     /// The pace that he can count on, and any that goes further.
     slow: (Pace, f32),
     fast: Option<(Pace, f32)>,
-    pub list: ArrayVec<Candidate, { MOST_PLACES - 1 }>,
+    /// Where he stands comes first.
+    pub places: Places,
+    /// For each, how he would go there and how far that is.
+    routes: [Route; WIDTH],
+    lengths: [f32; WIDTH],
+    /// A bit for each that needs the faster pace.
+    far: u64,
 }
 
 impl<'a, 'g> Candidates<'a, 'g> {
@@ -51,10 +52,27 @@ impl<'a, 'g> Candidates<'a, 'g> {
         let walk = allowance(Pace::Walk).unwrap_or((Pace::Walk, 0.0));
         let (slow, fast) = match (granted, allowance(Pace::Special)) {
             (Some(distance), _) => ((Pace::Walk, distance.0), None),
-            (None, Some(special)) => (special, Some(walk).filter(|it| it.1 > special.1)),
+            (None, Some(special)) => {
+                let may_set_out =
+                    || movement::is_allowed(view.game, model, Some(Pace::Walk), &[view.game.position(model)]);
+                (special, Some(walk).filter(|it| it.1 > special.1 && may_set_out()))
+            }
             (None, None) => (walk, allowance(Pace::Run)),
         };
-        Self { view, model, slow, fast, list: ArrayVec::new() }
+        let places = Places::new(view.game.position(model), view.game.base(model));
+        Self { view, model, slow, fast, places, routes: [Route::Straight; WIDTH], lengths: [0.0; WIDTH], far: 0 }
+    }
+
+    pub(super) fn get(&self, number: usize) -> Candidate {
+        let (pace, allowed) = self.fast.filter(|_| self.far >> number & 1 == 1).unwrap_or(self.slow);
+        let route = self.routes[number];
+        let budget = if route == Route::Course { self.lengths[number].min(allowed) } else { allowed };
+        Candidate { place: self.places.get(number), route, pace, budget }
+    }
+
+    pub(super) fn arrivals(&self) -> Arrivals {
+        let moved = !u64::from(!self.view.game.moved().contains(self.model));
+        Arrivals { moved, ran: if matches!(self.fast, Some((Pace::Run, _))) { self.far } else { 0 } }
     }
 
     pub(super) fn longest(&self) -> f32 {
@@ -62,11 +80,13 @@ impl<'a, 'g> Candidates<'a, 'g> {
     }
 
     /// At the slower pace if that goes `length`.
+    #[inline]
     fn add(&mut self, place: Position, route: Route, length: f32) {
-        let (pace, allowed) = self.fast.filter(|_| length > self.slow.1 + 0.01).unwrap_or(self.slow);
-        if length >= SHUFFLE {
-            let budget = if route == Route::Course { length.min(allowed) } else { allowed };
-            _ = self.list.try_push(Candidate { place, route, pace, budget });
+        if length >= SHUFFLE
+            && let Some(number) = self.places.add(place)
+        {
+            (self.routes[number], self.lengths[number]) = (route, length);
+            self.far |= u64::from(length > self.slow.1 + 0.01) << number;
         }
     }
 
@@ -80,6 +100,7 @@ impl<'a, 'g> Candidates<'a, 'g> {
         self.add(course.after(length), Route::Course, length);
     }
 
+    /// `way` is one inch long, or nothing.
     fn add_towards(&mut self, way: Vec2, length: f32) {
         let (game, here) = (self.view.game, self.view.game.position(self.model));
         let (at, base) = (here.at + way * length, game.base(self.model));
@@ -88,7 +109,7 @@ impl<'a, 'g> Candidates<'a, 'g> {
             Level::Floor(id) => game.layout().piece(id).on_floor(id, at, base),
             Level::Ladder(_) => return,
         };
-        self.add(place, Route::Straight, place.at.distance(here.at));
+        self.add(place, Route::Straight, if place.at == at { length } else { place.at.distance(here.at) });
     }
 
     /// The ways out of a hazard that he is in, and past one in which his move would end.
@@ -162,6 +183,9 @@ impl<'a, 'g> Candidates<'a, 'g> {
         for (turn, length) in turns.step_by(if scorer.is_near() { 1 } else { 2 }) {
             self.add_towards(heading.rotate(turn), length);
             self.add_towards(heading.rotate(turn * Vec2::new(1.0, -1.0)), length);
+        }
+        if task.conduct == Conduct::Free {
+            self.add_towards(away, slow);
         }
         let ahead = here.at.move_towards(course.after(slow).at, 0.6 * slow);
         for place in shelters(game.layout(), ahead, fast, danger, game.base(model)) {

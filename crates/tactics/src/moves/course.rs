@@ -1,12 +1,17 @@
 //! The way from a model to where it is going, and how much of that is left from any place near it.
 
 use watchsim_mordheim::Game;
-use watchsim_tabletop::{FourPlaces, Level, ModelId, Mover, Path, Position, Vec2, Vec4};
+use watchsim_tabletop::vectors::{Floats, Select, Simd, SimdBase};
+use watchsim_tabletop::{Level, ModelId, Mover, Path, PlaceVectors, Position, Rect, Vec2};
 
-use crate::task::Leg;
+use crate::task::{Leg, Task};
 
 /// Corners beyond these are further off than any move.
-const NEAR_CORNERS: usize = 6;
+const NEAR_CORNERS: usize = 8;
+/// How far ahead one who is closing with a distant enemy looks for what he must go round.
+const HORIZON: f32 = 10.0;
+/// With no more pull than this, a whole move gains less than it costs to stir.
+const IDLE: f32 = 0.001;
 
 pub(crate) struct Course<'g> {
     pub mover: Mover<'g>,
@@ -15,6 +20,8 @@ pub(crate) struct Course<'g> {
     rest: [f32; NEAR_CORNERS],
     /// What an inch costs on the way to each.
     rate: [f32; NEAR_CORNERS],
+    /// Whether it has a leg, and a way along each.
+    gets_there: bool,
 }
 
 fn distance(one: Position, other: Position) -> f32 {
@@ -26,9 +33,11 @@ impl<'g> Course<'g> {
     pub(crate) fn plot(game: &'g Game, model: ModelId, legs: &[Leg]) -> Self {
         let (layout, swimmer) = (game.layout(), game.mover(model));
         let is_wet = game.swimming().contains(model) || legs.iter().any(|leg| leg.swims);
-        let mut mover = if is_wet { swimmer } else { game.dry_mover(model) };
+        let dry = if game.scenario().has_water() { swimmer.gait.dry() } else { swimmer.gait };
+        let mut mover = Mover { gait: if is_wet { swimmer.gait } else { dry }, ..swimmer };
         let (mut route, mut part, mut rate) = (Path::new(), Path::new(), [1.0; NEAR_CORNERS]);
         route.push(mover.start());
+        let mut gets_there = !legs.is_empty();
         for leg in legs {
             let from = route[route.len() - 1];
             let straight = leg.swims.then(|| layout.step_cost(from, leg.to, mover.gait)).flatten();
@@ -39,27 +48,49 @@ impl<'g> Course<'g> {
             }
             let is_afloat = game.scenario().has_water()
                 && [from, leg.to].iter().any(|&it| layout.is_in_water(mover.standing_at(it)));
-            let gait = if is_afloat || leg.swims { swimmer.gait } else { game.dry_mover(model).gait };
+            let gait = if is_afloat || leg.swims { swimmer.gait } else { dry };
             let to = match leg.to.level == Level::Ground && !layout.has_footing(leg.to, gait) {
                 true => layout.footing_near(leg.to.at, gait),
                 false => leg.to,
             };
             if layout.route(from, to, gait, &mut part).is_none() {
                 if layout.route(from, to, swimmer.gait, &mut part).is_none() {
+                    gets_there = false;
                     break;
                 }
-                mover = swimmer;
+                mover.gait = swimmer.gait;
             } else if is_afloat {
-                mover = swimmer;
+                mover.gait = swimmer.gait;
             }
-            route.extend(part[1..].iter().copied().take(route.remaining_capacity()));
+            part[1..].iter().for_each(|&corner| _ = route.try_push(corner));
         }
         let (mut rest, mut left) = ([0.0; NEAR_CORNERS], 0.0);
         for corner in (0..route.len() - 1).rev() {
             left += distance(route[corner], route[corner + 1]) * rate.get(corner + 1).unwrap_or(&1.0);
             rest.get_mut(corner).into_iter().for_each(|it| *it = left);
         }
-        Self { mover, route, rest, rate }
+        Self { mover, route, rest, rate, gets_there }
+    }
+
+    /// As the crow flies to an end that is far off on the same bank, if nothing is in the way of this turn's move or he
+    /// is in no hurry to get there.
+    pub(crate) fn straight(game: &'g Game, model: ModelId, task: &Task) -> Option<Self> {
+        let (&[Leg { to, swims: false }], layout, from) = (&task.legs[..], game.layout(), game.position(model)) else {
+            return None;
+        };
+        let (length, span) = (from.at.distance(to.at), Rect::spanning(from.at, to.at).grown(0.01));
+        if from.level != Level::Ground || length < HORIZON + 3.0 || layout.river().is_some_and(|it| it.overlaps(span)) {
+            return None;
+        }
+        let (mover, ahead) = (game.dry_mover(model), from.shifted_to(from.at.lerp(to.at, HORIZON / length)));
+        if task.pull > IDLE && layout.step_cost(from, ahead, mover.gait).is_none_or(|cost| cost.0 > HORIZON + 0.5) {
+            return None;
+        }
+        let (mut route, mut rest) = (Path::new(), [0.0; NEAR_CORNERS]);
+        route.push(from);
+        route.push(layout.ground(to.at));
+        rest[0] = distance(route[0], route[1]);
+        Some(Self { mover, route, rest, rate: [1.0; NEAR_CORNERS], gets_there: true })
     }
 
     pub(crate) fn length(&self) -> f32 {
@@ -67,44 +98,37 @@ impl<'g> Course<'g> {
     }
 
     /// By the corner that ends the nearest stretch.
-    #[inline]
-    pub(crate) fn left_from(&self, four: &FourPlaces) -> Vec4 {
-        if self.route.len() < 3 {
-            return self.route.get(1).map_or(Vec4::ZERO, |&end| four.ranges(end) * self.rate[1]);
+    #[inline(always)]
+    pub(crate) fn left_from<S: Simd>(&self, places: &PlaceVectors<S>) -> Floats<S> {
+        match self.route[..] {
+            [end] if self.gets_there => return places.ranges(end),
+            [] | [_] => return places.all(0.0),
+            [_, end] => return places.ranges(end) * self.rate[1],
+            _ => {}
         }
-        let (mut least, mut left) = (Vec4::MAX, Vec4::ZERO);
+        let (mut least, mut left) = (places.all(f32::MAX), places.all(0.0));
         for corner in 1..self.route.len().min(NEAR_CORNERS) {
             let (from, to) = (self.route[corner - 1], self.route[corner]);
             let along = (to.at - from.at).extend(to.z - from.z);
-            let (x, y, z) = (four.x - from.at.x, four.y - from.at.y, four.z - from.z);
-            let share = ((x * along.x + y * along.y + z * along.z) * (along.length_squared() + 1e-6).recip())
-                .clamp(Vec4::ZERO, Vec4::ONE);
+            let (x, y, z) = (places.x - from.at.x, places.y - from.at.y, places.z - from.z);
+            let share = (x * along.x + y * along.y + z * along.z) * (along.length_squared() + 1e-6).recip();
+            let share = share.max(0.0).min(1.0);
             let (x, y, z) = (x - share * along.x, y - share * along.y, z - share * along.z);
             let off = x * x + y * y + z * z;
-            left = Vec4::select(off.cmple(least + 1e-4), four.ranges(to) * self.rate[corner] + self.rest[corner], left);
+            left = off.simd_le(least + 1e-4).select(places.ranges(to) * self.rate[corner] + self.rest[corner], left);
             least = least.min(off);
         }
         left
     }
 
-    /// How much nearer to its end `position` is than its start.
-    pub(crate) fn gained_at(&self, position: Position) -> f32 {
-        self.length() - self.left_from(&FourPlaces::all_at(position)).x
-    }
-
     /// About where a move of that length along it ends.
-    pub(crate) fn after(&self, mut budget: f32) -> Position {
-        for (corner, step) in (1..).zip(self.route.windows(2)) {
-            let cost = distance(step[0], step[1]) * self.rate.get(corner).unwrap_or(&1.0);
-            if cost > budget {
-                return match step[0].level == step[1].level {
-                    true => step[0].shifted_to(step[0].at.lerp(step[1].at, budget / cost)),
-                    false => step[0],
-                };
-            }
-            budget -= cost;
-        }
-        self.route[self.route.len() - 1]
+    #[inline]
+    pub(crate) fn after(&self, length: f32) -> Position {
+        let (left, last) = (self.length() - length, self.route.len().min(NEAR_CORNERS) - 1);
+        let Some(corner) = (1..=last).find(|&corner| self.rest[corner] < left) else { return self.route[last] };
+        let (from, to, before) = (self.route[corner - 1], self.route[corner], self.rest[corner - 1]);
+        let share = if from.level == to.level { (before - left) / (before - self.rest[corner]) } else { 0.0 };
+        from.shifted_to(from.at.lerp(to.at, share))
     }
 
     /// The way that it sets out.

@@ -1,52 +1,38 @@
 //! The one scoring of places: harm given and taken, charges risked and offered, and keeping with friends. It works on
-//! four places at a time.
+//! all of them at once.
 
 use arrayvec::ArrayVec;
 use watchsim_mordheim::rules::{charge, hiding, movement, vision};
-use watchsim_tabletop::{Between, FOURS, FourPlaces, Inches, Level, ModelId, Places, Position, Stand, Vec2, Vec4};
+use watchsim_tabletop::vectors::{Floats, Mask, Select, Simd, SimdBase, SimdFloat, SimdMask, ones, set_bits};
+use watchsim_tabletop::{Between, Inches, Level, ModelId, PlaceVectors, Places, Position, Stand, Vec2};
 
-use super::foes::{Cluster, Foes, MOST_CLUSTERS, Own};
-use crate::curves::{one_if, ones, ramps};
+use super::foes::{Cluster, Foes, Own};
+use crate::curves::{one_if, ramps};
 use crate::enemies::LADDER;
-use crate::goals::Barrier;
 use crate::odds::Aiming;
 use crate::view::View;
 use crate::{casting, handlers};
 
-/// The most places that are scored together.
-pub(crate) const MOST_PLACES: usize = 4 * FOURS;
 /// About how often the test is passed to charge an enemy who is near but out of sight.
 const DETECTS: f32 = 0.55;
 /// What going round a wall or through a wood is reckoned to add to a charge, at most.
 const DETOUR: f32 = 3.0;
 
-/// How a model comes to a place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Arrival {
-    Stays,
-    Walks,
-    Runs,
+/// How a model comes to each place: a bit for each that he moves to, and for each that he runs to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrivals {
+    pub moved: u64,
+    pub ran: u64,
 }
 
-/// Of four places, or with `f32` of one.
+/// Of one place, or of all.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Score<T = Vec4> {
+pub(crate) struct Score<T> {
     pub value: T,
     /// What he gains by being hidden there: 0 if he could not be.
     pub concealment: T,
     pub shot: T,
     pub danger: T,
-}
-
-impl Score {
-    pub(crate) fn lane(&self, lane: usize) -> Score<f32> {
-        Score {
-            value: self.value[lane],
-            concealment: self.concealment[lane],
-            shot: self.shot[lane],
-            danger: self.danger[lane],
-        }
-    }
 }
 
 /// A friend whom the model should keep near to.
@@ -59,18 +45,16 @@ struct Tie {
     flat: f32,
 }
 
-/// What is so of four places, whoever looks at them.
-#[derive(Clone, Copy, Default)]
-struct Footing {
-    /// Ones and zeros.
-    moved: Vec4,
-    ran: Vec4,
-    sheltered: Vec4,
-    lit: Vec4,
+/// What is so of each place, whoever looks at it.
+#[derive(Clone, Copy)]
+struct Footing<S: Simd> {
+    moved: Mask<S>,
+    ran: Mask<S>,
+    lit: Mask<S>,
     /// In the river or on a bridge.
-    exposed: Vec4,
+    exposed: Mask<S>,
     /// Afloat or on a ladder, where he can neither shoot nor hide.
-    wet: Vec4,
+    wet: Mask<S>,
 }
 
 pub(crate) struct Scorer<'a, 'g> {
@@ -82,7 +66,6 @@ pub(crate) struct Scorer<'a, 'g> {
     wariness: f32,
     heed: f32,
     may_shoot: bool,
-    may_hide: bool,
     has_lantern: bool,
     /// How the dark treats him where he stands.
     darkness: Option<vision::Darkness>,
@@ -106,10 +89,14 @@ impl<'a, 'g> Scorer<'a, 'g> {
         let own = Own {
             model,
             base,
+            kind: combat_value.kind.into(),
+            fire: combat_value.fire,
+            missile: combat_value.missile,
             aiming: if is_up { spell.map_or(combat_value.aiming, |it| it.0) } else { Aiming::default() },
             spell: spell.map(|it| it.1),
             reach: if is_up { movement::full_speed(game, model).0 } else { 0.0 },
             worth: view.worth(model),
+            interrupted: now.stakes[model].interrupted,
         };
         Self {
             view,
@@ -125,20 +112,23 @@ impl<'a, 'g> Scorer<'a, 'g> {
                 1.0
             } / (1.0 + 0.25 * now.impatience),
             may_shoot: now.stealth.is_none() && !now.is_unaware && game.turn().0 > 0 && !game.engaged().contains(model),
-            may_hide: hiding::may_hide(game, model),
             has_lantern: now.vision.is_some() && game.pairing().lanterns.contains(model),
-            darkness: now.vision.and_then(|_| vision::darkness(game, model, Stand { position: near, base })),
+            darkness: None,
             here: near,
             stride,
             perch: weights.aloft * combat_value.fire * view.judge.marksmanship(game, model) / (1.0 + now.impatience),
         }
     }
 
-    /// Finds the enemies and friends who bear on him. `independence`, from 0 to 1, frees him from keeping with the others.
+    /// Finds the enemies and friends who bear on him. `independence`, from 0 to 1, frees him from keeping with the
+    /// others.
     pub(crate) fn look_round(&mut self, independence: f32) {
         let (game, model) = (self.view.game, self.own.model);
         if game.turn().0 == 0 || !self.view.now.is_at_ease(model) {
             self.foes.gather(self.view, &self.own, self.here, self.stride);
+        }
+        if self.is_in_play() && self.view.now.vision.is_some() {
+            self.darkness = vision::darkness(game, model, Stand { position: self.here, base: self.own.base });
         }
         if game.turn().0 > 0 && (game.standing().contains(model) || !game.on_table().contains(model)) {
             self.tie_to_friends(independence);
@@ -181,109 +171,106 @@ impl<'a, 'g> Scorer<'a, 'g> {
         !self.foes.near.is_empty()
     }
 
-    /// `places` is made of `positions`, which he comes to as `arrivals` say.
-    pub(crate) fn score(&self, places: &Places, positions: &[Position], arrivals: &[Arrival]) -> [Score; FOURS] {
-        let (layout, mut scores) = (self.view.game.layout(), [Score::default(); FOURS]);
-        if self.is_in_play() {
-            let mut between: ArrayVec<[Between; FOURS], MOST_CLUSTERS> = ArrayVec::new();
-            for (number, cluster) in self.foes.clusters.iter().enumerate() {
-                between.push(Default::default());
-                layout.add_between(cluster.stand, places, &mut between[number]);
-            }
-            let sheltered = if self.may_hide { layout.shelter_at(places) } else { [Vec4::ZERO; FOURS] };
-            for (number, (four, (positions, arrivals))) in
-                places.fours.iter().zip(positions.chunks(4).zip(arrivals.chunks(4))).enumerate()
-            {
-                let footing = Footing { sheltered: sheltered[number], ..self.footing(four, positions, arrivals) };
-                scores[number] = self.weigh(four, &footing, |cluster| &between[cluster][number]);
-            }
-        }
-        for (four, score) in places.fours.iter().zip(&mut scores) {
-            score.value += self.perch * four.aloft;
-        }
-        for tie in &self.ties {
-            for (four, score) in places.fours.iter().zip(&mut scores) {
-                let beyond = (four.distances(tie.at) - tie.range).max(Vec4::ZERO);
-                score.value -= tie.per_inch * beyond + tie.flat * ramps(beyond - 0.5);
-            }
-        }
-        scores
-    }
-
-    /// A quick test, which no lit place fails: the nearest light is no further from where he stands than the place is.
-    #[inline]
-    fn may_be_lit(&self, place: Position) -> bool {
-        let way = place.at.distance(self.here.at) + (place.z - self.here.z).abs();
-        self.darkness.is_some_and(|it| it.to_light.0 <= way + Inches::HAIR.0)
-    }
-
-    #[inline]
-    fn footing(&self, four: &FourPlaces, positions: &[Position], arrivals: &[Arrival]) -> Footing {
-        let (game, base) = (self.view.game, self.own.base);
-        let lanes = |test: &dyn Fn(Stand) -> bool| {
-            Vec4::from_array(std::array::from_fn(|lane| {
-                one_if(positions.get(lane).is_some_and(|&position| test(Stand { position, base })))
-            }))
+    /// `places` are the vectors of `list`.
+    #[inline(always)]
+    pub(super) fn score<S: Simd>(
+        &self,
+        list: &Places,
+        places: &PlaceVectors<S>,
+        arrivals: Arrivals,
+    ) -> Score<Floats<S>> {
+        let zero = places.all(0.0);
+        let mut score = match self.is_in_play() {
+            true => self.weigh(places, self.footing(list, places, arrivals)),
+            false => Score { value: zero, concealment: zero, shot: zero, danger: zero },
         };
-        let arrival =
-            Vec4::from_array(std::array::from_fn(|lane| f32::from(arrivals[lane.min(arrivals.len() - 1)] as u8)));
-        let mut footing =
-            Footing { moved: arrival.min(Vec4::ONE), ran: (arrival - 1.0).max(Vec4::ZERO), ..Footing::default() };
-        if self.darkness.is_some_and(|it| it.to_light.0 < self.stride) {
-            let is_lit = |stand| vision::darkness(game, self.own.model, stand).is_some_and(|it| it.is_lit());
-            footing.lit = lanes(&|stand| self.may_be_lit(stand.position) && is_lit(stand));
+        score.value += self.perch * ones(places.aloft);
+        for tie in &self.ties {
+            let beyond = (places.distances(tie.at) - tie.range).max(0.0);
+            score.value -= tie.per_inch * beyond + tie.flat * ramps(beyond - 0.5);
         }
-        let exposed = game.layout().river().filter(|_| game.scenario().has_water()).map(|river| four.are_in(river));
-        if let Some(exposed) = exposed.filter(|it| it.any()) {
-            (footing.exposed, footing.wet) = (ones(exposed), lanes(&|stand| game.layout().is_in_water(stand)));
+        score
+    }
+
+    /// A bit for each place that is in a light.
+    fn lit(&self, list: &Places, among: u64) -> u64 {
+        let darkness =
+            |position| vision::darkness(self.view.game, self.own.model, Stand { position, base: self.own.base });
+        list.which(among, |position| darkness(position).is_some_and(|it| it.is_lit()))
+    }
+
+    /// A bit for each place that is in the water or on a ladder.
+    fn wet(&self, list: &Places, among: u64) -> u64 {
+        let is_in_water = |position| self.view.game.layout().is_in_water(Stand { position, base: self.own.base });
+        list.which(among, |it| {
+            if it.level == Level::Ground { is_in_water(it) } else { matches!(it.level, Level::Ladder(_)) }
+        })
+    }
+
+    #[inline(always)]
+    fn footing<S: Simd>(&self, list: &Places, places: &PlaceVectors<S>, arrivals: Arrivals) -> Footing<S> {
+        let (game, simd) = (self.view.game, places.x.simd);
+        let mut lit = 0;
+        if let Some(darkness) = self.darkness.filter(|it| it.to_light.0 < self.stride) {
+            // The nearest light is no further from where he stands than a lit place is.
+            let ways = places.distances(self.here.at) + (places.z - self.here.z).abs();
+            lit = self.lit(list, ways.simd_ge(darkness.to_light.0 - Inches::HAIR.0).to_bitmask());
         }
-        if four.aloft != Vec4::ZERO {
-            footing.wet += lanes(&|stand| matches!(stand.position.level, Level::Ladder(_)));
+        let exposed = match game.layout().river() {
+            Some(river) if game.scenario().has_water() => places.are_in(river),
+            _ => Mask::splat(simd, false),
+        };
+        let doubtful = (exposed | places.aloft).to_bitmask();
+        Footing {
+            moved: Mask::from_bitmask(simd, arrivals.moved),
+            ran: Mask::from_bitmask(simd, arrivals.ran),
+            lit: Mask::from_bitmask(simd, lit),
+            exposed,
+            wet: Mask::from_bitmask(simd, if doubtful == 0 { 0 } else { self.wet(list, doubtful) }),
         }
-        footing
     }
 
     /// How much longer than the crow's flight a charge from the cluster would be.
-    #[inline]
-    fn detour(&self, cluster: &Cluster, four: &FourPlaces, between: &Between) -> Vec4 {
+    #[inline(always)]
+    fn detour<S: Simd>(&self, cluster: &Cluster, places: &PlaceVectors<S>, between: &Between<S>) -> Floats<S> {
         let (game, from) = (self.view.game, cluster.stand.position);
-        let detour =
-            between.extra_cost.min(Vec4::splat(DETOUR)) * (1.0 - four.aloft) * one_if(from.level == Level::Ground);
+        let detour = between.extra_cost.min(DETOUR) * ones(!places.aloft) * one_if(from.level == Level::Ground);
         let Some(river) = game.layout().river().filter(|_| game.scenario().has_water()) else { return detour };
-        let (start, ends) = (
-            from.at.y.clamp(river.min.y, river.max.y),
-            four.y.clamp(Vec4::splat(river.min.y), Vec4::splat(river.max.y)),
-        );
-        let is_parted = ends.cmpne(Vec4::splat(start));
-        if !is_parted.any() {
+        let (start, ends) = (from.at.y.clamp(river.min.y, river.max.y), places.y.max(river.min.y).min(river.max.y));
+        let is_parted = ends.simd_ne(start);
+        if is_parted.all_false() {
             return detour;
         }
-        let by_bridge = |x: f32| {
-            let (aside, inland) = (four.x - x, four.y - ends);
-            from.at.distance(Vec2::new(x, start)) + (ends - start).abs() + (aside * aside + inland * inland).sqrt()
-        };
-        let shortest = Barrier::bridges(game).map(by_bridge).fold(Vec4::splat(99.0), Vec4::min);
-        Vec4::select(is_parted, detour + shortest - four.distances(from.at), detour)
+        let mut shortest = places.all(99.0);
+        for x in game.layout().bridges().iter().copied() {
+            let (aside, inland) = (places.x - x, places.y - ends);
+            let from_bridge = (aside * aside + inland * inland).sqrt();
+            shortest = shortest.min(from.at.distance(Vec2::new(x, start)) + (ends - start).abs() + from_bridge);
+        }
+        is_parted.select(detour + shortest - places.distances(from.at), detour)
     }
 
     /// Sight is taken to be blocked both ways or neither.
-    #[inline]
-    fn weigh<'b>(&self, four: &FourPlaces, footing: &Footing, between: impl Fn(usize) -> &'b Between) -> Score {
+    #[inline(always)]
+    fn weigh<S: Simd>(&self, places: &PlaceVectors<S>, footing: Footing<S>) -> Score<Floats<S>> {
         let (weights, own, aiming) = (self.view.judge.weights, &self.own, &self.own.aiming);
+        let (layout, zero) = (self.view.game.layout(), places.all(0.0));
+        let (moved, ran, aloft) = (ones(footing.moved), ones(footing.ran), ones(places.aloft));
         // The chance of being seen falls from 1 at half of the mean vision to 0 at one and a half times it.
-        let dimness = self.view.now.vision.map_or(0.0, f32::recip) * (1.0 - footing.lit);
+        let dimness = self.view.now.vision.map_or(0.0, f32::recip) * ones(!footing.lit);
         let own_dimness = self.darkness.map_or(0.0, |it| it.vision.0.recip());
-        let [mut risk, mut fire, mut offered, mut shot, mut next_shot, mut found, mut shown] = [Vec4::ZERO; 7];
-        let mut detours = [Vec4::ZERO; MOST_CLUSTERS];
-        for (number, cluster) in self.foes.clusters.iter().enumerate() {
-            let (gaps, &Between { blocked, covered, .. }) =
-                (four.ranges(cluster.stand.position) - 1.0, between(number));
-            found = found.max(1.0 - covered);
+        let sureness = weights.reach_doubt.recip();
+        let [mut risk, mut fire, mut offered, mut shot, mut next_shot, mut shown] = [zero; 6];
+        let mut unfound = !(footing.ran | footing.lit | footing.wet);
+        for cluster in &self.foes.clusters {
+            let between = layout.between(cluster.stand, places);
+            let (gaps, blocked) = (places.ranges(cluster.stand.position) - 1.0, ones(between.blocked));
+            unfound &= between.covered;
             if cluster.harm_taken > 0.0 {
                 let mean = cluster.harm_taken.recip();
                 let (range, nearest) = (cluster.range * mean, cluster.nearest * mean);
-                let harm = (cluster.faces - cluster.long * ramps(gaps - range * 0.5) - cluster.harm_taken * covered)
-                    .max(Vec4::ZERO);
+                let in_the_open = cluster.faces - cluster.long * ramps(gaps - range * 0.5);
+                let harm = (in_the_open - cluster.harm_taken * ones(between.covered)).max(0.0);
                 let share = weights.fired_on + weights.fired_on_first * ramps((nearest - gaps) * (1.0 / 3.0));
                 let seen = ramps(1.0 - gaps * dimness) * (1.0 - blocked * (1.0 - weights.fired_on_unseen));
                 fire += harm * ramps((range - gaps) * 0.5) * share * seen;
@@ -294,47 +281,41 @@ impl<'a, 'g> Scorer<'a, 'g> {
                 let faces = cluster.own_faces - aiming.long * ramps(gaps - aiming.range * 0.5);
                 let spare = aiming.range - 0.5 - gaps;
                 next_shot = next_shot.max(harm * faces * ramps((spare + weights.next_shot_reach) * 0.25));
-                shot = shot.max(harm * (faces - aiming.moving * footing.moved) * ramps(spare));
+                shot = shot.max(harm * (faces - aiming.moving * moved) * ramps(spare));
             }
-            if cluster.has_near {
-                detours[number] = self.detour(cluster, four, between(number));
+            if cluster.near == 0 {
+                continue;
+            }
+            let detour = self.detour(cluster, places, &between);
+            for near in set_bits(cluster.near).map(|number| &self.foes.near[number]) {
+                let gaps = places.ranges(near.position) - near.radii;
+                let length = gaps + detour + (aloft - near.aloft).abs() * LADDER;
+                let finds = 1.0 - blocked * (1.0 - DETECTS * ramps(charge::UNSEEN_CHARGE_RANGE.0 - gaps));
+                unfound &= gaps.simd_gt(near.spotting_distance);
+                risk += near.loss * ramps((near.reach - length) * sureness) * finds * ramps(1.0 - gaps * dimness);
+                offered = offered.max(near.gain * finds * ramps((own.reach - 1.0 - length) * 0.5));
+                if let Some(darkness) = self.darkness.filter(|_| self.has_lantern) {
+                    shown += ramps(darkness.lantern_radius.0 - gaps);
+                }
             }
         }
-        let sureness = weights.reach_doubt.recip();
-        for near in &self.foes.near {
-            let gaps = four.ranges(near.position) - near.radii;
-            let length = gaps + detours[near.cluster] + (four.aloft - near.aloft).abs() * LADDER;
-            let finds =
-                1.0 - between(near.cluster).blocked * (1.0 - DETECTS * ramps(charge::UNSEEN_CHARGE_RANGE.0 - gaps));
-            found = found.max(ones(gaps.cmple(Vec4::splat(near.spotting_distance))));
-            risk += near.loss * ramps((near.reach - length) * sureness) * finds * ramps(1.0 - gaps * dimness);
-            offered = offered.max(near.gain * finds * ramps((own.reach - 1.0 - length) * 0.5));
-            if let Some(darkness) = self.darkness.filter(|_| self.has_lantern) {
-                shown += ramps(darkness.lantern_radius.0 - gaps);
-            }
-        }
-        let dry = 1.0 - footing.wet;
-        let has_view = if self.view.now.history.unsighted.contains(own.model) { footing.moved } else { Vec4::ONE };
+        let (dry, waiting) = (ones(!footing.wet), 1.0 - self.view.now.eagerness);
+        let has_view = if self.view.now.history.unsighted.contains(own.model) { moved } else { places.all(1.0) };
         let (risk, per_face) = (dry * risk, dry * has_view * (aiming.shots / 6.0));
         let risk = self.wariness * own.worth * risk / (own.worth + weights.risk_overlap * risk);
-        let danger = self.heed
-            * (risk
-                + fire
-                    * (1.0
-                        + weights.footing * footing.exposed
-                        + weights.fired_on_waiting * (1.0 - self.view.now.eagerness)));
-        let can_shoot = 1.0
-            - (footing.moved - footing.ran) * (1.0 - aiming.after_moving)
-            - footing.ran * one_if(!aiming.after_running);
+        let openness = 1.0 + weights.footing * ones(footing.exposed) + weights.fired_on_waiting * waiting;
+        let danger = self.heed * (risk + fire * openness);
+        let can_shoot = 1.0 - (moved - ran) * (1.0 - aiming.after_moving) - ran * one_if(!aiming.after_running);
         let shot = weights.shot * one_if(self.may_shoot) * can_shoot * per_face * shot;
-        let hides = footing.sheltered * (1.0 - footing.ran) * (1.0 - footing.lit) * dry * (1.0 - found);
+        let hides = if unfound.any_true() && hiding::may_hide(self.view.game, own.model) {
+            ones(unfound & layout.shelter_at(places))
+        } else {
+            zero
+        };
         let concealment = hides * (danger * (1.0 - weights.fired_on_unseen).max(0.0) + weights.hidden);
+        let next_shot_worth = weights.next_shot + weights.next_shot_waiting * waiting + weights.height * aloft;
         let value = shot.max(concealment) - danger
-            + per_face
-                * next_shot
-                * (weights.next_shot
-                    + weights.next_shot_waiting * (1.0 - self.view.now.eagerness)
-                    + weights.height * four.aloft)
+            + per_face * next_shot * next_shot_worth
             + weights.charge_offered * dry * offered
             + weights.lantern * shown;
         Score { value, concealment, shot, danger }

@@ -5,8 +5,8 @@ use watchsim_mordheim::{Game, Goals, Scenario};
 use watchsim_tabletop::Side;
 
 use super::{Action, Group, Pick, Plan, Size, Step, Until};
+use crate::forces::{Force, advantage};
 use crate::goals::{Barrier, Race, RandomBiases};
-use crate::situation::advantage;
 use crate::view::Judge;
 
 const DECOYS: usize = 2;
@@ -49,7 +49,7 @@ pub(crate) fn choose<'l>(game: &Game, judge: &Judge, biases: &RandomBiases, plan
     let race = Race::all(&Goals::of(game), judge.side).next()?;
     let (swimmers, needed) = (race.models.filter(|model| game.gait(model).swims), race.needed.max(1));
     let wish = weights.decoy + weights.decoy_few / needed as f32
-        - weights.decoy_fight * advantage(game, judge)
+        - weights.decoy_fight * advantage(Force::of(game, judge, judge.side), Force::of(game, judge, !judge.side))
         - weights.decoy_guards * (game.pairing().roster(!judge.side).len() as f32 - 12.0)
         + weights.decoy_variety * biases.decoy;
     (wish > 0.0 && swimmers.len() > needed + DECOYS).then_some(plan)

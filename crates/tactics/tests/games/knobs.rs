@@ -29,7 +29,7 @@ const DEFENDERS_PICK_A_WAY: &str = "defender.escape.enabled=true attacker.escape
 const ATTACKERS_WAIT: &str = "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.delay=3";
 const DEFENDERS_BOLT: &str = "defender.escape.enabled=true defender.warband=undead sentry.enabled=false";
 const ATTACKERS_TRICKLE_OFF: &str = "attacker.escape.enabled=true attacker.escape.share=0.75 attacker.bonus.m=6 \
-    attacker.rout.share=0.05 attacker.rout.leadership_bonus=10";
+    attacker.rout.share=0.05 attacker.rout.leadership_bonus=10 attacker.warband=skaven";
 const DEFENDERS_TRICKLE_OFF: &str = "defender.escape.enabled=true defender.escape.share=0.75 defender.bonus.m=6 \
     defender.rout.share=0.05 defender.rout.leadership_bonus=10 defender.warband=skaven";
 const ATTACKERS_SLIP_AWAY: &str = "attacker.exits=[edges] victory.away.side=attacker victory.away.count=escaped \

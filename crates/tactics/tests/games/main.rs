@@ -3,6 +3,7 @@
 mod casting;
 mod foresight;
 mod knobs;
+mod moves;
 mod objectives;
 mod plans;
 mod players;

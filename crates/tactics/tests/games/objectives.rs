@@ -90,7 +90,7 @@ fn shooters_set_up_on_upper_floors_and_climb_to_them() {
 #[test]
 fn a_prize_whose_nearest_part_is_under_water_is_still_fought_for() {
     let lineup = lineup("river-watch", "attacker.escape.enabled=false capture.enabled=true capture.piece=tower");
-    assert!((1..=60).filter(|&game| lineup.play(1, game, None).ending == Ending::TURN_LIMIT).count() <= 2);
+    assert!(share(&lineup, 300, |outcome| outcome.ending == Ending::TURN_LIMIT) < 0.04);
 }
 
 #[test]
