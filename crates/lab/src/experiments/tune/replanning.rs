@@ -16,19 +16,25 @@ use crate::lab::Lab;
 const EFFORT: u64 = 16;
 /// And each cell of its table at most one for every so many.
 const CELL_EFFORT: u64 = 160;
+const FEWEST_IN_A_CELL: u64 = 100;
 
 impl Tune<'_> {
     pub(super) fn replanning_games(&self) -> u64 {
-        self.search_games / EFFORT + 4 * self.search_games / CELL_EFFORT
+        self.search_games / EFFORT + 4 * self.cell_games()
     }
 
-    /// The share that is aimed at, moved by as much as the best of the plans found move that of the scenario's own pair.
+    fn cell_games(&self) -> u64 {
+        (self.search_games / CELL_EFFORT).max(FEWEST_IN_A_CELL)
+    }
+
+    /// The share that is aimed at, moved by as much as the best of the plans found move that of the scenario's own
+    /// pair. A move that the dice could explain is left out.
     pub(super) fn replanned_share(&self, lab: &Lab, trial: &Trial) -> Result<Option<f64>, Error> {
         let scenario = Scenario {
             settings: self.scenario.changed("tune", &self.changes(&trial.picks)).1?,
             ..self.scenario.clone()
         };
-        let (inventors, cell_games) = (inventors(&scenario), (self.search_games / CELL_EFFORT).max(1));
+        let (inventors, cell_games) = (inventors(&scenario), self.cell_games());
         let plans = BySide::from_fn(|side| {
             let listed = if inventors.is_some() { Vec::new() } else { scenario.game.plans(&scenario.settings, side) };
             [Plan { name: "as given".to_owned(), changes: Vec::new() }].into_iter().chain(listed).collect()
@@ -43,9 +49,13 @@ impl Tune<'_> {
             None => table.fill(lab, cell_games.div_ceil(4), cell_games)?,
         }
         let shares = table.matrix(Side::Attacker, |tally| tally.estimate().map_or(0.5, |share| share.value));
+        let margins = table.matrix(Side::Attacker, |tally| tally.estimate().map_or(0.5, |share| share.half_width()));
         let (attack, defence) = (table.mix(Side::Attacker), table.mix(Side::Defender));
-        let against_mix = |row: &Vec<f64>| row.iter().zip(&defence).map(|(share, weight)| share * weight).sum::<f64>();
-        let mixed: f64 = shares.iter().zip(attack).map(|(row, weight)| weight * against_mix(row)).sum();
-        Ok(self.goal.share(trial).map(|share| (share.value + mixed - shares[0][0]).clamp(0.0, 1.0)))
+        let against_mix = |row: &Vec<f64>| row.iter().zip(&defence).map(|(cell, weight)| cell * weight).sum::<f64>();
+        let mixed =
+            |cells: &[Vec<f64>]| cells.iter().zip(&attack).map(|(row, weight)| weight * against_mix(row)).sum::<f64>();
+        let (shift, margin) = (mixed(&shares) - shares[0][0], (mixed(&margins).powi(2) + margins[0][0].powi(2)).sqrt());
+        let shift = if shift.abs() > margin { shift } else { 0.0 };
+        Ok(self.goal.share(trial).map(|share| (share.value + shift).clamp(0.0, 1.0)))
     }
 }
