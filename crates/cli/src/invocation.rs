@@ -117,7 +117,8 @@ fn deciding_arguments(host: &Host) -> Vec<String> {
     kept
 }
 
-/// Reads a file that holds an invocation among other things. `kind` names it in faults, and `remedy` is for a damaged one.
+/// Reads a file that holds an invocation among other things. `kind` names it in faults, and `remedy` is for a damaged
+/// one.
 pub fn read_stored<T: DeserializeOwned>(path: &Path, kind: &str, remedy: &str) -> Result<(Invocation, T), Fault> {
     #[derive(Deserialize)]
     struct Heading {

@@ -53,7 +53,8 @@ impl SetupOptions {
 #[derive(Args)]
 #[command(next_help_heading = "How it is played and reported")]
 pub struct Play {
-    /// Games to play of each scenario, variant or cell, or `auto` to stop each once its answer is clear [default: 10000]
+    /// Games to play of each scenario, variant or cell, or `auto` to stop each once its answer is clear [default:
+    /// 10000]
     #[arg(long, value_name = "N", value_parser = games)]
     pub games: Option<Budget>,
     /// Instead of --games, play until each estimate is this close either way: 0.01 or 1%

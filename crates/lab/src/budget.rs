@@ -2,6 +2,7 @@
 
 use watchsim_tabletop::Side;
 
+use crate::figure::FEWEST_GAMES;
 use crate::stats::{Estimate, Share, Z};
 use crate::tally::{PairingTally, Tally};
 
@@ -9,8 +10,6 @@ use crate::tally::{PairingTally, Tally};
 const PATIENCE: f64 = 10.0;
 /// Luck is seldom taken out of fewer games than this, so an adjusted width is first looked at here.
 const FIRST_LOOK: u64 = 400;
-/// The fewest games that luck is taken out of.
-const CELLS_FIRST_LOOK: u64 = 200;
 /// About how many times fewer games an interval needs with the luck taken out.
 const LUCK_SAVES: u64 = 3;
 
@@ -76,7 +75,7 @@ impl Budget {
 
     /// As [`Self::next_stop`], for a cell that is judged by itself. Most are lopsided, and soon clear.
     pub(crate) fn next_stop_of_cell(self, played: u64, is_enough: impl FnOnce() -> bool) -> Option<u64> {
-        let soonest = (played + (played / 2).max(CELLS_FIRST_LOOK)).next_multiple_of(100);
+        let soonest = (played + (played / 2).max(FEWEST_GAMES)).next_multiple_of(100);
         self.next_stop(played, is_enough).map(|stop| if self == Self::Auto { soonest } else { stop })
     }
 

@@ -8,7 +8,7 @@ use crate::stats::{Estimate, Share, WeightedSum, Z, mean};
 use crate::tally::{PairingTally, Score, Tally};
 
 /// With fewer games, or fewer that go the rarer way, slopes cannot be trusted and a figure is left raw.
-const FEWEST_GAMES: f64 = 200.0;
+pub(crate) const FEWEST_GAMES: u64 = 200;
 const FEWEST_EITHER_WAY: f64 = 25.0;
 
 /// Says what the figures of a report are.
@@ -52,7 +52,7 @@ impl Figure {
     pub(crate) fn fit(self, luck: &LuckTally) -> Option<(Share, Fit)> {
         let counts = luck.games()?;
         let (raw, games) = (self.raw(&counts)?, counts.iter().sum::<f64>());
-        if games < FEWEST_GAMES || raw.trials * raw.value.min(1.0 - raw.value) < FEWEST_EITHER_WAY {
+        if games < FEWEST_GAMES as f64 || raw.trials * raw.value.min(1.0 - raw.value) < FEWEST_EITHER_WAY {
             return None;
         }
         let fit = luck.fit(&self.influences(raw, games));

@@ -1,7 +1,7 @@
 //! The one place where games are played in bulk: jobs in, tallies out.
 //!
-//! Threads take chunks of games from one queue that runs across all jobs, and the chunks are entered in the collector in
-//! queue order. So the collector always holds an unbroken prefix of the work, whatever the number of threads.
+//! Threads take chunks of games from one queue that runs across all jobs, and the chunks are entered in the collector
+//! in queue order. So the collector always holds an unbroken prefix of the work, whatever the number of threads.
 
 use std::collections::BTreeMap;
 use std::io;

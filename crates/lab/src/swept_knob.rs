@@ -65,8 +65,8 @@ impl SweptKnob {
         scenario.settings.knobs().iter().filter(is_own_rule).map(Self::declared).collect()
     }
 
-    /// Those that the scenario marks as open to change or, if it marks none, all of its own rules but their switches: to
-    /// drop a whole special rule is to write another scenario.
+    /// Those that the scenario marks as open to change or, if it marks none, all of its own rules but their switches:
+    /// to drop a whole special rule is to write another scenario.
     pub(crate) fn tunable(scenario: &Scenario) -> Vec<Self> {
         let marked = scenario.game.tunable(&scenario.settings);
         let is_marked = |knob: &&Setting| {

@@ -175,7 +175,8 @@ impl Pairing {
         self.ratings[side]
     }
 
-    /// The model's number in replays: the attackers from 0, then the defenders, then any who are summoned, and the neutrals.
+    /// The model's number in replays: the attackers from 0, then the defenders, then any who are summoned, and the
+    /// neutrals.
     #[inline]
     pub(crate) fn number_of(&self, model: ModelId) -> usize {
         let others = self.summoned | self.neutrals;

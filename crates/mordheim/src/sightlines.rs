@@ -1,5 +1,5 @@
-//! Remembers how well the two sides see each other until one of them moves. A shot is otherwise traced three times: to decide
-//! on standing still, to pick the target, and to check the order.
+//! Remembers how well the two sides see each other until one of them moves. A shot is otherwise traced three times: to
+//! decide on standing still, to pick the target, and to check the order.
 
 use std::cell::Cell;
 

@@ -16,7 +16,8 @@ impl Battle<'_> {
         unit.is_engaged() && self.garrison.is_some_and(|garrison| garrison == unit.id || unit.foes.contains(garrison))
     }
 
-    /// Whether it counts as being in Close Order. "Eyrie": in a fight at the Tower, both units are in Skirmish formation.
+    /// Whether it counts as being in Close Order. "Eyrie": in a fight at the Tower, both units are in Skirmish
+    /// formation.
     pub(crate) fn is_formed(&self, unit: UnitRef) -> bool {
         !(unit.skirmishes() || self.rules().skirmish && self.fights_at_tower(unit))
     }

@@ -38,8 +38,8 @@ impl Setting<'_> {
         knobs.iter().find(|knob| knob.key == key)
     }
 
-    /// By the knob's own [wording](crate::Knob::worded), or else by its meaning. It is empty if there is nothing to say.
-    /// `knobs` are all of the scenario's, and `models` is what a share comes to, as in "4 of its 11 warriors".
+    /// By the knob's own [wording](crate::Knob::worded), or else by its meaning. It is empty if there is nothing to
+    /// say. `knobs` are all of the scenario's, and `models` is what a share comes to, as in "4 of its 11 warriors".
     pub fn sentence(&self, knobs: &[Self], models: Option<&str>) -> String {
         let Some(wording) = self.declaration.knob.wording else {
             let meaning = self.declaration.meaning.split(". ").next().unwrap_or_default().trim_end_matches('.');

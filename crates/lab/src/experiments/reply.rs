@@ -135,7 +135,8 @@ impl<'a> Replies<'a> {
         }
     }
 
-    /// The best plan against `enemy` after about `budget` games. It may be one of those `known`, which must be playable.
+    /// The best plan against `enemy` after about `budget` games. It may be one of those `known`, which must be
+    /// playable.
     pub(super) fn search(
         &mut self,
         lab: &Lab,

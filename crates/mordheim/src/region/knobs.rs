@@ -55,7 +55,8 @@ knobs! {
         /// Its size from south to north, or how far a strip reaches in from its edge.
         depth: Inches = Inches(12.0) => length().explore(2.0, 24.0).only_if("shape", &["rectangle", "strip"])
             .worded("It is {} deep."),
-        /// A disc's radius, or how far the zone reaches beyond each piece or from each object. With 0 it is the piece itself.
+        /// A disc's radius, or how far the zone reaches beyond each piece or from each object. With 0 it is the piece
+        /// itself.
         range: Inches = Inches::ZERO => length().explore(0.0, 16.0).only_if("shape", &["disc", "piece", "scenery", "objects"])
             .worded("It reaches out {}."),
         /// The table edges that it lies along.

@@ -64,8 +64,8 @@ pub fn is_elevated(game: &Game, model: ModelId) -> bool {
     game.position(model).z > ELEVATED
 }
 
-/// Those of the exposed `enemies` that `model` may pick however many others are closer: all of them from a height or with a rifle,
-/// and always a Large Target. From a height, enemies in the shooter's own building come first.
+/// Those of the exposed `enemies` that `model` may pick however many others are closer: all of them from a height or
+/// with a rifle, and always a Large Target. From a height, enemies in the shooter's own building come first.
 #[inline]
 pub fn free_picks(game: &Game, model: ModelId, missile: usize, enemies: ModelSet) -> ModelSet {
     let position = game.position(model);

@@ -43,7 +43,8 @@ knobs! {
         /// Whether it is deep. Anyone may wade a shallow river, armour or no.
         deep: bool = true => Knob::rule().only_if("crossing", &["swim"])
             .worded("The river is {deep|shallow: anyone may wade it, in armour or not}."),
-        /// What an inch across or against the current costs, in inches of a move. With the current it costs half an inch.
+        /// What an inch across or against the current costs, in inches of a move. With the current it costs half an
+        /// inch.
         swim_cost: f32 = 4.0
             => Knob::reading().unit(Unit::Times).range(1.0, 12.0).explore(2.0, 4.0).step(2.0).only_if("crossing", &["swim"])
             .worded("An inch across or against the current costs {} inches of a move."),

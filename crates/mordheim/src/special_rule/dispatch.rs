@@ -1,4 +1,5 @@
-//! The core rules' questions to the special rules. Each asks every rule that the scenario has, and combines the answers.
+//! The core rules' questions to the special rules. Each asks every rule that the scenario has, and combines the
+//! answers.
 
 use watchsim_tabletop::{Inches, ModelId, ModelSet, Path, Position, Side, Stand};
 

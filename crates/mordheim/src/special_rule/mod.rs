@@ -32,7 +32,8 @@ use crate::{Game, Goals, Illegal, Measures, Move, MoveKind, Narrator, Pace, Pair
 /// the rule, and by default leave everything as it is.
 #[allow(unused_variables)]
 pub trait SpecialRule: Any + Debug + Send + Sync {
-    /// What changes during a game: see [`Game::state`]. It is copied for play-outs, so it should be small, and not grow.
+    /// What changes during a game: see [`Game::state`]. It is copied for play-outs, so it should be small, and not
+    /// grow.
     type State: Clone + Debug + Default + Send + Sync
     where
         Self: Sized;

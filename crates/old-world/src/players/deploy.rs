@@ -1,4 +1,5 @@
-//! Deployment: the would-be garrison opposite the Tower, the fighting blocks beside it, and guns and horse on the wings.
+//! Deployment: the would-be garrison opposite the Tower, the fighting blocks beside it, and guns and horse on the
+//! wings.
 
 use arrayvec::ArrayVec;
 use watchsim_tabletop::{Roll, Stream, Vec2};

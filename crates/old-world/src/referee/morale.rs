@@ -138,7 +138,8 @@ impl Referee<'_> {
         }
     }
 
-    /// The unit turned to run, as nearly `away` as the Tower allows, and how far it goes: past whatever it would end on.
+    /// The unit turned to run, as nearly `away` as the Tower allows, and how far it goes: past whatever it would end
+    /// on.
     fn flight(&self, unit: UnitRef, away: Vec2, inches: f32) -> (Block, f32) {
         let tower = &self.battle.tower;
         let clears = |way: &Vec2| {

@@ -18,7 +18,8 @@ pub enum AttackStep {
 /// The share of a wound's harm that a critical hit adds.
 pub(super) const CRITICAL: f32 = 0.4;
 
-/// How near a model in `state` is to being out of action. The fallen mostly get up again, unless a foe stands over them.
+/// How near a model in `state` is to being out of action. The fallen mostly get up again, unless a foe stands over
+/// them.
 pub fn plight(state: State, in_combat: bool) -> f32 {
     if in_combat { [0.0, 0.4, 0.7, 1.0][state as usize] } else { [0.0, 0.12, 0.3, 1.0][state as usize] }
 }

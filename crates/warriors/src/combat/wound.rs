@@ -152,7 +152,8 @@ fn unsaved_wounds<'w, A: Arena<'w>>(
     (wounds, critical.map_or(0, Critical::injury_bonus))
 }
 
-/// Critical Hits: a warrior causes at most one in a phase. The book says so of close combat; we hold shooting to it too.
+/// Critical Hits: a warrior causes at most one in a phase. The book says so of close combat; we hold shooting to it
+/// too.
 #[inline(always)]
 fn roll_critical<'w, A: Arena<'w>>(
     arena: &mut A,

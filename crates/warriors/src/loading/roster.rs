@@ -271,7 +271,8 @@ pub(super) fn apply_finishes(gear: &mut Vec<Gear>) -> Result<(), Fault> {
     Ok(())
 }
 
-/// His hire, his gear but for the first dagger and what he comes with, and his mutations, each after the first at double.
+/// His hire, his gear but for the first dagger and what he comes with, and his mutations, each after the first at
+/// double.
 fn cost(recruit: &Recruit, free_dagger: bool) -> u32 {
     let prices = recruit.unit.equipment.clone().unwrap_or_default();
     let bought = recruit.gear.iter().filter(|_| recruit.rank != Rank::HiredSword);

@@ -58,7 +58,8 @@ knobs! {
     }
 
     struct Shots {
-        /// The table of `[models]` whose Ballistic Skill and first missile weapon the shots have. With none there are none.
+        /// The table of `[models]` whose Ballistic Skill and first missile weapon the shots have. With none there are
+        /// none.
         by: Option<String> = None => Knob::harness()
             .worded("The {} shoot."),
         /// The piece or zone that they come from, at whichever point is nearest to the target.
@@ -102,7 +103,8 @@ knobs! {
         /// How many. With none, all that are hidden.
         count: Option<DiceExpr> = None => amount(1.0, 6.0).unless("objects", &["none"])
             .worded("Put down {}."),
-        /// The zone in which they are put at random. With none, at the model that the event is about, who takes them if he may.
+        /// The zone in which they are put at random. With none, at the model that the event is about, who takes them if
+        /// he may.
         r#in: Option<String> = None => Knob::harness().unless("objects", &["none"])
             .worded("Place them at random in the {}."),
     }

@@ -71,7 +71,8 @@ knobs! {
         /// Whether a model that is charging an enemy can take one.
         taken_in_a_charge: bool = true => Knob::harness()
             .worded("{|A charging model cannot take one.}"),
-        /// Whether a model may charge one that is loose, and so run to it with enemies near, unless one could intercept.
+        /// Whether a model may charge one that is loose, and so run to it with enemies near, unless one could
+        /// intercept.
         may_be_charged: bool = false => Knob::harness()
             .worded("{A loose one may be charged.|}"),
         /// Whether a friend within 1" may take one over as his turn begins.
@@ -93,7 +94,8 @@ knobs! {
         guarded_by: Which = Which::Neither => Knob::harness().only_if("starts", &["lying", "scattered"])
             .worded("{|It cannot be moved while a standing attacker touches it.|It cannot be moved while a standing \
                 defender touches it.}"),
-        /// Whether only one of them is real. That is drawn for as they are picked up, and the others vanish without setting off any event.
+        /// Whether only one of them is real. That is drawn for as they are picked up, and the others vanish without
+        /// setting off any event.
         prize: bool = false => Knob::harness()
             .worded("{Only one is real: draw for it as each is picked up.|}"),
     }
