@@ -169,6 +169,10 @@ pub struct Spell {
     pub not_simulated: Option<String>,
 }
 
+impl Spell {
+    pub const MOST_EFFECTS: usize = 8;
+}
+
 impl Magic {
     /// Whether he knows `spell` or may roll it.
     pub fn may_know(&self, spell: &Spell) -> bool {

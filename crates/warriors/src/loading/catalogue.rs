@@ -6,10 +6,12 @@ use watchsim_settings::{Faults, Settings, Source, Table};
 
 use super::abilities::Kind;
 use super::club;
+use super::files::{Files, names_of};
 use super::gear::GearKind;
-use super::list::{Files, List, Shop, UnitType, names_of};
+use super::list::{Definitions, List};
 use super::names::{Index, gist, unknown};
 use super::roster::apply_finishes;
+use super::unit_type::UnitType;
 use crate::{Profile, Quality, Rank, StatChanges, Traits};
 
 /// One way to write a name.
@@ -77,7 +79,7 @@ pub struct GearEntry {
 }
 
 pub struct Catalogue {
-    shop: Shop,
+    definitions: Definitions,
     pub lists: Vec<ListEntry>,
     /// Of gear, abilities and spells.
     pub spellings: Vec<Spelling>,
@@ -92,21 +94,21 @@ impl Catalogue {
         let open = |text: String| {
             Ok::<_, Faults>(Files { club: club.clone(), ..Files::open(library, &Source::new("", text))? })
         };
-        let shop = Shop::read(settings, &open(String::new())?, &mut faults);
+        let definitions = Definitions::read(settings, &open(String::new())?, &mut faults);
         let mut lists = Vec::new();
         for name in library.names("lists") {
             let files = open(format!("list = \"{name}\""))?;
-            let list = List::read(&files, &shop, &mut faults);
+            let list = List::read(&files, &definitions, &mut faults);
             let units = list.units.iter().map(|unit| unit_entry(unit, &list)).collect();
             let names = files.lists.last().map(names_of).unwrap_or_default();
             lists.push(ListEntry { name, names, units, hires: list.hires });
         }
-        let mut spellings = spellings(&shop.armoury.0, "gear");
+        let mut spellings = spellings(&definitions.armoury.0, "gear");
         for kind in Kind::ALL {
-            spellings.extend(self::spellings(&shop.abilities.by_kind[kind as usize], kind.plural()));
+            spellings.extend(self::spellings(&definitions.abilities.by_kind[kind as usize], kind.plural()));
         }
-        spellings.extend(self::spellings(&shop.abilities.spells, "spells"));
-        let mut catalogue = Self { shop, lists, spellings, club_words: HashMap::new() };
+        spellings.extend(self::spellings(&definitions.abilities.spells, "spells"));
+        let mut catalogue = Self { definitions, lists, spellings, club_words: HashMap::new() };
         if let Some(table) = club.as_ref().and_then(|(_, club)| club.table("spellings", &mut faults)) {
             catalogue.club_words = catalogue.read_club_words(table, &mut faults);
         }
@@ -121,7 +123,7 @@ impl Catalogue {
         for node in &table.entries {
             let Some(name) = node.read::<String>(faults) else { continue };
             let wanted = gist(&name);
-            let is_item = self.gear(&name).is_some() || self.shop.abilities.find(Kind::Rule, &name).is_ok();
+            let is_item = self.gear(&name).is_some() || self.definitions.abilities.find(Kind::Rule, &name).is_ok();
             if !is_item && !known.iter().any(|known| gist(known) == wanted) {
                 faults.push(unknown("item, rule, type or list", &name, known.iter().copied()).or_at(&node.place));
             }
@@ -137,7 +139,7 @@ impl Catalogue {
 
     /// An entry such as "two axes" or "gromril sword".
     pub fn gear(&self, entry: &str) -> Option<GearEntry> {
-        let items = self.shop.armoury.counted(entry)?;
+        let items = self.definitions.armoury.counted(entry)?;
         let gear = items.first()?;
         let class = match gear.kind {
             GearKind::Melee | GearKind::Missile if !gear.is(Quality::Natural) => GearClass::Weapon,
@@ -160,13 +162,13 @@ impl Catalogue {
     /// What an injury or a mutation does to a profile. A stated characteristic has it counted already.
     pub fn lasting_changes(&self, key: &str, name: &str) -> StatChanges {
         let kind = [Kind::Injury, Kind::Mutation].into_iter().find(|kind| kind.plural() == key);
-        let ability = kind.and_then(|kind| self.shop.abilities.by_kind[kind as usize].get(name));
+        let ability = kind.and_then(|kind| self.definitions.abilities.by_kind[kind as usize].get(name));
         ability.map(|ability| ability.effects.bonus).unwrap_or_default()
     }
 
     /// Whether each poison and material among these items has a weapon to go on.
     pub fn can_finish(&self, items: &[String]) -> bool {
-        apply_finishes(&mut items.iter().filter_map(|item| self.shop.armoury.find(item).ok()).collect()).is_ok()
+        apply_finishes(&mut items.iter().filter_map(|item| self.definitions.armoury.find(item).ok()).collect()).is_ok()
     }
 }
 

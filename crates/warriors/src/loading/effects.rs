@@ -8,7 +8,7 @@ use crate::{Missile, Numbers, Qualities, Quality, StatChanges, Trait, Traits, We
 
 /// A weapon, or a change to the weapons that it picks out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Arm {
+pub(crate) struct WeaponChange {
     /// Changes only weapons with one of these, if there are any.
     pub only: Qualities,
     pub except: Qualities,
@@ -26,7 +26,7 @@ pub(super) fn within(low: f64, high: f64) -> Knob {
     Knob::rule().range(low, high)
 }
 
-impl Arm {
+impl WeaponChange {
     fn read(table: &Table, faults: &mut Faults) -> Self {
         let mut weapon = Weapon {
             qualities: members::<Quality, _>(table, "qualities", faults),
@@ -104,13 +104,13 @@ pub(crate) struct Effects {
     pub bonus: StatChanges,
     pub numbers: Numbers,
     /// Changes to his close combat weapons.
-    pub melee: Vec<Arm>,
+    pub melee: Vec<WeaponChange>,
     /// Changes to his missile weapons.
-    pub missile: Vec<Arm>,
-    pub extra_attack: Option<Arm>,
+    pub missile: Vec<WeaponChange>,
+    pub extra_attack: Option<WeaponChange>,
     /// One attack that he may make instead of all others.
-    pub other_attack: Option<Arm>,
-    pub shot: Option<Arm>,
+    pub other_attack: Option<WeaponChange>,
+    pub shot: Option<WeaponChange>,
 }
 
 impl Effects {
@@ -136,9 +136,11 @@ impl Effects {
             *number = table.read_as(key, knob, faults).unwrap_or(0);
         }
         let bonus = stat_line::bonus(table, faults);
-        let mut arms = |key| -> Vec<Arm> { table.tables(key, faults).iter().map(|it| Arm::read(it, faults)).collect() };
+        let mut arms = |key| -> Vec<WeaponChange> {
+            table.tables(key, faults).iter().map(|it| WeaponChange::read(it, faults)).collect()
+        };
         let (melee, missile) = (arms("melee"), arms("missile"));
-        let mut arm = |key| table.table(key, faults).map(|it| Arm::read(it, faults));
+        let mut arm = |key| table.table(key, faults).map(|it| WeaponChange::read(it, faults));
         Self {
             extra_attack: arm("extra_attack"),
             other_attack: arm("other_attack"),

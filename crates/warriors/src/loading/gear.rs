@@ -5,7 +5,7 @@ use std::sync::Arc;
 use watchsim_settings::{Cached, Fault, Faults, Knob, Section, Settings, Unit, choice, knobs};
 
 use super::abilities::{Abilities, Ability, Kind};
-use super::effects::{Arm, Effects};
+use super::effects::{Effects, WeaponChange};
 use super::names::{Index, unknown};
 use crate::{Numbers, Qualities, Quality, Trait, Traits, Weapon};
 
@@ -34,7 +34,7 @@ choice! {
     }
 }
 
-const ARMS: &[&str] = &["melee", "missile", "material", "poison"];
+const WEAPON_KINDS: &[&str] = &["melee", "missile", "material", "poison"];
 
 fn modifier(kinds: &[&str]) -> Knob {
     Knob::rule().unit(Unit::Pips).range(-10.0, 10.0).step(1.0).only_if("kind", kinds)
@@ -53,19 +53,19 @@ knobs! {
         /// Its own Strength; with none it has the warrior's.
         strength: Option<u8> = None => Knob::rule().range(1.0, 10.0).step(1.0).only_if("kind", &["melee", "missile"]),
         /// Added to its Strength.
-        strength_bonus: i8 = 0 => modifier(ARMS),
+        strength_bonus: i8 = 0 => modifier(WEAPON_KINDS),
         /// Added to its Strength in the first round of a combat.
         first_round_bonus: i8 = 0 => modifier(&["melee", "material"]),
         /// Added to its Strength unless the target is immune to poison.
-        venom: i8 = 0 => modifier(ARMS),
+        venom: i8 = 0 => modifier(WEAPON_KINDS),
         /// Pips taken off the target's armour save, beyond those that Strength takes.
-        armour_piercing: i8 = 0 => modifier(ARMS),
+        armour_piercing: i8 = 0 => modifier(WEAPON_KINDS),
         /// Added to rolls to hit.
-        to_hit: i8 = 0 => modifier(ARMS),
+        to_hit: i8 = 0 => modifier(WEAPON_KINDS),
         /// Added to the warrior's Initiative in close combat.
         initiative: i8 = 0 => modifier(&["melee", "material"]),
         /// Added to injury rolls.
-        injury_bonus: i8 = 0 => modifier(ARMS),
+        injury_bonus: i8 = 0 => modifier(WEAPON_KINDS),
         /// Its special rules.
         qualities: Vec<Quality> = Vec::new() =>
             Knob::rule().only_if("kind", &["melee", "missile", "material", "poison", "shield"]),
@@ -91,7 +91,7 @@ pub struct Gear {
     /// What it is made of, if that is special.
     pub(crate) material: Option<Box<Gear>>,
     pub(crate) poison: Option<Box<Gear>>,
-    pub(crate) arm: Arm,
+    pub(crate) arm: WeaponChange,
     /// The pips of armour save of a shield.
     pub(crate) shield: i8,
     pub(crate) grants: Vec<Arc<Ability>>,
@@ -153,7 +153,7 @@ impl Gear {
             any_hero: knobs.any_hero,
             material: None,
             poison: None,
-            arm: Arm { weapon, range: knobs.range, ..Arm::default() },
+            arm: WeaponChange { weapon, range: knobs.range, ..WeaponChange::default() },
             shield: if kind == GearKind::Shield && save > 0 { 7 - save } else { 0 },
             grants,
         };
@@ -197,7 +197,7 @@ impl Gear {
 pub struct Armoury(pub(super) Index<Gear>);
 
 /// Why an entry is no gear.
-enum Miss {
+pub(super) enum Miss {
     Unknown(String),
     /// A cause and a remedy.
     Unfit(String, String),
@@ -247,6 +247,13 @@ impl Armoury {
     }
 
     fn look_up(&self, name: &str) -> Result<Gear, Miss> {
+        let finish_called =
+            |name| self.0.get(name).filter(|it| matches!(it.kind, GearKind::Material | GearKind::Poison));
+        if let Some((item, bracketed)) = name.split_once('(').filter(|it| name.len() < 100 && !it.0.trim().is_empty())
+            && let Some(finish) = finish_called(bracketed)
+        {
+            return self.look_up(&format!("{} with {}", item.trim(), finish.name));
+        }
         if let Some(gear) = self.0.get(name) {
             return Ok(gear.clone());
         }
@@ -254,8 +261,7 @@ impl Armoury {
         let splits =
             name.split_once(" with ").into_iter().chain(name.split_once(' ').map(|(first, rest)| (rest, first)));
         for (item, finish) in splits.filter(|_| name.len() < 100) {
-            let finish = self.0.get(finish).filter(|it| matches!(it.kind, GearKind::Material | GearKind::Poison));
-            let Some(finish) = finish else { continue };
+            let Some(finish) = finish_called(finish) else { continue };
             let mut gear = self.look_up(item)?;
             if !gear.takes(finish) {
                 let cause = format!("`{}` cannot have `{}`", gear.name, finish.name);
@@ -277,7 +283,7 @@ impl Armoury {
         self.look_up_counted(entry).ok()
     }
 
-    fn look_up_counted(&self, entry: &str) -> Result<Vec<Gear>, Miss> {
+    pub(super) fn look_up_counted(&self, entry: &str) -> Result<Vec<Gear>, Miss> {
         let entry = entry.trim().to_lowercase();
         let prefixes = [("brace of ", 2), ("a brace of ", 2), ("pair of ", 2), ("two ", 2), ("three ", 3), ("a ", 1)];
         let worded = prefixes.iter().find_map(|&(words, count)| Some((count, entry.strip_prefix(words)?)));
@@ -286,8 +292,9 @@ impl Armoury {
             entry.split_once(' ').and_then(|(count, name)| Some((number(count)?, name.trim_start_matches("x "))));
         let trailing =
             entry.rsplit_once(' ').and_then(|(name, count)| Some((number(count)?, name.trim_end_matches(" x"))));
-        let braced = ["(brace)", " brace"].iter().find_map(|word| Some((2, entry.strip_suffix(word)?)));
-        let is_plain = !entry.contains('(') && self.0.get(&entry).is_some();
+        let braced =
+            ["(brace)", " brace", "(two)", "(pair)"].iter().find_map(|word| Some((2, entry.strip_suffix(word)?)));
+        let is_plain = !entry.contains('(') && self.look_up(&entry).is_ok();
         let (count, name) = worded.or(leading).or(trailing).or(braced).filter(|_| !is_plain).unwrap_or((1, &entry));
         let gear = self.look_up(name)?;
         if !(1..=MOST_ALIKE).contains(&count) {

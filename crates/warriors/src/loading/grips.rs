@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::abilities::Ability;
 use super::effects::{Effects, times_given};
 use super::gear::GearKind;
-use super::list::UnitType;
 use super::recruit::{Recruit, WeaponNames};
+use super::unit_type::UnitType;
 use crate::combat::prospects;
 use crate::house_rules::TwoWeapons;
 use crate::weapon::MOST_EXTRAS;
@@ -213,7 +213,8 @@ pub(super) fn all(kit: &Kit, rules: &HouseRules) -> Vec<Grip> {
     let mains = (0..kit.weapons.len()).filter(|&at| {
         let weapon = kit.weapons[at];
         let outranked = any_is(Quality::Exclusive) && !weapon.is(Quality::Exclusive);
-        !outranked && (!weapon.is(Quality::Buckler) || kit.weapons.iter().all(|other| other.is(Quality::Buckler)))
+        let is_for_the_off_hand = weapon.is(Quality::Buckler) && !weapon.is(Quality::Exclusive);
+        !outranked && (!is_for_the_off_hand || kit.weapons.iter().all(|other| other.is(Quality::Buckler)))
     });
     let mut grips = Vec::new();
     for main in mains {

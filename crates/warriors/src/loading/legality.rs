@@ -6,16 +6,22 @@ use watchsim_settings::{Fault, Faults, Place};
 
 use super::abilities::Kind;
 use super::gear::{Gear, GearKind};
-use super::list::{List, UnitType};
+use super::list::List;
 use super::names::gist;
+use super::unit_type::UnitType;
 use crate::{Quality, Rank, Trait, Warrior};
 
 const MOST_HEROES: usize = 6;
 
+/// How many of them count towards the size of a warband.
+pub(super) fn not_hired(units: &[Arc<UnitType>]) -> usize {
+    units.iter().filter(|unit| unit.rank != Rank::HiredSword).count()
+}
+
 pub(super) fn breaches(list: &List, warriors: &[Warrior], absent: &[Arc<UnitType>], cost: u32, file: &Place) -> Faults {
     let mut found = Faults::new();
     let mut breach = |cause: String, remedy: &str| found.push(Fault::new(file.clone(), cause, remedy));
-    let models = warriors.iter().filter(|warrior| warrior.rank != Rank::HiredSword).count() + absent.len();
+    let models = warriors.iter().filter(|warrior| warrior.rank != Rank::HiredSword).count() + not_hired(absent);
     if let Some(most) = most_models(list, warriors, absent).filter(|&most| models > most) {
         breach(format!("the warband has {models} models, and its list allows {most}"), "drop some");
     }
@@ -120,7 +126,8 @@ fn of_warrior(warrior: &Warrior, is_new: bool, found: &mut Faults) {
     }
 }
 
-/// Why a warrior may not have an item. Only a new warband is held to its list in anything but weapons.
+/// Why a warrior may not have an item. Only a new warband is held to its list in anything but weapons, though a
+/// veteran henchman still may not carry unlisted equipment.
 fn objection(warrior: &Warrior, gear: &Gear, is_new: bool) -> Option<&'static str> {
     let unit = &warrior.recruit.unit;
     let is_listed = unit.equipment.as_ref().is_none_or(|list| list.contains(&gear.plain_name))

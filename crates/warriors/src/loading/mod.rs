@@ -4,6 +4,7 @@ mod abilities;
 mod catalogue;
 mod club;
 mod effects;
+mod files;
 mod gear;
 mod grips;
 mod hatred;
@@ -17,6 +18,7 @@ mod sides;
 mod spells;
 mod stat_line;
 mod typed;
+mod unit_type;
 
 pub use catalogue::{Catalogue, GearClass, GearEntry, ListEntry, Spelling, UnitEntry};
 pub use gear::{Armoury, Gear};

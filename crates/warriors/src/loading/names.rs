@@ -40,7 +40,10 @@ impl<T> Index<T> {
     pub(crate) fn add(&mut self, name: &str, aliases: &[String], thing: T) {
         let at = self.things.len();
         self.things.push((name.to_owned(), thing));
-        self.by_gist.insert(gist(name), at);
+        // The aliases of the thing that it replaces become its own.
+        if let Some(old) = self.by_gist.insert(gist(name), at).filter(|&old| gist(&self.things[old].0) == gist(name)) {
+            self.by_gist.values_mut().filter(|it| **it == old).for_each(|it| *it = at);
+        }
         for alias in aliases {
             self.by_gist.entry(gist(alias)).or_insert(at);
         }

@@ -9,9 +9,9 @@ use super::abilities::{Ability, Kind};
 use super::effects::{Effects, times_given};
 use super::gear::{Gear, GearKind};
 use super::grips::{self, Arms, Kit};
-use super::list::UnitType;
 use super::names::gist;
 use super::stat_line::Stated;
+use super::unit_type::UnitType;
 use crate::{
     HouseRules, KnownSpell, Labels, MOST_MISSILES, Magic, Missile, Numbers, Profile, Qualities, Quality, Rank, Stat,
     StatChanges, Trait, Traits, Warrior, Weapon, WeaponId,
@@ -59,7 +59,7 @@ impl WeaponNames {
 }
 
 impl Recruit {
-    /// The cause of the fault, if he has.
+    /// The error message, if he has more than [`MOST_ITEMS`] items and abilities.
     pub(super) fn too_many_items(&self) -> Option<String> {
         (self.gear.len() + self.chosen.len() > MOST_ITEMS)
             .then(|| format!("the warrior has more than the limit of {MOST_ITEMS} items and abilities"))

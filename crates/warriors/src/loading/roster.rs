@@ -8,12 +8,14 @@ use watchsim_tabletop::MAX_MODELS;
 
 use super::abilities::{Ability, Kind};
 use super::effects::Effects;
+use super::files::{Files, title_of};
 use super::gear::{Gear, GearKind};
 use super::legality;
-use super::list::{Files, LIST_KEYS, List, Shop, UnitType, title_of};
+use super::list::{Definitions, LIST_KEYS, List};
 use super::names::{listed, words};
 use super::recruit::Recruit;
 use super::stat_line::{self, Line};
+use super::unit_type::UnitType;
 use crate::{HouseRules, Quality, Rank, Spell, Stat, Trait, Traits, Warband};
 
 const ROOT_KEYS: [&str; 6] = ["list", "club", "warrior", "not_simulated", "unread", "import_notes"];
@@ -60,10 +62,10 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
     let files = Files::open(settings.library(), source)?;
     let (root, title, mut faults) = (&files.own.1, title_of(&files.own), Faults::new());
     root.allow_only(&[&LIST_KEYS[..], &ROOT_KEYS].concat(), &mut faults);
-    let shop = Shop::read(settings, &files, &mut faults);
-    let list = List::read(&files, &shop, &mut faults);
+    let definitions = Definitions::read(settings, &files, &mut faults);
+    let list = List::read(&files, &definitions, &mut faults);
 
-    let mut muster = Muster {
+    let mut reader = RosterReader {
         rules: HouseRules::read(settings, "rules"),
         names: list.names.iter().cloned().chain([title.clone()]).collect(),
         file: &source.name,
@@ -72,20 +74,20 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
         absent: Vec::new(),
         not_simulated: words(root, "not_simulated", &mut faults),
         list: &list,
-        shop: &shop,
+        definitions: &definitions,
     };
     for table in root.tables("warrior", &mut faults) {
-        muster.enlist(table, &mut faults);
-        if muster.recruits.len() > MAX_MODELS {
+        reader.enlist(table, &mut faults);
+        if reader.recruits.len() > MAX_MODELS {
             let cause = format!("the warband has more than the limit of {MAX_MODELS} models");
             faults.push(table.fault("count", cause, "field fewer"));
             break;
         }
     }
-    if muster.recruits.is_empty() && faults.is_empty() {
+    if reader.recruits.is_empty() && faults.is_empty() {
         faults.push(root.fault("warrior", "the warband has no warriors", "add a `[[warrior]]` table with a `type`"));
     }
-    let Muster { mut recruits, absent, mut not_simulated, rules, .. } = faults.or(muster)?;
+    let RosterReader { mut recruits, absent, mut not_simulated, rules, names, .. } = faults.or(reader)?;
 
     let mut warnings = if is_whole { appoint_leader(&mut recruits, &root.place) } else { Vec::new() };
     share_abilities(&mut recruits);
@@ -97,7 +99,7 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
         warnings.extend(legality::breaches(&list, &warriors, &absent, cost, &root.place));
     }
     let is_known = |spell: &&Spell| warriors.iter().flat_map(|it| &it.magic).any(|magic| magic.may_know(spell));
-    let spells: Vec<Spell> = shop.abilities.spells.iter().filter(is_known).cloned().collect();
+    let spells: Vec<Spell> = definitions.abilities.spells.iter().filter(is_known).cloned().collect();
     let mut summons = None;
     for spell in &spells {
         not_simulated.extend(spell.not_simulated.iter().map(|part| format!("{}: {part}", spell.name)));
@@ -105,7 +107,10 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
             Some(Some(unit)) => {
                 let name = format!("Summoned {}", unit.name);
                 let innate = [&unit.abilities[..], &list.abilities].concat();
-                summons = Some(Recruit { name, innate, ..Recruit::new(unit.clone(), &rules) }.resolve());
+                summons = Some(
+                    Recruit { name, innate, warband_names: names.clone(), ..Recruit::new(unit.clone(), &rules) }
+                        .resolve(),
+                );
             }
             Some(None) => not_simulated.push(spell.name.clone()),
             None => {}
@@ -122,7 +127,7 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
     let hired = warriors.iter().filter(|warrior| warrior.rank == Rank::HiredSword).count();
     let most_models = legality::most_models(&list, &warriors, &absent);
     Ok(Warband {
-        most_models: most_models.map_or(MAX_MODELS, |most| (most + hired).saturating_sub(absent.len())),
+        most_models: most_models.map_or(MAX_MODELS, |most| (most + hired).saturating_sub(legality::not_hired(&absent))),
         name,
         title,
         list: list.title,
@@ -144,9 +149,9 @@ fn texts(table: &Table, key: &str) -> Vec<String> {
 }
 
 /// A roster as it is read.
-struct Muster<'a> {
+struct RosterReader<'a> {
     list: &'a List,
-    shop: &'a Shop,
+    definitions: &'a Definitions,
     rules: HouseRules,
     /// Of the warband and its list.
     names: Arc<[String]>,
@@ -158,7 +163,7 @@ struct Muster<'a> {
     not_simulated: Vec<String>,
 }
 
-impl Muster<'_> {
+impl RosterReader<'_> {
     fn unit(&self, table: &Table, faults: &mut Faults) -> Option<Arc<UnitType>> {
         let name: String = table.require("type", faults)?;
         let mut fault = match self.list.units.find("type of warrior", &name) {
@@ -230,10 +235,15 @@ impl Muster<'_> {
         own.entries.retain(|node| ["bonus", "hates"].iter().any(|key| watchsim_settings::same_name(key, &node.key)));
         recruit.innate.push(Ability::unnamed(Effects::read(&own, &[], faults)));
         for kind in Kind::ALL {
-            recruit.chosen.extend(self.shop.abilities.find_all(kind, &listed(table, kind.plural(), faults), faults));
+            recruit.chosen.extend(self.definitions.abilities.find_all(
+                kind,
+                &listed(table, kind.plural(), faults),
+                faults,
+            ));
         }
         for (name, place) in listed(table, "spells", faults) {
-            let Some(spell) = faults.keep(self.shop.abilities.spell(&name).map_err(|it| it.or_at(&place))) else {
+            let Some(spell) = faults.keep(self.definitions.abilities.spell(&name).map_err(|it| it.or_at(&place)))
+            else {
                 continue;
             };
             match recruit.spells.iter_mut().find(|known| (known.lore, known.number) == (spell.lore, spell.number)) {
@@ -243,7 +253,7 @@ impl Muster<'_> {
         }
 
         if table.get("gear").is_some() {
-            recruit.gear = self.shop.gear(table, faults);
+            recruit.gear = self.definitions.gear(table, faults);
         }
         if let Some(cause) = recruit.too_many_items() {
             faults.push(table.fault("gear", cause, "give him fewer"));
@@ -252,7 +262,7 @@ impl Muster<'_> {
         let has_daggers = unit.equipment.as_ref().is_some_and(|list| list.contains("dagger"));
         let lacks_one = !recruit.gear.iter().any(|gear| gear.is(Quality::Dagger) || gear.is(Quality::Exclusive));
         if table.read("free_dagger", faults).unwrap_or(has_daggers) && lacks_one {
-            recruit.gear.extend(self.shop.armoury.find("dagger"));
+            recruit.gear.extend(self.definitions.armoury.find("dagger"));
         }
         faults.keep(apply_finishes(&mut recruit.gear).map_err(|fault| fault.or_at(&table.fault("gear", "", "").place)));
         recruit.cost = cost(&recruit, has_daggers);

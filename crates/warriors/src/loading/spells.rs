@@ -57,10 +57,18 @@ pub(super) fn read(name: &str, table: &Table, faults: &mut Faults) -> Option<Spe
         let remedy = "give it `effects`, or say `no_battle_effect = true`";
         faults.push(table.fault("", format!("`{name}` does nothing"), remedy));
     }
+    if effects.len() > Spell::MOST_EFFECTS {
+        let cause = format!("`{name}` has more than the limit of {} effects", Spell::MOST_EFFECTS);
+        faults.push(table.fault("effects", cause, "give it fewer"));
+    }
     Some(Spell {
         name: name.to_owned(),
         lore: table.require("lore", faults)?,
-        number: table.read_as("number", Knob::rule().range(1.0, 6.0), faults)?,
+        number: table.require::<u8>("number", faults).and(table.read_as(
+            "number",
+            Knob::rule().range(1.0, 6.0),
+            faults,
+        ))?,
         difficulty: table.read_as("difficulty", within(2.0, 12.0), faults),
         aimed_at: table.read("aimed_at", faults).unwrap_or(AimedAt::Caster),
         range,

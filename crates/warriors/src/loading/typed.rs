@@ -5,12 +5,12 @@ use std::sync::Arc;
 use watchsim_settings::{Fault, Faults, Section, Settings};
 
 use super::abilities::{Abilities, Kind};
-use super::gear::Armoury;
-use super::list::UnitType;
+use super::gear::{Armoury, Miss};
 use super::names::{gist, split, unknown};
 use super::recruit::Recruit;
 use super::roster::{apply_finishes, share_abilities};
 use super::stat_line::{self, Line};
+use super::unit_type::UnitType;
 use crate::{HouseRules, Warband, Warrior};
 
 /// Makes warriors from a line of text, with the gear and house rules of some settings.
@@ -40,10 +40,10 @@ impl Outfitter {
         let stated = faults.keep(stat_line::parse(profile, Line::Profile)).unwrap_or_default();
         recruit.stated = stated;
         for item in split(items) {
-            match (self.armoury.find_counted(item), self.abilities.find(Kind::Skill, item)) {
+            match (self.armoury.look_up_counted(item), self.abilities.find(Kind::Skill, item)) {
                 (Ok(gear), _) => recruit.gear.extend(gear),
                 (_, Ok(ability)) => recruit.chosen.push(ability),
-                (Err(fault), _) if !fault.cause.starts_with("unknown") => faults.push(fault),
+                (Err(Miss::Unfit(cause, remedy)), _) => faults.push(Fault::unplaced(cause, remedy)),
                 _ => faults.push(unknown("gear or ability", item, self.armoury.names().chain(self.abilities.names()))),
             }
         }

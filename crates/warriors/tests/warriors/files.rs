@@ -180,3 +180,46 @@ fn gear_that_a_warrior_may_have_only_so_much_of_is_a_warning() {
 fn a_summoned_rat_belongs_to_its_warband() {
     assert!(bundled("skaven").summons.unwrap().is(Trait::Chaos));
 }
+
+#[test]
+fn a_lists_own_type_takes_nothing_from_the_hired_sword_of_its_name() {
+    let one = |list: &str, unit: &str, gear: &str| {
+        file(&format!("list = '{list}'\n[[warrior]]\ntype = '{unit}'\ngear = ['{gear}']")).unwrap()
+    };
+    // A Scout costs 20 and his bow 10.
+    assert_eq!(one("averlanders", "Halfling Scout", "bow").cost, 30);
+    // A Slayer costs 50 and his axe 5. He is rated at 5 and his 8 experience.
+    let slayer = one("dwarfs", "Dwarf Troll Slayer", "axe");
+    assert_eq!((slayer.cost, slayer.rating()), (55, 13));
+}
+
+fn captain(lines: &str) -> watchsim_warriors::Warband {
+    file(&format!("list = 'reikland'\n[[warrior]]\ntype = 'Mercenary Captain'\n{lines}")).unwrap()
+}
+
+#[test]
+fn gear_is_the_same_however_its_material_poison_or_number_is_written() {
+    for [written, plain] in [
+        ["sword (gromril)", "gromril sword"],
+        ["bow (black lotus)", "bow with black lotus"],
+        ["axe (two)", "two axes"],
+        ["two handed weapon with black lotus", "double-handed weapon with black lotus"],
+    ] {
+        let [written, plain] = [written, plain].map(|gear| captain(&format!("gear = ['{gear}']")));
+        assert!(written.cost == plain.cost && written.warriors[0].fights_as(&plain.warriors[0]), "{written:?}");
+    }
+}
+
+#[test]
+fn an_ability_that_is_defined_anew_is_so_under_its_aliases_too() {
+    let lame = captain("injuries = ['Hobbled']\n[injury.'Leg Wound']\nbonus = '-3 M'");
+    assert_eq!(lame.warriors[0].profile.m, 1);
+}
+
+#[test]
+fn one_whose_only_usable_weapon_is_a_buckler_has_a_grip() {
+    let hook = "[gear.hook]\nkind = 'melee'\nqualities = ['exclusive', 'buckler']";
+    let adept = "[[warrior]]\ntype = 'Assassin Adept'\ngear = ['hook', 'sword']\nskills = 'Tail Fighting'";
+    let odd = file(&format!("list = 'skaven'\n{hook}\n{adept}")).unwrap();
+    assert!(!odd.warriors[0].grips.is_empty());
+}
