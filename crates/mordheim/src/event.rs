@@ -59,6 +59,8 @@ pub enum Test {
     Taunt,
     /// To resist a spell, or to keep one up.
     Spell,
+    /// To resist a spell by a D6 and Leadership, which is the value, against the same of the caster.
+    Will,
     /// For a second casting.
     Aptitude,
     /// Under a special rule.

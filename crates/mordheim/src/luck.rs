@@ -65,7 +65,7 @@ impl Referee<'_, '_> {
         let Some(side) = target.owner() else { return };
         let game = &self.game;
         let race = self.race.get_or_insert_with(|| Race::of(game));
-        let gain = harm * race.hangs_on(game, target);
+        let gain = harm * race.chance_lost_without(game, target);
         let sum = match step {
             AttackStep::Shot => Sum::Shots,
             AttackStep::Blow => Sum::Blows,

@@ -23,8 +23,8 @@ const LEADERLESS: u8 = 7;
 pub(crate) struct Race {
     forces: BySide<Force>,
     pub lead: Lead,
-    /// The model last asked about, and what hangs on him.
-    asked: Option<(ModelId, f32)>,
+    /// The last answer of [`Self::chance_lost_without`].
+    last_loss: Option<(ModelId, f32)>,
 }
 
 /// What one side has left.
@@ -42,15 +42,15 @@ struct Force {
 impl Race {
     pub(crate) fn of(game: &Game) -> Self {
         let forces = BySide::from_fn(|side| Force::of(game, side));
-        Self { forces, lead: lead(forces), asked: None }
+        Self { forces, lead: lead(forces), last_loss: None }
     }
 
     /// How much of its chance his side would lose if `model` were put out of action.
-    pub(crate) fn hangs_on(&mut self, game: &Game, model: ModelId) -> f32 {
-        let known = self.asked.filter(|it| it.0 == model).map(|it| it.1);
+    pub(crate) fn chance_lost_without(&mut self, game: &Game, model: ModelId) -> f32 {
+        let known = self.last_loss.filter(|it| it.0 == model).map(|it| it.1);
         let loss =
             known.unwrap_or_else(|| self.lead.chance(model.side()) - self.without(game, model).chance(model.side()));
-        self.asked = Some((model, loss));
+        self.last_loss = Some((model, loss));
         loss
     }
 

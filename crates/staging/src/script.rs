@@ -164,7 +164,7 @@ impl Player for Script<'_> {
         let place = cued!(self, game, model, Order::Fly(spot) => spot.on(game.layout()));
         match cued!(self, game, model, Order::Cast(target) => *target).or(place.map(|_| model)) {
             Some(target) => {
-                Some(Cast { spell: casting::spells_of(game, model).next()?.number, target, place, reason: SCRIPTED })
+                Some(Cast { spell: casting::spells_of(game, model).next()?.index, target, place, reason: SCRIPTED })
             }
             None => self.fallback.as_mut()?.cast(game, model),
         }

@@ -219,7 +219,7 @@ impl Player for SimplePlayer {
             let targets = targets::spell_targets(game, model, known.spell);
             let friends = targets.first().filter(|_| known.spell.aimed_at != watchsim_warriors::AimedAt::Anywhere);
             Some(Cast {
-                spell: known.number,
+                spell: known.index,
                 target: targets.of(!self.side).first().or(friends)?,
                 place: None,
                 reason: REASON,

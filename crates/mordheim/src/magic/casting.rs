@@ -13,7 +13,7 @@ use crate::{Moment, Purpose, Referee, Status};
 #[derive(Clone, Copy, Debug)]
 pub struct Known<'s> {
     /// Its place among the spells of his warband.
-    pub number: usize,
+    pub index: usize,
     pub spell: &'s Spell,
     easier_by: u8,
 }
@@ -46,7 +46,7 @@ pub fn spells_of<'s>(game: &Game<'s>, model: ModelId) -> impl Iterator<Item = Kn
         let named = magic.known.iter().find(|known| (known.lore, known.number) == (spell.lore, spell.number));
         let was_rolled = spell.lore == magic.lore && rolled >> spell.number & 1 == 1;
         let easier_by = named.map_or(0, |named| named.easier_by);
-        (was_rolled || named.is_some()).then_some(Known { number, spell, easier_by })
+        (was_rolled || named.is_some()).then_some(Known { index: number, spell, easier_by })
     })
 }
 
@@ -76,7 +76,7 @@ pub fn casting_bonus(game: &Game, model: ModelId, spell: &Spell) -> u8 {
 }
 
 fn check_cast<'s>(game: &Game<'s>, model: ModelId, cast: Cast) -> Result<Known<'s>, Illegal> {
-    let known = spells_of(game, model).find(|known| known.number == cast.spell && is_castable(game, model, *known));
+    let known = spells_of(game, model).find(|known| known.index == cast.spell && is_castable(game, model, *known));
     let known = known.ok_or(Illegal::Spell)?;
     if !targets::spell_targets(game, model, known.spell).contains(cast.target) {
         return Err(Illegal::Target);
@@ -129,7 +129,7 @@ fn has_aptitude(referee: &Referee, model: ModelId) -> bool {
         && (able_to_cast(&referee.game) - referee.game.engaged).contains(model)
 }
 
-/// Gives whether he made one.
+/// Asks the player for a spell and rolls to cast it. Gives whether the roll was made.
 fn attempt(referee: &mut Referee, model: ModelId) -> bool {
     let side = model.side();
     let Some(mut cast) = referee.players[side].cast(&referee.game, model) else { return false };
@@ -147,7 +147,6 @@ fn attempt(referee: &mut Referee, model: ModelId) -> bool {
             return false;
         }
     };
-    referee.tell(Event::Decision { side, model: Some(model), reason: cast.reason });
     if has_cast(&referee.game, model)
         && !leadership::passes_test(referee, model, Test::Aptitude, referee.game.stat(model, Stat::T), false)
     {
@@ -155,6 +154,7 @@ fn attempt(referee: &mut Referee, model: ModelId) -> bool {
         roll_injury(referee, &mut dice, model, None, State::Stunned);
         return false;
     }
+    referee.tell(Event::Decision { side, model: Some(model), reason: cast.reason });
     referee.game.actions.have_cast |= model;
     referee.game.actions.may_not_shoot |= model;
     hiding::reveal(referee, model);
@@ -167,12 +167,12 @@ fn attempt(referee: &mut Referee, model: ModelId) -> bool {
         if known.spell.once {
             referee.game.magic.spent |= model;
         }
-        resolution::resolve(referee, model, known.number, cast);
+        resolution::resolve(referee, model, known.index, cast);
     }
     true
 }
 
-/// After a failure, Mind Focus re-rolls the lower die, and luck both.
+/// After a failure, Mind Focus re-rolls the lower die, and the Luck of Shemtek re-rolls both dice.
 fn roll_to_cast(referee: &mut Referee, model: ModelId, spell: &Spell, needed: u8) -> u8 {
     let bonus = casting_bonus(&referee.game, model, spell);
     referee.game.magic.scrolls_read |= model;

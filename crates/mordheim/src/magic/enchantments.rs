@@ -1,6 +1,6 @@
 //! Spells that last: laying them on, keeping them up and taking them off.
 
-use watchsim_tabletop::{ModelId, ModelSet, Roll, Side};
+use watchsim_tabletop::{Inches, ModelId, ModelSet, Roll, Side};
 use watchsim_warriors::{Body, Enchantment, Mark, SpellEffect, Stat, Until, Working};
 
 use crate::magic::{resolution, targets};
@@ -10,13 +10,13 @@ use crate::{Moment, Purpose, Referee};
 
 /// One enchantment in force.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lasting {
+pub(super) struct ActiveEnchantment {
     caster: ModelId,
     /// Its spell's place among those of the caster's warband.
     spell: usize,
     enchantment: Enchantment,
     on: ModelSet,
-    /// What the caster had when he cast it.
+    /// The caster's Wounds when he cast it.
     wounds: u8,
 }
 
@@ -51,7 +51,7 @@ pub(crate) fn rout_bonus(game: &Game, side: Side) -> u8 {
 
 /// Moves enchantment `at` onto `models`, and off any others.
 fn lay_on(game: &mut Game, at: usize, models: ModelSet) {
-    let Lasting { enchantment, on: before, .. } = game.magic.lasting[at];
+    let ActiveEnchantment { enchantment, on: before, .. } = game.magic.lasting[at];
     game.magic.lasting[at].on = models;
     for model in (before - models) | (models - before) {
         let body = &mut game.models[model].body;
@@ -71,21 +71,25 @@ pub(super) fn enchant(referee: &mut Referee, caster: ModelId, spell: usize, ench
         lift(referee, 0);
     }
     let wounds = referee.game.body(caster).wounds;
-    referee.game.magic.lasting.push(Lasting { caster, spell, enchantment, on: ModelSet::EMPTY, wounds });
+    referee.game.magic.lasting.push(ActiveEnchantment { caster, spell, enchantment, on: ModelSet::EMPTY, wounds });
     let newest = referee.game.magic.lasting.len() - 1;
     lay_on(&mut referee.game, newest, on);
     for model in on - caster {
         referee.report(model, Effect::Enchanted, None);
         if enchantment.marks.contains(Mark::Enthralled) {
             referee.notify(Moment::Incapacitated(model));
-            resolution::slip_away(referee, model, watchsim_tabletop::Inches(1.0));
+            resolution::slip_away(referee, model, Inches(1.0));
+            // If he has no room to step back, those who fight only him do.
+            for foe in referee.game.foes(model).filter(|foe| referee.game.foes(foe) == model.into()) {
+                resolution::slip_away(referee, foe, Inches(1.0));
+            }
         }
     }
 }
 
 fn lift(referee: &mut Referee, at: usize) {
     lay_on(&mut referee.game, at, ModelSet::EMPTY);
-    let Lasting { caster, spell, .. } = referee.game.magic.lasting.remove(at);
+    let ActiveEnchantment { caster, spell, .. } = referee.game.magic.lasting.remove(at);
     if !is_in_force(&referee.game, caster, spell) {
         let spell = &referee.game.pairing.warbands[caster.side()].spells[spell].name;
         referee.tell(Event::SpellEnds { model: caster, spell });
@@ -93,7 +97,7 @@ fn lift(referee: &mut Referee, at: usize) {
 }
 
 #[inline]
-fn lift_all(referee: &mut Referee, mut ends: impl FnMut(&mut Referee, Lasting) -> bool) {
+fn lift_all(referee: &mut Referee, mut ends: impl FnMut(&mut Referee, ActiveEnchantment) -> bool) {
     for at in (0..referee.game.magic.lasting.len()).rev() {
         if ends(referee, referee.game.magic.lasting[at]) {
             lift(referee, at);
@@ -120,7 +124,7 @@ pub(super) fn end_spells_of_side(referee: &mut Referee, until: Until) {
 #[inline]
 pub(crate) fn keep_up_spells(referee: &mut Referee) {
     let side = referee.game.active;
-    lift_all(referee, |referee, Lasting { caster, enchantment, on, .. }| match enchantment.until {
+    lift_all(referee, |referee, ActiveEnchantment { caster, enchantment, on, .. }| match enchantment.until {
         Until::Resisted => (on & referee.game.on_table())
             .iter()
             .all(|model| model.owner() == Some(side) && leadership::passes_leadership(referee, model, Test::Spell)),
@@ -135,7 +139,7 @@ pub(crate) fn keep_up_spells(referee: &mut Referee) {
 /// Before each phase: ends what the caster's fall has ended, and moves each aura onto those now within it.
 #[inline]
 pub(crate) fn review_spells(referee: &mut Referee) {
-    lift_all(referee, |referee, Lasting { caster, enchantment, wounds, .. }| {
+    lift_all(referee, |referee, ActiveEnchantment { caster, enchantment, wounds, .. }| {
         let game = &referee.game;
         match enchantment.until {
             Until::EndOfTurn | Until::NextTurn | Until::NextShooting => false,
@@ -145,7 +149,8 @@ pub(crate) fn review_spells(referee: &mut Referee) {
         }
     });
     for at in 0..referee.game.magic.lasting.len() {
-        let (game, Lasting { caster, spell, enchantment, .. }) = (&referee.game, referee.game.magic.lasting[at]);
+        let (game, ActiveEnchantment { caster, spell, enchantment, .. }) =
+            (&referee.game, referee.game.magic.lasting[at]);
         let spell = &game.pairing.warbands[caster.side()].spells[spell];
         let is_its = |effect: &&SpellEffect| effect.working == Working::Enchant(enchantment);
         if enchantment.until == Until::CasterFalls

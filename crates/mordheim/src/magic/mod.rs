@@ -9,7 +9,7 @@ pub mod targets;
 use arrayvec::ArrayVec;
 use watchsim_tabletop::{ByModel, BySide, ModelSet};
 
-use self::enchantments::Lasting;
+use self::enchantments::ActiveEnchantment;
 
 /// With more in force at once, the oldest ends.
 const MOST_LASTING: usize = 16;
@@ -19,14 +19,14 @@ const MOST_LASTING: usize = 16;
 pub(crate) struct MagicState {
     /// For each caster, a bit for each face of the D6 that he rolled a spell with.
     rolled: ByModel<u8>,
-    lasting: ArrayVec<Lasting, MOST_LASTING>,
+    lasting: ArrayVec<ActiveEnchantment, MOST_LASTING>,
     /// Those who have cast a spell that works once a battle, and those who have used their Scribe's scroll.
     spent: ModelSet,
     scrolls_read: ModelSet,
     /// Who was out of action when each side's last turn ended.
     fallen_before: BySide<ModelSet>,
     /// The spare slots that a spell has filled.
-    called: ModelSet,
+    summoned: ModelSet,
 }
 
 impl Default for MagicState {
@@ -37,7 +37,7 @@ impl Default for MagicState {
             spent: ModelSet::EMPTY,
             scrolls_read: ModelSet::EMPTY,
             fallen_before: BySide::default(),
-            called: ModelSet::EMPTY,
+            summoned: ModelSet::EMPTY,
         }
     }
 }

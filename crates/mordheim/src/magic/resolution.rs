@@ -13,9 +13,6 @@ use crate::rules::{charge, compulsory_moves, falling, fleeing, hiding, leadershi
 use crate::{Cast, Effect, Event, MoveKind, Test};
 use crate::{Moment, Purpose, Referee};
 
-/// A spell's later effects are not carried out.
-const MOST_EFFECTS: usize = 8;
-
 /// One spell at work.
 struct Casting<'s> {
     caster: ModelId,
@@ -35,9 +32,8 @@ impl Casting<'_> {
 pub(super) fn resolve(referee: &mut Referee, caster: ModelId, number: usize, order: Cast) {
     let (game, spell) = (&referee.game, &referee.game.pairing.warbands[caster.side()].spells[number]);
     let target = targets::struck_by(game, caster, spell, order.target);
-    let effects = spell.effects.iter().take(MOST_EFFECTS);
-    let touched: ArrayVec<ModelSet, MOST_EFFECTS> =
-        effects.map(|effect| targets::touched_by(game, caster, spell, effect, target)).collect();
+    let touched: ArrayVec<ModelSet, { Spell::MOST_EFFECTS }> =
+        spell.effects.iter().map(|effect| targets::touched_by(game, caster, spell, effect, target)).collect();
     let everyone = touched.iter().fold(ModelSet::EMPTY, |all, &some| all | some) - caster;
     let mut casting = Casting { caster, spell, order, dice: referee.dice.for_model(caster, Purpose::SPELL) };
     referee.notify(Moment::SpellTouches { caster, touched: everyone });
@@ -98,7 +94,9 @@ fn withstands(referee: &mut Referee, casting: &mut Casting, effect: &SpellEffect
         Some(Trial::Strength) => game.stat(model, Stat::S),
         // The caster's D6 must beat the victim's, each added to its Leadership.
         Some(Trial::Will) => {
-            (game.stat(model, Stat::Ld) + casting.dice.d6().face()).saturating_sub(game.stat(casting.caster, Stat::Ld))
+            let [value, roll] = [model, casting.caster].map(|it| game.stat(it, Stat::Ld) + casting.dice.d6().face());
+            referee.tell(Event::Test { model, test: Test::Will, value, roll: Some(roll), passed: roll <= value });
+            return roll <= value;
         }
     };
     let roll = casting.dice.d6().face();
@@ -149,7 +147,7 @@ fn work(referee: &mut Referee, casting: &mut Casting, effect: &SpellEffect, mode
         Working::Hurry => hurry(referee, model),
         Working::Slip => slip_away(referee, model, effect.within),
         Working::Raise => summoning::raise(referee, model, caster, effect.within),
-        // One is laid on all its subjects together, and the other is done before the game.
+        // `resolve` lays an enchantment on all its targets at once, and summoning happens before the game.
         Working::Enchant(_) | Working::Summon { .. } => {}
     }
 }
@@ -218,7 +216,8 @@ fn rouse(referee: &mut Referee, model: ModelId) {
     }
 }
 
-/// The caster picks the characteristic: we take Attacks for one who has a single attack, and otherwise Toughness.
+/// The caster picks the characteristic: we take Attacks for one who has a single attack, and otherwise Toughness. An
+/// enemy gains Ballistic Skill.
 fn favour(referee: &mut Referee, model: ModelId, roll: u8) {
     referee.report(model, if roll == 1 { Effect::StruckDown } else { Effect::Favoured }, Some(roll));
     if roll == 1 {

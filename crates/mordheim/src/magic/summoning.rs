@@ -27,7 +27,7 @@ pub(crate) fn spare_slots(side: Side, warband: &Warband) -> ModelSet {
 
 /// The models that a spell has added to this game.
 pub fn summoned(game: &Game) -> ModelSet {
-    game.magic.called
+    game.magic.summoned
 }
 
 /// A free place on the ground within `range` of `caster`, towards the enemy.
@@ -58,14 +58,14 @@ fn summoning_range(game: &Game, caster: ModelId) -> Option<Inches> {
 pub(super) fn roll_for_summoned(referee: &mut Referee, caster: ModelId) {
     for (count, _) in casting::spells_of(&referee.game, caster).flat_map(|known| summonings(known.spell)) {
         let count = referee.dice.for_model(caster, Purpose::SPELL).throw(count).max(0) as usize;
-        let free = referee.game.pairing.summoned.of(caster.side()) - referee.game.magic.called;
-        referee.game.magic.called |= free.iter().take(count).collect::<ModelSet>();
+        let free = referee.game.pairing.summoned.of(caster.side()) - referee.game.magic.summoned;
+        referee.game.magic.summoned |= free.iter().take(count).collect::<ModelSet>();
     }
 }
 
 /// They start beside their summoner and in his zone, or come on with him if he is in reserve.
 pub(crate) fn place_the_summoned(referee: &mut Referee) {
-    for model in referee.game.magic.called {
+    for model in referee.game.magic.summoned {
         let game = &referee.game;
         let mut casters = (game.pairing.specialists.casters - game.absent()).of(model.side()).iter();
         let summoner = casters.find_map(|caster| Some((caster, summoning_range(game, caster)?)));
@@ -83,7 +83,7 @@ pub(crate) fn place_the_summoned(referee: &mut Referee) {
             referee.game.in_reserve |= model;
             referee.tell(Event::HeldBack { model });
         } else {
-            referee.game.magic.called -= model;
+            referee.game.magic.summoned -= model;
         }
     }
 }

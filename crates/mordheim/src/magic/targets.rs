@@ -51,6 +51,7 @@ fn allows(game: &Game, caster: ModelId, effect: &SpellEffect, target: ModelId) -
                 && !game.foes(caster).contains(target)
                 && landing_by(game, caster, target).is_some()
         }
+        Working::Enchant(enchantment) if enchantment.marks.contains(Mark::Enthralled) => !target.is_neutral(),
         Working::Scare => !game.body(target).is_emboldened(),
         Working::Push => !game.engaged.contains(target),
         Working::Hurry => (game.steady() - game.engaged - game.swimming).contains(target),

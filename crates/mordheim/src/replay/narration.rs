@@ -7,7 +7,7 @@ use super::blows::Attack;
 use super::phrases::{self, either, inches, name, place};
 use super::script::{FinishedLine, LineId, Script};
 use crate::special::for_each_rule;
-use crate::{Event, Game, MoveKind, Reason, Scene, SpecialRule};
+use crate::{Event, Game, MoveKind, Reason, Scene, SpecialRule, Test};
 
 /// Writes the story line by line. A special rule tells its events through the public methods.
 #[derive(Default)]
@@ -80,7 +80,11 @@ impl Narrator {
                 self.act(game, model, format!("comes round, and is {}", phrases::state(now)))
             }
             Event::Test { model, test, value, roll, passed } => {
-                let dice = roll.map_or("no roll needed".to_owned(), |roll| format!("rolls {roll} against {value}"));
+                let dice = match (test, roll) {
+                    (_, None) => "no roll needed".to_owned(),
+                    (Test::Will, Some(roll)) => format!("scores {value} against the caster's {roll}"),
+                    (_, Some(roll)) => format!("rolls {roll} against {value}"),
+                };
                 self.act(
                     game,
                     model,

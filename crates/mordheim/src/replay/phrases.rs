@@ -37,6 +37,7 @@ pub(super) fn of_test(kind: Test) -> &'static Wording {
         Test::Stupidity => &Wording { name: "stupidity", phrase: "for Stupidity" },
         Test::Taunt => &Wording { name: "taunt", phrase: "to ignore a taunt" },
         Test::Spell => &Wording { name: "spell", phrase: "for a spell" },
+        Test::Will => &Wording { name: "spell", phrase: "his will" },
         Test::Aptitude => &Wording { name: "aptitude", phrase: "to cast again" },
         Test::Special(wording) => wording,
     }
@@ -67,6 +68,7 @@ pub(super) fn effect(effect: Effect) -> &'static str {
         Effect::MissedByTheSpell => "is missed",
         Effect::Enchanted => "comes under the spell",
         Effect::Healed => "is healed",
+        Effect::HungerEnds => "pays for the Black Hunger",
         Effect::Favoured => "is favoured by the gods",
         Effect::SoundsAHorn => "sounds the war horn",
         Effect::StruckDown => "is struck down by the gods",
@@ -96,7 +98,10 @@ fn are_namesakes(game: &Game) -> bool {
 }
 
 pub(crate) fn name(game: &Game, model: ModelId) -> String {
-    let name = game.warrior(model).name().replace(char::is_control, " ");
+    let mut name = game.warrior(model).name().replace(char::is_control, " ");
+    if let Some(place) = game.pairing().summoned.beside(model).iter().position(|it| it == model) {
+        name += &format!(" {}", place + 1);
+    }
     match model.owner() {
         None => name + " (N)",
         _ if !are_namesakes(game) => name,
@@ -107,7 +112,8 @@ pub(crate) fn name(game: &Game, model: ModelId) -> String {
 
 /// "a sword", "an axe", "claws".
 pub(crate) fn with_article(noun: &str) -> String {
-    if noun.ends_with('s') && !noun.ends_with("ss") || noun.ends_with("water") {
+    let head = noun.split(" with ").next().unwrap_or(noun);
+    if head.ends_with('s') && !head.ends_with("ss") || head.ends_with("water") {
         return noun.to_owned();
     }
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })

@@ -35,6 +35,7 @@ choice! {
         MissedByTheSpell = "missed_by_the_spell",
         Enchanted = "enchanted",
         Healed = "healed",
+        HungerEnds = "hunger_ends",
         Favoured = "favoured",
         StruckDown = "struck_down",
         SoundsAHorn = "sounds_a_horn",

@@ -75,6 +75,7 @@ pub(crate) fn end_black_hunger(referee: &mut Referee, model: ModelId) {
     referee.game.models[model].body.boost.stats.a -= 1;
     if referee.game.on_table().contains(model) {
         let mut dice = referee.dice.for_model(model, Purpose::HAZARD);
+        referee.report(model, Effect::HungerEnds, None);
         for _ in 0..dice.d3() {
             take_hit(referee, &mut dice, model, &Hit::plain(Source::Hazard, 3, None).with(Quality::NoSave));
         }

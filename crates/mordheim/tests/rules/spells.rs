@@ -239,7 +239,7 @@ spells! {
         let games = worked(&casting(spell, &[], &[post(10.0, 16.0), post(10.0, 20.0)], d(0)));
         assert_chance(games.iter().map(|game| game.befell(d(0), Effect::Enchanted)), 15.0 / 36.0);
         for game in games {
-            let is_held = game.tests(d(0), Test::Spell) == [false, false];
+            let is_held = [Test::Will, Test::Spell].map(|test| game.tests(d(0), test)) == [[false], [false]];
             assert_eq!(saw!(game, Event::Combat(CombatEvent::Strike { model, target, .. }) if (model, target) == (d(0), d(1))), is_held);
         }
     }
