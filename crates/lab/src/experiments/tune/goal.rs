@@ -121,6 +121,7 @@ impl Goal {
         let moved = trial.replanned.zip(self.share(trial));
         moved.is_none_or(|(replanned, share)| {
             self.miss(replanned) <= self.miss(share.value).max(self.tolerance) + LEEWAY
+                || (replanned - share.value).abs() <= trial.replanned_margin
         })
     }
 

@@ -197,7 +197,7 @@ impl Experiment for Tune<'_> {
         let is_baseline_an_option = self.goal.is_on_target(&trials[0]);
         lab.expect(self.replanning_games() * trials.len() as u64);
         for trial in trials.iter_mut().skip(usize::from(!is_baseline_an_option)).filter(|it| it.fault.is_none()) {
-            trial.replanned = self.replanned_share(lab, trial)?;
+            (trial.replanned, trial.replanned_margin) = self.replanned_share(lab, trial)?;
         }
         let findings = self.report(lab, &search, &fresh, &trials)?;
         // The report gives each option's draws itself, so there are no games here to warn about.

@@ -14,7 +14,7 @@ use crate::lab::Lab;
 
 /// Each option's search has a game for every so many of the search for options.
 const EFFORT: u64 = 16;
-/// And each cell of its table at most one for every so many.
+/// And each cell of its table one for every so many, or the fewest that say anything.
 const CELL_EFFORT: u64 = 160;
 const FEWEST_IN_A_CELL: u64 = 100;
 
@@ -28,8 +28,8 @@ impl Tune<'_> {
     }
 
     /// The share that is aimed at, moved by as much as the best of the plans found move that of the scenario's own
-    /// pair. A move that the dice could explain is left out.
-    pub(super) fn replanned_share(&self, lab: &Lab, trial: &Trial) -> Result<Option<f64>, Error> {
+    /// pair. With it comes the most that the dice could explain of that move.
+    pub(super) fn replanned_share(&self, lab: &Lab, trial: &Trial) -> Result<(Option<f64>, f64), Error> {
         let scenario = Scenario {
             settings: self.scenario.changed("tune", &self.changes(&trial.picks)).1?,
             ..self.scenario.clone()
@@ -55,7 +55,6 @@ impl Tune<'_> {
         let mixed =
             |cells: &[Vec<f64>]| cells.iter().zip(&attack).map(|(row, weight)| weight * against_mix(row)).sum::<f64>();
         let (shift, margin) = (mixed(&shares) - shares[0][0], (mixed(&margins).powi(2) + margins[0][0].powi(2)).sqrt());
-        let shift = if shift.abs() > margin { shift } else { 0.0 };
-        Ok(self.goal.share(trial).map(|share| (share.value + shift).clamp(0.0, 1.0)))
+        Ok((self.goal.share(trial).map(|share| (share.value + shift).clamp(0.0, 1.0)), margin))
     }
 }

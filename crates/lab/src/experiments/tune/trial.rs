@@ -32,6 +32,8 @@ pub(super) struct Trial {
     pub moments: Vec<Moments>,
     /// The share that is aimed at, after both sides have looked for better plans.
     pub replanned: Option<f64>,
+    /// The half-width of the interval of what new plans move it by.
+    pub replanned_margin: f64,
     /// Why these changes cannot be played together, if they cannot.
     pub fault: Option<String>,
 }
@@ -62,7 +64,7 @@ impl Tune<'_> {
         let (count, moments) = (self.pairings.len(), vec![Moments::default(); self.goal.conditions.len()]);
         let (scores, luck, shares) =
             (vec![Score::default(); count], vec![LuckTally::default(); count], vec![None; count]);
-        Trial { picks, scores, luck, shares, moments, replanned: None, fault: None }
+        Trial { picks, scores, luck, shares, moments, replanned: None, replanned_margin: 0.0, fault: None }
     }
 
     pub(super) fn changes(&self, picks: &[Pick]) -> Vec<Change> {
