@@ -36,7 +36,7 @@ macro_rules! select {
 pub struct Crowd {
     /// By slot. A neutral is in both sides'.
     bases: BySide<[Bases; MAX_MODELS / WIDTH]>,
-    /// How many of each side's have been used.
+    /// How many of each side's vectors have been used.
     used: BySide<usize>,
     stands: ByModel<Stand>,
     present: ModelSet,

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::cost_map::CostMap;
 use crate::index::RectIndex;
-use crate::rough_sight::Screens;
+use crate::tall_pieces::TallPieces;
 use crate::{Base, Gait, Inches, Kind, Level, Piece, PieceId, Position, Rect, Stand};
 
 /// The most pieces that a layout may hold.
@@ -34,7 +34,7 @@ pub struct Layout {
     pub(crate) water: Water,
     index: RectIndex,
     /// The pieces that do not lie flat.
-    pub(crate) screens: Vec<Screens>,
+    pub(crate) tall_pieces: Vec<TallPieces>,
     pub(crate) hills: Vec<Piece>,
     river: Option<Rect>,
     bridges: Vec<f32>,
@@ -62,7 +62,7 @@ impl Layout {
             table,
             water,
             index: RectIndex::new(pieces.iter().map(|piece| Some(piece.rect))),
-            screens: Screens::of(&pieces),
+            tall_pieces: TallPieces::of(&pieces),
             hills,
             river: pieces.iter().find(|piece| piece.kind == Kind::River).map(|river| river.rect),
             bridges: pieces.iter().filter(|it| it.kind == Kind::Bridge).map(|it| it.rect.centre().x).collect(),
@@ -81,16 +81,16 @@ impl Layout {
         self.river
     }
 
-    /// The middle of each bridge, from the west edge.
+    /// The x of each bridge's middle.
     #[inline]
-    pub fn bridges(&self) -> &[f32] {
-        &self.bridges
+    pub fn bridges(&self) -> impl Iterator<Item = f32> + Clone {
+        self.bridges.iter().copied()
     }
 
     /// The middle of the bridge that is nearest to `x`.
     #[inline]
     pub fn bridge_near(&self, x: f32) -> Option<f32> {
-        self.bridges.iter().copied().reduce(|one, other| if (other - x).abs() < (one - x).abs() { other } else { one })
+        self.bridges().reduce(|one, other| if (other - x).abs() < (one - x).abs() { other } else { one })
     }
 
     #[inline]

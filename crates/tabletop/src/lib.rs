@@ -29,6 +29,7 @@ mod side;
 mod sight;
 mod steering;
 mod table;
+mod tall_pieces;
 mod terrain;
 pub mod vectors;
 

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 
-use crate::vectors::{Floats, Mask, Simd, SimdBase, SimdFloat, SimdMask, WIDTH, set_bits};
+use crate::vectors::{Floats, Mask, Simd, SimdBase, SimdFloat, SimdMask, WIDTH, load, set_bits};
 use crate::{Base, Level, Position, Rect};
 
 /// At least one place, and at most [`WIDTH`].
@@ -46,7 +46,6 @@ impl Places {
 
     #[inline]
     pub fn get(&self, number: usize) -> Position {
-        let number = number % WIDTH;
         Position { at: Vec2::new(self.x[number], self.y[number]), z: self.z[number], level: self.levels[number] }
     }
 
@@ -59,8 +58,8 @@ impl Places {
 
     #[inline(always)]
     pub fn vectors<S: Simd>(&self, simd: S) -> PlaceVectors<S> {
-        let (x, y) = (Floats::load_array_ref(simd, &self.x), Floats::load_array_ref(simd, &self.y));
-        let z = Floats::load_array_ref(simd, &self.z);
+        let (x, y) = (load(simd, &self.x), load(simd, &self.y));
+        let z = load(simd, &self.z);
         let bounds =
             Rect { min: Vec2::new(x.reduce_min(), y.reduce_min()), max: Vec2::new(x.reduce_max(), y.reduce_max()) };
         let aloft = Mask::from_bitmask(simd, self.aloft.into());

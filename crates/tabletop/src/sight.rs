@@ -169,9 +169,9 @@ impl Layout {
         let mut hindrance = Hindrance::default();
         vectorised!(simd => {
             let rays = Rays::new(viewer, target);
-            for screens in &self.screens {
-                for screen in screens.on_the_way(simd, viewer.position.at, body) {
-                    hindrance.add(screen.id, self.piece(screen.id), &self.hills, &rays, viewer, target);
+            for batch in &self.tall_pieces {
+                for piece in batch.on_the_way(simd, viewer.position.at, body) {
+                    hindrance.add(piece.id, self.piece(piece.id), &self.hills, &rays, viewer, target);
                     if hindrance.sight() == Sight::Blocked {
                         return Sight::Blocked;
                     }

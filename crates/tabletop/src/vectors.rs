@@ -1,8 +1,8 @@
 //! Sums on sixteen numbers at once, by the widest instructions that the processor has.
 //!
-//! Results are the same on every processor, provided that nothing fuses a multiplication with an addition or takes an
-//! approximate reciprocal. A function or closure that works on vectors must be `#[inline(always)]`, so that it is
-//! compiled for the instructions that [`vectorised`](crate::vectorised) chose.
+//! Results are the same on every processor, provided that no NaN arises, and nothing fuses a multiplication with an
+//! addition or takes an approximate reciprocal. A function or closure that works on vectors must be
+//! `#[inline(always)]`, so that it is compiled for the instructions that [`vectorised`](crate::vectorised) chose.
 
 use std::sync::OnceLock;
 

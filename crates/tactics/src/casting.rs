@@ -122,8 +122,7 @@ impl Caster<'_, '_> {
                         }
                         () => "the best use of his magic",
                     };
-                    (best, most) =
-                        (Some(Cast { spell: known.number, target, place, reason }), gain * chance_of(needed));
+                    (best, most) = (Some(Cast { spell: known.index, target, place, reason }), gain * chance_of(needed));
                 }
             }
         }
@@ -163,7 +162,7 @@ impl Caster<'_, '_> {
     ) -> f32 {
         let is_friend = model.owner() == Some(self.view.side());
         let value = match effect.working {
-            Working::Enchant(_) if enchantments::is_in_force(game, caster, known.number) && is_friend => 0.0,
+            Working::Enchant(_) if enchantments::is_in_force(game, caster, known.index) && is_friend => 0.0,
             // What a flier lays on himself is counted with his charge.
             Working::Enchant(_) if effect.on == Whom::Caster && target != caster => 0.0,
             Working::Enchant(enchantment) => self.gain_of_enchanting(game, model, enchantment),

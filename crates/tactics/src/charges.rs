@@ -63,7 +63,7 @@ pub(crate) fn cost_to_task(view: View, model: ModelId, task: &Task, target: Mode
             let is_ahead = task.legs.first().is_some_and(|leg| (leg.to.at - here).dot(there.at - here) > 0.0);
             is_ahead
                 && game.gap(model, target) < movement::walking_speed(game, model)
-                && moves::is_blocked(view, model, task)
+                && moves::is_blocked(game, model, task)
         }
     };
     is_called_for.then_some(ORDERED)

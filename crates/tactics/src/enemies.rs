@@ -38,7 +38,7 @@ pub(crate) struct Enemy {
     pub range: f32,
     pub is_down: bool,
     /// Whether he is neither hidden nor in combat.
-    pub is_exposed: bool,
+    pub is_targetable: bool,
     pub is_sheltered: bool,
     pub spotting_distance: f32,
 }
@@ -67,7 +67,7 @@ pub(crate) struct Batch {
     pub baits: [f32; WIDTH],
     /// A bit for each enemy, and for each who may be shot at.
     pub listed: u64,
-    pub exposed: u64,
+    pub targetable: u64,
 }
 
 impl Batch {
@@ -116,10 +116,10 @@ impl Enemies {
         (batch.reach[lane], batch.range[lane], batch.nearest[lane]) = (enemy.reach, enemy.range, nearest);
         batch.remoteness[lane] = if is_on_table { FALLEN * one_if(enemy.is_down) } else { ABSENT };
         batch.listed |= 1 << lane;
-        batch.exposed |= u64::from(enemy.is_exposed) << lane;
+        batch.targetable |= u64::from(enemy.is_targetable) << lane;
     }
 
-    /// Each with those who are in it.
+    /// Each batch with its enemies.
     #[inline(always)]
     pub(crate) fn batches(&self) -> impl Iterator<Item = (&Batch, &[Enemy])> {
         self.batches.iter().zip(self.list.chunks(WIDTH))
@@ -131,7 +131,7 @@ impl Enemies {
         self.batches[number / WIDTH].nearest[number % WIDTH]
     }
 
-    /// Of each of `models`, to those who are on the table. They count those among `targets` as such.
+    /// Fills in the bearing of each of `models`, and counts `targets` in each enemy's `nearest` and `baits`.
     pub(crate) fn take_bearings(
         &mut self,
         game: &Game,

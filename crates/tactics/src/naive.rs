@@ -236,9 +236,9 @@ impl Player for Naive<'_> {
         spells.filter(|it| it.spell.aimed_at != AimedAt::Anywhere && !casting::has_cast(game, model)).find_map(
             |known| {
                 let targets = targets::spell_targets(game, model, known.spell);
-                let is_for_himself = targets.contains(model) && !enchantments::is_in_force(game, model, known.number);
+                let is_for_himself = targets.contains(model) && !enchantments::is_in_force(game, model, known.index);
                 let target = nearest(game, model, targets).or(is_for_himself.then_some(model))?;
-                Some(Cast { spell: known.number, target, place: None, reason: "because he can" })
+                Some(Cast { spell: known.index, target, place: None, reason: "because he can" })
             },
         )
     }

@@ -65,6 +65,8 @@ pub(crate) struct Situation {
     pub quarries: ModelSet,
     /// The neutrals among the enemies.
     pub neutrals: ModelSet,
+    /// Those of either side who were in combat.
+    pub engaged: ModelSet,
     pub hazards: Hazards,
     /// The middle of the side's fighters, where it will be after this turn, and how wide they stand.
     pub centre: Vec2,
@@ -122,6 +124,7 @@ impl Default for Situation {
             prized: ModelSet::EMPTY,
             quarries: ModelSet::EMPTY,
             neutrals: ModelSet::EMPTY,
+            engaged: ModelSet::EMPTY,
             hazards: Hazards::new(),
             centre: Vec2::ZERO,
             next_centre: Vec2::ZERO,
@@ -215,7 +218,7 @@ impl Situation {
             self.stakes[neutral] = Stakes { worth: NEUTRAL * menace * judge.worth(game, neutral), ..Stakes::default() };
             self.paces[neutral] = pace(game, neutral);
         }
-        self.prized = ModelSet::EMPTY;
+        (self.prized, self.engaged) = (ModelSet::EMPTY, game.engaged());
         self.is_unaware = game.with_status(Status::Unaware, game.pairing().roster(side)).any();
         self.is_lured = are_lured(game, side);
         self.vision = enemies.first().and_then(|it| vision::darkness(game, it, Self::nowhere())).map(|it| it.vision.0);
@@ -275,7 +278,7 @@ impl Situation {
                 long: combat_value.aiming.long,
                 range: one_if(shoots > 0.0) * combat_value.aiming.range,
                 is_down: is_there && !game.standing().contains(id),
-                is_exposed: !(game.hidden() | game.engaged()).contains(id),
+                is_targetable: !(game.hidden() | game.engaged()).contains(id),
                 is_sheltered: has_shooters && is_there && game.layout().has_shelter(stand),
                 spotting_distance: hiding::spotting_distance(game, id).0,
             };
@@ -306,7 +309,7 @@ impl Situation {
                 long: combat_value.aiming.long,
                 range: combat_value.aiming.range,
                 is_down: false,
-                is_exposed: true,
+                is_targetable: true,
                 is_sheltered: false,
                 spotting_distance: 0.0,
             };

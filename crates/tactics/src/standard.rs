@@ -133,6 +133,7 @@ impl<'l> Standard<'l> {
         let was_quiet = self.now.is_unaware || self.now.stealth.is_some();
         if self.entry.1 > 0
             || self.has_charged
+            || (game.engaged() - self.now.engaged).any()
             || (neutrals_against(game, self.judge.side) - self.now.neutrals).any()
             || was_quiet && game.with_status(Status::Unaware, game.on_table()).is_empty()
         {

@@ -116,7 +116,7 @@ impl<'a, 'g> Ways<'a, 'g> {
 
     pub(crate) fn lanes(&self) -> ArrayVec<Lane, LANES> {
         let open = SPREAD.into_iter().filter_map(|share| self.on_the_edge(share)).map(Lane::Open);
-        let bridges = self.game.layout().bridges().iter().copied().filter(|_| self.barrier.is_some()).map(Lane::Bridge);
+        let bridges = self.game.layout().bridges().filter(|_| self.barrier.is_some()).map(Lane::Bridge);
         let flanks = self.place.edge().map(|_| Lane::Flanks);
         [Lane::Shortest].into_iter().chain(open).chain(flanks).chain(bridges).take(LANES).collect()
     }

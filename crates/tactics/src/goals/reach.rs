@@ -33,9 +33,8 @@ const URGENCY: f32 = 4.0;
 const SCREEN: usize = 3;
 const SCREEN_GAP: f32 = 2.5;
 
-/// A lane other than the chosen one is weighed again once in this many turns, and less often if a run is hopeless.
-const LOOKS_EVERY: [usize; 2] = [4, 8];
-const HOPELESS: f32 = -1.0;
+/// A lane other than the chosen one is weighed again once in this many turns.
+const LOOKS_EVERY: usize = 4;
 
 /// One game's own bias towards each choice, from -1 to 1, so that the enemy cannot count on any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -106,7 +105,6 @@ pub(super) fn choose(planner: &Planner, biases: &RandomBiases, last: Option<Choi
     let (game, weights, strategy) = (planner.game, planner.judge.weights, planner.strategy);
     let (mut best, mut guards): (Option<(f32, Choice)>, _) = (None, None);
     let is_new_turn = last.is_none_or(|last| last.turn != game.turn());
-    let looks_every = LOOKS_EVERY[usize::from(last.is_some_and(|last| last.promise < HOPELESS))];
     for race in Race::all(planner.goals, planner.judge.side) {
         let ways = Ways::to(game, race.place);
         let has_barrier = ways.barrier.is_some_and(|barrier| {
@@ -131,7 +129,7 @@ pub(super) fn choose(planner: &Planner, biases: &RandomBiases, last: Option<Choi
             let is_kept = last.is_some_and(|last| last.number == number && last.race.place == race.place);
             // Weighing a lane is slow, so each turn a side that has chosen one looks at only a few others.
             let is_due =
-                is_new_turn && (number + usize::from(game.turn().0) + biases.first_look()).is_multiple_of(looks_every);
+                is_new_turn && (number + usize::from(game.turn().0) + biases.first_look()).is_multiple_of(LOOKS_EVERY);
             let is_forced = is_wanted && strategy.crossing != Crossing::Any;
             if !(last.is_none() || is_kept || is_forced || is_due && is_wanted) {
                 continue;
@@ -177,7 +175,7 @@ fn weigh(planner: &Planner, ways: &Ways, guards: &mut Guards, race: Race, lane: 
     order.sort_unstable_by_key(|it| it.0);
 
     guards.reset();
-    let fielded = own.len() as f32;
+    let models = own.len() as f32;
     let is_unseen = are_lured(game, !judge.side);
     let fire = now.enemy_fire * now.vision.map_or(1.0, |vision| (vision / 30.0).min(1.0));
     let turns_left = f32::from(game.scenario().sequence.turn_limit + 1) - f32::from(game.turn().0.max(1));
@@ -216,7 +214,7 @@ fn weigh(planner: &Planner, ways: &Ways, guards: &mut Guards, race: Race, lane: 
         let spare = (size - stopped + 0.5 - race.needed as f32) / (stopped.min(size) + 0.01).sqrt();
         let odds = inverse_sigmoid((1.0 - (1.0 - unnoticed) * sigmoid(-weights.race_spare * spare)).min(0.99));
         let is_sure = ramp(4.0 * (1.0 - turns));
-        let promise = bias + odds + weights.race_committed * committed / fielded
+        let promise = bias + odds + weights.race_committed * committed / models
             - weights.race_slow * judge.tactics.directness / DIRECTNESS * turns
             + CERTAIN * (is_sure - ramp(4.0 * (turns - turns_left) - 0.5));
         if best.is_none_or(|best| promise >= best.promise) {

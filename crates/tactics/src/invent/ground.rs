@@ -56,7 +56,7 @@ impl Ground {
             barrier,
             lanes: [0.0, 0.25, 0.5, 0.75, 1.0]
                 .into_iter()
-                .chain(game.layout().bridges().iter().copied().map(|x| x / table.size().x))
+                .chain(game.layout().bridges().map(|x| x / table.size().x))
                 .collect(),
             landmarks: Vec::new(),
             has_objective: places(side).next().is_some(),

@@ -2,16 +2,12 @@
 
 use watchsim_mordheim::Game;
 use watchsim_tabletop::vectors::{Floats, Select, Simd, SimdBase};
-use watchsim_tabletop::{Level, ModelId, Mover, Path, PlaceVectors, Position, Rect, Vec2};
+use watchsim_tabletop::{Level, ModelId, Mover, Path, PlaceVectors, Position, Vec2};
 
-use crate::task::{Leg, Task};
+use crate::task::Leg;
 
 /// Corners beyond these are further off than any move.
 const NEAR_CORNERS: usize = 8;
-/// How far ahead one who is closing with a distant enemy looks for what he must go round.
-const HORIZON: f32 = 10.0;
-/// With no more pull than this, a whole move gains less than it costs to stir.
-const IDLE: f32 = 0.001;
 
 pub(crate) struct Course<'g> {
     pub mover: Mover<'g>,
@@ -33,7 +29,7 @@ impl<'g> Course<'g> {
     pub(crate) fn plot(game: &'g Game, model: ModelId, legs: &[Leg]) -> Self {
         let (layout, swimmer) = (game.layout(), game.mover(model));
         let is_wet = game.swimming().contains(model) || legs.iter().any(|leg| leg.swims);
-        let dry = if game.scenario().has_water() { swimmer.gait.dry() } else { swimmer.gait };
+        let dry = game.dry_mover(model).gait;
         let mut mover = Mover { gait: if is_wet { swimmer.gait } else { dry }, ..swimmer };
         let (mut route, mut part, mut rate) = (Path::new(), Path::new(), [1.0; NEAR_CORNERS]);
         route.push(mover.start());
@@ -72,25 +68,13 @@ impl<'g> Course<'g> {
         Self { mover, route, rest, rate, gets_there }
     }
 
-    /// As the crow flies to an end that is far off on the same bank, if nothing is in the way of this turn's move or he
-    /// is in no hurry to get there.
-    pub(crate) fn straight(game: &'g Game, model: ModelId, task: &Task) -> Option<Self> {
-        let (&[Leg { to, swims: false }], layout, from) = (&task.legs[..], game.layout(), game.position(model)) else {
-            return None;
-        };
-        let (length, span) = (from.at.distance(to.at), Rect::spanning(from.at, to.at).grown(0.01));
-        if from.level != Level::Ground || length < HORIZON + 3.0 || layout.river().is_some_and(|it| it.overlaps(span)) {
-            return None;
-        }
-        let (mover, ahead) = (game.dry_mover(model), from.shifted_to(from.at.lerp(to.at, HORIZON / length)));
-        if task.pull > IDLE && layout.step_cost(from, ahead, mover.gait).is_none_or(|cost| cost.0 > HORIZON + 0.5) {
-            return None;
-        }
-        let (mut route, mut rest) = (Path::new(), [0.0; NEAR_CORNERS]);
-        route.push(from);
-        route.push(layout.ground(to.at));
+    /// As the crow flies, whatever is in the way.
+    pub(crate) fn straight(game: &'g Game, model: ModelId, to: Position) -> Self {
+        let (mover, mut route, mut rest) = (game.dry_mover(model), Path::new(), [0.0; NEAR_CORNERS]);
+        route.push(mover.start());
+        route.push(game.layout().ground(to.at));
         rest[0] = distance(route[0], route[1]);
-        Some(Self { mover, route, rest, rate: [1.0; NEAR_CORNERS], gets_there: true })
+        Self { mover, route, rest, rate: [1.0; NEAR_CORNERS], gets_there: true }
     }
 
     pub(crate) fn length(&self) -> f32 {

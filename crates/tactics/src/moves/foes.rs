@@ -94,23 +94,26 @@ impl Foes {
                 let beyond = (far - (stride + 1.5)).max(0.0);
                 let concerns = Concerns {
                     fires: beyond.simd_lt(load(simd, &batch.range)).to_bitmask(),
-                    is_target: beyond.simd_lt(shot).to_bitmask() & batch.exposed,
+                    is_target: beyond.simd_lt(shot).to_bitmask() & batch.targetable,
                     is_near: beyond.simd_lt(load(simd, &batch.reach).max(own.reach)).to_bitmask() & batch.listed,
                 };
                 distances = far.into();
                 members = self.sort_into_clusters(batch, enemies, far, concerns.fires | concerns.is_target | concerns.is_near);
                 concerns
             });
+            // If there is no room for all, the worst shots are left out.
+            let mut is_near = concerns.is_near;
+            while is_near.count_ones() as usize > self.near.remaining_capacity() {
+                is_near ^= 1 << is_near.ilog2();
+            }
             for (cluster, members) in self.clusters.iter_mut().zip(members) {
-                for lane in set_bits(members & concerns.fires).map(|it| it % WIDTH) {
+                for lane in set_bits(members & concerns.fires) {
                     cluster.add_fire(view, own, &enemies[lane], distances[lane], batch.nearest[lane]);
                 }
-                for lane in set_bits(members & concerns.is_target).map(|it| it % WIDTH) {
+                for lane in set_bits(members & concerns.is_target) {
                     cluster.add_target(view, own, &enemies[lane], distances[lane]);
                 }
-                for lane in
-                    set_bits(members & concerns.is_near).map(|it| it % WIDTH).take(self.near.remaining_capacity())
-                {
+                for lane in set_bits(members & is_near) {
                     cluster.near |= 1 << self.near.len();
                     self.near.push(Near::of(view, own, &enemies[lane], batch.baits[lane]));
                 }

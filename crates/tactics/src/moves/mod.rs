@@ -11,7 +11,7 @@ mod walls;
 use watchsim_mordheim::rules::{exits, movement};
 use watchsim_mordheim::{Action, Game, Move, Pace, Place, Way};
 use watchsim_tabletop::vectors::WIDTH;
-use watchsim_tabletop::{Inches, ModelId, Path, Places, Position, Vec2, vectorised};
+use watchsim_tabletop::{Inches, Level, ModelId, Path, Places, Position, Vec2, vectorised};
 
 use self::candidates::SHUFFLE;
 pub(crate) use self::course::Course;
@@ -39,6 +39,8 @@ pub(crate) struct Decision {
     pub counts_on_a_shot: bool,
     /// Whether he could get no further without giving the side away.
     pub is_halted: bool,
+    /// Whether he looked round, and no place scored better than where he is.
+    pub is_content: bool,
 }
 
 /// The task of one who has no other: to close with the enemy.
@@ -110,8 +112,7 @@ pub(crate) fn cost_of_leaving(view: View, model: ModelId, task: &Task, target: P
 }
 
 /// Whether enemies keep `model` from getting far along his way.
-pub(crate) fn is_blocked(view: View, model: ModelId, task: &Task) -> bool {
-    let game = view.game;
+pub(crate) fn is_blocked(game: &Game, model: ModelId, task: &Task) -> bool {
     let (course, mut path) = (Course::plot(game, model, &task.legs), Path::new());
     let stride = movement::walking_speed(game, model).0.min(course.length());
     let gained = |path: &Path| {
@@ -161,6 +162,7 @@ pub(crate) fn choose(view: View, model: ModelId, task: &Task, granted: Option<In
         concealment: 0.0,
         counts_on_a_shot: false,
         is_halted: false,
+        is_content: false,
     };
     let is_up = game.standing().contains(model);
     if is_up && game.engaged().contains(model) && task.place.is_none() && task.conduct != Conduct::Run {
@@ -176,9 +178,15 @@ pub(crate) fn choose(view: View, model: ModelId, task: &Task, granted: Option<In
     if view.now.is_at_ease(model) && task.legs.iter().all(is_there) && task.independence == 1.0 {
         return order(Action::Stay, if view.now.is_unaware { "keeping watch" } else { "keeping quiet" }, here);
     }
-    // A side that is getting nowhere may be going in and out of a blind alley.
-    let course = (is_approaching && view.now.impatience == 0.0).then(|| Course::straight(game, model, task)).flatten();
-    let course = course.unwrap_or_else(|| Course::plot(game, model, &task.legs));
+    // A route is not worth finding for one whose whole move along it would gain less than it costs to stir.
+    let is_waiting = is_approaching
+        && task.pull * view.now.pace(model) < view.judge.weights.inertia
+        && here.level == Level::Ground
+        && !game.swimming().contains(model);
+    let course = match task.legs[..] {
+        [Leg { to, .. }] if is_waiting && to.at.distance(here.at) > FAR => Course::straight(game, model, to),
+        _ => Course::plot(game, model, &task.legs),
+    };
     if matches!(task.place, Some(Place::Off(_)))
         && granted.is_none()
         && let Some(pace) = leave(game, model, &course, path)

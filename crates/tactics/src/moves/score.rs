@@ -17,6 +17,8 @@ use crate::{casting, handlers};
 const DETECTS: f32 = 0.55;
 /// What going round a wall or through a wood is reckoned to add to a charge, at most.
 const DETOUR: f32 = 3.0;
+/// Stands in for a vision of 0, which would be divided by.
+const BLIND: f32 = 0.01;
 
 /// How a model comes to each place: a bit for each that he moves to, and for each that he runs to.
 #[derive(Clone, Copy, Debug)]
@@ -242,7 +244,7 @@ impl<'a, 'g> Scorer<'a, 'g> {
             return detour;
         }
         let mut shortest = places.all(99.0);
-        for x in game.layout().bridges().iter().copied() {
+        for x in game.layout().bridges() {
             let (aside, inland) = (places.x - x, places.y - ends);
             let from_bridge = (aside * aside + inland * inland).sqrt();
             shortest = shortest.min(from.at.distance(Vec2::new(x, start)) + (ends - start).abs() + from_bridge);
@@ -257,8 +259,8 @@ impl<'a, 'g> Scorer<'a, 'g> {
         let (layout, zero) = (self.view.game.layout(), places.all(0.0));
         let (moved, ran, aloft) = (ones(footing.moved), ones(footing.ran), ones(places.aloft));
         // The chance of being seen falls from 1 at half of the mean vision to 0 at one and a half times it.
-        let dimness = self.view.now.vision.map_or(0.0, f32::recip) * ones(!footing.lit);
-        let own_dimness = self.darkness.map_or(0.0, |it| it.vision.0.recip());
+        let dimness = self.view.now.vision.map_or(0.0, |it| it.max(BLIND).recip()) * ones(!footing.lit);
+        let own_dimness = self.darkness.map_or(0.0, |it| it.vision.0.max(BLIND).recip());
         let sureness = weights.reach_doubt.recip();
         let [mut risk, mut fire, mut offered, mut shot, mut next_shot, mut shown] = [zero; 6];
         let mut unfound = !(footing.ran | footing.lit | footing.wet);

@@ -43,6 +43,15 @@ pub(crate) fn values_for_set_up(view: View, model: ModelId, places: &Places, spr
     scores.each.value
 }
 
+/// What a place is worth to a task.
+#[derive(Clone, Copy)]
+struct Progress<'a> {
+    task: &'a Task,
+    course: &'a Course<'a>,
+    /// A bit for each place that is inside `task.place`.
+    arrived: u64,
+}
+
 #[derive(Default)]
 #[repr(C, align(64))]
 struct Scores {
@@ -52,17 +61,15 @@ struct Scores {
 }
 
 impl Scores {
-    /// With a task, what being there is worth to it counts too. `arrived` has a bit for each place that is in the
-    /// task's.
-    fn fill(&mut self, scorer: &Scorer, list: &Places, arrivals: Arrivals, errand: Option<(&Task, &Course, u64)>) {
+    fn fill(&mut self, scorer: &Scorer, list: &Places, arrivals: Arrivals, progress: Option<Progress>) {
         vectorised!(simd => {
             let places = list.vectors(simd);
             let Score { mut value, concealment, shot, danger } = scorer.score(list, &places, arrivals);
-            if let Some((task, course, arrived)) = errand {
+            if let Some(Progress { task, course, arrived }) = progress {
                 let left = course.left_from(&places);
                 let (beyond, within) = ((left - task.leeway).max(0.0), left.min(task.leeway));
-                let progress = -task.pull * beyond - 0.03 * task.pull.min(1.0) * within;
-                value += Mask::from_bitmask(simd, arrived).select(places.all(task.prize), progress);
+                let pulled = -task.pull * beyond - 0.03 * task.pull.min(1.0) * within;
+                value += Mask::from_bitmask(simd, arrived).select(places.all(task.prize), pulled);
                 if let Some(mark) = &task.mark {
                     value -= mark.costs(&places);
                 }
@@ -113,7 +120,7 @@ impl Search<'_, '_> {
             None | Some(Place::Off(_)) => 0,
             Some(place) => places.which(!0, |at| place.holds(game.layout(), at, base)),
         };
-        scores.fill(self.scorer, places, arrivals, Some((self.task, self.course, arrived)));
+        scores.fill(self.scorer, places, arrivals, Some(Progress { task: self.task, course: self.course, arrived }));
         for hazard in self.view.now.hazards.iter().filter(|it| it.models.contains(self.model)) {
             for number in set_bits(places.which(!0, |it| hazard.catches(it.at, base))) {
                 scores.each.value[number] -= hazard.harm * self.view.worth(self.model);
@@ -159,7 +166,8 @@ impl Search<'_, '_> {
         let (mut most, mut score, mut pace, mut gained) =
             (at_rest.value + self.task.stillness + self.view.judge.weights.inertia, at_rest, None, 0.0);
         let (mut trial, mut is_halted) = (Path::new(), false);
-        let mut untried = (1 << candidates.places.count()) - 2;
+        let moves = (1 << candidates.places.count()) - 2;
+        let mut untried = moves;
         for _ in 0..MOST_TRIED {
             let Some(number) = scores.best(untried, most) else { break };
             untried -= 1 << number;
@@ -196,8 +204,14 @@ impl Search<'_, '_> {
             hide: score.concealment > 0.0 || self.task.conduct == Conduct::Hide,
             reason: self.reason(pace.is_some(), gained, score, at_rest),
         };
-        let is_ready = is_halted && gained < 2.0 * gather || gained < 0.25 * gather;
-        Decision { order, end, concealment: score.concealment, counts_on_a_shot: score.shot > 0.0, is_halted: is_ready }
+        Decision {
+            order,
+            end,
+            concealment: score.concealment,
+            counts_on_a_shot: score.shot > 0.0,
+            is_halted: is_halted && gained < 2.0 * gather || gained < 0.25 * gather,
+            is_content: untried == moves,
+        }
     }
 
     fn reason(&self, moves: bool, gained: f32, score: Score<f32>, at_rest: Score<f32>) -> Reason {

@@ -55,12 +55,15 @@ pub(crate) fn needed(game: &Game, side: Side) -> Option<usize> {
     })
 }
 
+fn is_by_a_bridge(game: &Game, at: Vec2) -> bool {
+    game.layout().bridges().any(|x| (x - at.x).abs() <= BY_A_BRIDGE)
+}
+
 /// Whether the straight way between two points goes through water, and not near a bridge.
 pub(super) fn is_swum(game: &Game, from: Vec2, to: Vec2) -> bool {
     let Some(river) = game.layout().river().filter(|_| game.scenario().has_water()) else { return false };
     let crossing = from.lerp(to, ((river.centre().y - from.y) / (to.y - from.y + 1e-6)).clamp(0.0, 1.0));
-    river.grown(-0.05).distance_to_line(from, to) == 0.0
-        && game.layout().bridges().iter().copied().all(|x| (x - crossing.x).abs() > BY_A_BRIDGE)
+    river.grown(-0.05).distance_to_line(from, to) == 0.0 && !is_by_a_bridge(game, crossing)
 }
 
 /// Whether `model` can get to each of the group's points in the way that they are written.
@@ -73,8 +76,7 @@ pub(super) fn can_follow(game: &Game, group: &Group, model: ModelId) -> bool {
         let to = on_this_table(game, at);
         let is_in_water =
             game.scenario().has_water() && layout.is_in_water(game.mover(model).standing_at(layout.ground(to)));
-        let swims = is_in_water && game.layout().bridges().iter().copied().all(|x| (x - to.x).abs() > BY_A_BRIDGE)
-            || number > 0 && is_swum(game, from, to);
+        let swims = is_in_water && !is_by_a_bridge(game, to) || number > 0 && is_swum(game, from, to);
         let ends = [from, to].map(|at| layout.footing_near(at, gait));
         from = to;
         (gait.swims || !swims) && layout.route_cost(ends[0], ends[1], gait).is_some()
@@ -196,8 +198,7 @@ impl<'l> Progress<'l> {
         let at = on_this_table(game, points[number]);
         let other = points.get(number + 1).or(number.checked_sub(1).map(|before| &points[before]));
         let across = other.map_or(Vec2::ZERO, |&other| (on_this_table(game, other) - at).normalize_or_zero().perp());
-        let is_narrow = game.scenario().has_water()
-            && game.layout().bridges().iter().copied().any(|x| (x - at.x).abs() <= BY_A_BRIDGE);
+        let is_narrow = game.scenario().has_water() && is_by_a_bridge(game, at);
         if is_narrow { at } else { nearest_on_line(at - across * GATE, at + across * GATE, from) }
     }
 
