@@ -88,6 +88,8 @@ pub(crate) struct Situation {
     pub is_unaware: bool,
     is_lured: bool,
     pub contest: Option<Contest>,
+    /// Whether either side can win by a place on the table or a thing to carry, so that a lost step may lose the game.
+    pub has_prize: bool,
     /// How far either side sees on average, by night.
     pub vision: Option<f32>,
     pub enemy_fire: f32,
@@ -139,6 +141,7 @@ impl Default for Situation {
             is_unaware: false,
             is_lured: false,
             contest: None,
+            has_prize: false,
             vision: None,
             enemy_fire: 0.0,
             history: History::default(),
@@ -353,6 +356,11 @@ impl Situation {
         self.hazards.clone_from(&goals.hazards);
         self.list_snipers(game, judge, goals);
         self.contest = Contest::of(game, goals, side);
+        self.has_prize = goals.own_first(side).any(|goal| match (goal.kind, goal.worth) {
+            (GoalKind::Hold { .. } | GoalKind::Carry { .. }, Worth::Win(_)) => true,
+            (GoalKind::Reach { place, .. }, Worth::Win(_)) => place.edge().is_none(),
+            _ => false,
+        });
         // A side that is fetching its win in peace has no need to force a fight.
         if self.contest.is_some_and(|it| it.heat == 0.0) {
             self.history.quiet_turns = 0.0;

@@ -184,7 +184,7 @@ impl<'a, 'g> Candidates<'a, 'g> {
             self.add_towards(heading.rotate(turn), length);
             self.add_towards(heading.rotate(turn * Vec2::new(1.0, -1.0)), length);
         }
-        if task.conduct == Conduct::Free {
+        if task.conduct == Conduct::Free && !now.has_prize {
             self.add_towards(away, slow);
         }
         let ahead = here.at.move_towards(course.after(slow).at, 0.6 * slow);

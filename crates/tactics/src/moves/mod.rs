@@ -180,6 +180,7 @@ pub(crate) fn choose(view: View, model: ModelId, task: &Task, granted: Option<In
     }
     // A route is not worth finding for one whose whole move along it would gain less than it costs to stir.
     let is_waiting = is_approaching
+        && !view.now.has_prize
         && task.pull * view.now.pace(model) < view.judge.weights.inertia
         && here.level == Level::Ground
         && !game.swimming().contains(model);

@@ -27,13 +27,15 @@ pub(crate) struct Stay {
 }
 
 impl Stay {
-    /// `None` unless he is content, and nothing presses him: an enemy near, a runner, or a side about to break cover.
+    /// `None` unless he is content, and nothing presses him: an enemy near, a runner, a prize, or a side about
+    /// to break cover.
     pub(crate) fn of(view: View, model: ModelId, task: &Task, decision: Decision) -> Option<Self> {
         let (game, now) = (view.game, view.now);
         let is_calm = now.bearing(model).slack > LEAST_SLACK
             && (game.standing() - game.engaged()).contains(model)
             && now.impatience == 0.0
             && now.stealth.is_none()
+            && !now.has_prize
             && now.hazards.is_empty()
             && task.mark.is_none();
         (decision.is_content && is_calm).then(|| Self {
