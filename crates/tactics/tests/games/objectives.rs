@@ -107,9 +107,10 @@ fn in_each_club_scenario_it_takes_the_objective_from_an_enemy_who_hides_in_a_cor
     ] {
         let plan =
             format!("[groups.all]\nmodels = 'rest'\ndeploy = {corner}\nsteps = [{{ do = 'hide', at = {corner} }}]");
-        let lineup = with_files(name, &format!("{hider}.tactics=corner"), &[["tactics", "corner", &plan]]).unwrap();
-        // Fifty games are too few for the one that is nearest to the mark.
-        let games = if name == "finders-keepers" { 200 } else { 50 };
+        // Fifty games on four layouts are too few for the one that is nearest to the mark.
+        let (games, layouts) = if name == "finders-keepers" { (200, 64) } else { (50, 4) };
+        let sets = format!("{hider}.tactics=corner terrain.layouts={layouts}");
+        let lineup = with_files(name, &sets, &[["tactics", "corner", &plan]]).unwrap();
         let taken = share(&lineup, games, |it| it.ending.name == ending && it.winner == Some(!hider));
         assert!(taken >= 0.8, "{name}: {taken}");
     }
