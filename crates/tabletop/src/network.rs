@@ -7,7 +7,6 @@ use glam::Vec2;
 
 use crate::cost_map::CostMap;
 use crate::piece::WALL_THICKNESS;
-use crate::vectors::set_bits;
 use crate::{Inches, Kind, Layout, Path, PieceId, Position, Rect};
 
 /// How far outside an obstacle a route turns.
@@ -104,11 +103,9 @@ impl Network {
             return;
         }
         let corners = &self.corners[usize::from(numbers.start)..usize::from(numbers.end)];
-        let on_outline =
-            (0..).zip(corners).fold(0, |all, (number, it)| all | u64::from(it.is_on_outline_from(at)) << (number % 64));
-        for number in set_bits(if on_outline == 0 { !0 } else { on_outline }).take_while(|&it| it < corners.len()) {
-            let cost = at.distance(corners[number].position.at);
-            _ = gates.try_push(Gate { corner: numbers.start + number as u16, cost, measured: false });
+        let has_outline = corners.iter().any(|corner| corner.is_on_outline_from(at));
+        for (corner, it) in numbers.zip(corners).filter(|(_, it)| !has_outline || it.is_on_outline_from(at)) {
+            _ = gates.try_push(Gate { corner, cost: at.distance(it.position.at), measured: false });
         }
     }
 

@@ -155,15 +155,14 @@ impl<'a, 'g> Ways<'a, 'g> {
         let x = aim.map_or(at.x, |aim| at.x.max(aim.x - HALF_WIDTH).min(aim.x + HALF_WIDTH));
         let (dry, swum) =
             (bridge.map(|x| (x, false)), (!is_on_a_bridge && self.game.gait(model).swims).then_some((x, true)));
+        if self.game.swimming().contains(model) && from == self.game.position(model) {
+            return Some(by((at.x, true)));
+        }
+        if let (Lane::Shortest, Some(dry), Some(swum)) = (lane, dry, swum) {
+            let (dry, swum) = (by(dry), by(swum));
+            return Some(if swum.cost < dry.cost { swum } else { dry });
+        }
         let crossing = match lane {
-            _ if self.game.swimming().contains(model) && from == self.game.position(model) => Some((at.x, true)),
-            Lane::Shortest if dry.is_some() && swum.is_some() => {
-                return dry
-                    .into_iter()
-                    .chain(swum)
-                    .map(by)
-                    .reduce(|dry, swum| if swum.cost < dry.cost { swum } else { dry });
-            }
             Lane::Nearest if bridge.is_some_and(|x| (x - at.x).abs() > BY_A_BRIDGE) => swum.or(dry),
             Lane::Open(_) | Lane::Flanks => swum.or(dry),
             Lane::Shortest | Lane::Nearest | Lane::Bridge(_) => dry.or(swum),

@@ -13,7 +13,7 @@ use super::reach::HASTE;
 use super::{Planner, Race, guarding};
 use crate::curves::{lead, one_if, ramp};
 use crate::enemies::LADDER;
-use crate::situation::{LITTLE_FIRE, Situation, pace};
+use crate::situation::{LITTLE_FIRE, Situation};
 use crate::strategy::Posts;
 use crate::task::Task;
 use crate::view::Judge;
@@ -71,9 +71,8 @@ impl Runner {
         Some(Self { model, trip, turns, halts, times, claim: 1.0 })
     }
 
-    fn mark(&self, game: &Game, judge: &Judge, guard: ModelId, weight: f32) -> Interception {
+    fn mark(&self, game: &Game, judge: &Judge, guard: ModelId, pace: f32, weight: f32) -> Interception {
         let spare = movement::full_speed(game, guard).0 - judge.weights.late_margin;
-        let pace = pace(game, guard);
         let ranges = self.times.map(|turns| pace * (turns - 1.5) + spare);
         Interception { halts: self.halts, ranges, weight }
     }
@@ -296,6 +295,7 @@ fn post_on(planner: &mut Planner, line: &Line, stake: f32) {
                 ..Task::to(footing(line.post(share, false)), pull, reason)
             },
         };
-        planner.give(guard, Task { mark: Some(runner.mark(game, judge, guard, weights.late * stake * stake)), ..task });
+        let mark = runner.mark(game, judge, guard, planner.now.pace(guard), weights.late * stake * stake);
+        planner.give(guard, Task { mark: Some(mark), ..task });
     }
 }
