@@ -1,5 +1,7 @@
 //! A scenario in words, for its players.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value as Json};
 use watchsim_settings::{Faults, Kind, Setting, Settings, Value, is_under};
 use watchsim_tabletop::Side;
@@ -71,29 +73,34 @@ fn heading(knob: &Setting) -> String {
 pub(crate) struct HandoutWriter<'a> {
     scenario: &'a Scenario,
     settings: Settings,
-    contest: Box<dyn Contest>,
+    contest: Arc<dyn Contest>,
     /// Whether the words may count the forces' models.
     has_own_forces: bool,
+    /// The keys of the knobs whose sentences tell of a change.
+    changed: Vec<String>,
 }
 
 impl<'a> HandoutWriter<'a> {
+    pub(crate) fn unchanged(scenario: &'a Scenario, contest: Arc<dyn Contest>) -> Self {
+        Self { scenario, settings: scenario.settings.clone(), contest, has_own_forces: true, changed: Vec::new() }
+    }
+
     pub(crate) fn new(scenario: &'a Scenario, changes: &[Change], has_own_forces: bool) -> Result<Self, Faults> {
         let settings = scenario.settings.with_pairs("tune", changes)?;
-        Ok(Self { scenario, contest: scenario.game.prepare(&settings)?, settings, has_own_forces })
+        let knobs = settings.knobs();
+        let changed = knobs.iter().filter(|knob| knob.differs_from(&scenario.settings));
+        let changed = changed.map(|knob| knob.teller(&knobs).key.clone()).collect();
+        Ok(Self { scenario, contest: scenario.game.prepare(&settings)?.into(), settings, has_own_forces, changed })
     }
 
     /// `knob` is one that has a sentence of its own, and `knobs` are all of them.
     fn sentence(&self, knob: &Setting, knobs: &[Setting]) -> Sentence {
-        let is_changed = self.changed(knobs).any(|it| it.teller(knobs).key == knob.key);
+        let is_changed = self.changed.contains(&knob.key);
         let models = self.contest.share_in_models(&knob.key).filter(|_| self.has_own_forces);
         let text = knob.sentence(knobs, models.as_deref());
         // A rule that is taken away may have no words of its own.
         let text = if text.is_empty() && is_changed { format!("`{}` is {}.", knob.key, knob.value) } else { text };
         Sentence { text, is_changed }
-    }
-
-    fn changed<'k, 's>(&self, knobs: &'k [Setting<'s>]) -> impl Iterator<Item = &'k Setting<'s>> {
-        knobs.iter().filter(|knob| knob.differs_from(&self.scenario.settings))
     }
 
     /// The sentences that differ from the scenario's own.
@@ -103,7 +110,8 @@ impl<'a> HandoutWriter<'a> {
             text if is_in_a_block(knob) => format!("({}) {text}", heading(knob)),
             text => text,
         };
-        let mut sentences: Vec<String> = self.changed(&knobs).map(|knob| placed(knob.teller(&knobs))).collect();
+        let changed = self.changed.iter().filter_map(|key| knobs.iter().find(|knob| knob.key == *key));
+        let mut sentences: Vec<String> = changed.map(placed).collect();
         sentences.dedup();
         sentences.join(" ")
     }
@@ -139,8 +147,12 @@ impl<'a> HandoutWriter<'a> {
             }
     }
 
-    /// `share` is the attacker's share of decided games under these rules.
-    pub(crate) fn handout(&self, seed: u64, share: Option<Estimate>) -> Handout {
+    pub(crate) fn first_table(&self, seed: u64) -> Map<String, Json> {
+        self.contest.first_table(seed)
+    }
+
+    /// `start` is the `start` event of a game, and `share` the attacker's share of decided games under these rules.
+    pub(crate) fn handout(&self, start: Map<String, Json>, share: Option<Estimate>) -> Handout {
         let knobs = self.settings.knobs();
         let forces = match (&self.contest.result_schema().pairings[..], self.has_own_forces) {
             ([pairing], true) => format!(" with {} attacking {}", pairing.forces.0[0], pairing.forces.0[1]),
@@ -175,7 +187,7 @@ impl<'a> HandoutWriter<'a> {
             title: self.settings.title().to_owned(),
             description: self.settings.description().to_owned(),
             sections,
-            start: self.contest.first_table(seed),
+            start,
         }
     }
 }

@@ -21,8 +21,8 @@ use crate::question::Question;
 use crate::record::Record;
 use crate::table::{Datum, Row, Shape};
 use crate::tally::{Detail, PairingTally, Tally};
-use crate::warnings;
 use crate::words::{listed, percent, points};
+use crate::{samples, warnings};
 
 /// Is handed the header of `games.csv`, and then each of its rows as it is played.
 pub type RowSink<'a> = dyn FnMut(&[Datum]) -> io::Result<()> + Send + 'a;
@@ -98,13 +98,15 @@ impl Experiment for Batch<'_> {
         let mut findings = lab.finish(findings, cells.iter().copied().zip(&tallies))?;
         for (cell, tally) in cells.iter().zip(&tallies) {
             findings.notes.extend(note_on_missing_measures(cell, tally));
+            let contest = lab.contest(cell)?;
+            let start = contest.first_table(lab.seed());
             if !lab.is_of_other_engine {
-                findings.samples.extend(lab.samples(cell, tally)?);
+                findings.samples.extend(samples::of(cell, &*contest, lab.seed(), &start, tally));
             }
-        }
-        if let ([cell], [tally]) = (&cells[..], &tallies[..]) {
-            findings.handout =
-                Some(HandoutWriter::new(cell.scenario, &[], true)?.handout(lab.seed(), tally.estimate()));
+            if cells.len() == 1 {
+                findings.handout =
+                    Some(HandoutWriter::unchanged(cell.scenario, contest).handout(start, tally.estimate()));
+            }
         }
         Ok(findings)
     }

@@ -52,7 +52,7 @@ pub(super) struct Grid {
 /// What one game adds to the heat maps.
 #[derive(Default)]
 pub(super) struct Footprint {
-    start: Option<Map<String, Value>>,
+    pub start: Option<Map<String, Value>>,
     marks: Vec<(MapEvent, Side, [u16; 2])>,
 }
 
@@ -113,20 +113,19 @@ fn list<'a>(start: &'a Map<String, Value>, key: &str) -> &'a [Value] {
     start.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-impl HeatMaps {
-    pub(super) fn add(&mut self, grid: &Grid, game: Footprint) {
-        self.games += 1;
-        match game.start {
-            Some(start) if self.start.is_empty() => self.start = start,
-            Some(start) => {
-                for key in ["terrain", "zones", "tokens"] {
-                    let fixed = list(&self.start, key).iter().filter(|thing| list(&start, key).contains(thing));
-                    self.start.insert(key.to_owned(), fixed.cloned().collect());
-                }
-            }
-            None => {}
+/// Takes from one `start` event the terrain, zones and tokens that another lacks.
+pub(super) fn keep_fixed(fixed: &mut Map<String, Value>, other: &Map<String, Value>) {
+    for key in ["terrain", "zones", "tokens"] {
+        if let Some(Value::Array(things)) = fixed.get_mut(key) {
+            things.retain(|thing| list(other, key).contains(thing));
         }
-        for (event, side, square) in game.marks {
+    }
+}
+
+impl HeatMaps {
+    pub(super) fn add(&mut self, grid: &Grid, game: &Footprint) {
+        self.games += 1;
+        for &(event, side, square) in &game.marks {
             let place =
                 self.layers.binary_search_by_key(&(event, side), |it| (it.event, it.side)).unwrap_or_else(|place| {
                     self.layers
@@ -144,30 +143,25 @@ mod tests {
 
     use super::*;
 
-    /// In each game a model walks 3" north from (4.5, 2.5), over a river at 4", and falls. A wood stands so far north.
-    fn maps(woods: [f64; 2]) -> HeatMaps {
-        let mut maps = HeatMaps::default();
-        for wood in woods {
-            let terrain = json!([{ "kind": "river", "y": 4.0 }, { "kind": "wood", "y": wood }]);
-            let start = json!({ "table": { "width": 12, "depth": 12 }, "terrain": terrain });
-            let start = || start.as_object().unwrap().clone();
-            let (grid, mut footprint) = (Grid::of(&start()).unwrap(), Footprint::default());
-            for mark in [
-                Mark::Start(&start),
-                Mark::Walk(Side::Defender, [[4.5, 2.5], [4.5, 3.7]]),
-                Mark::Walk(Side::Defender, [[4.5, 3.7], [4.5, 5.5]]),
-                Mark::Fall(Side::Defender, [4.5, 5.5]),
-            ] {
-                grid.see(mark, true, &mut footprint);
-            }
-            maps.add(&grid, footprint);
-        }
-        maps
+    /// A river at 4", and a wood so far north.
+    fn start(wood: f64) -> Map<String, Value> {
+        let terrain = json!([{ "kind": "river", "y": 4.0 }, { "kind": "wood", "y": wood }]);
+        json!({ "table": { "width": 12, "depth": 12 }, "terrain": terrain }).as_object().unwrap().clone()
     }
 
     #[test]
     fn a_model_marks_each_square_that_it_enters_and_where_it_crosses_and_falls() {
-        let heat = maps([1.0, 1.0]);
+        let (grid, mut footprint, mut heat) =
+            (Grid::of(&start(1.0)).unwrap(), Footprint::default(), HeatMaps::default());
+        for mark in [
+            Mark::Walk(Side::Defender, [[4.5, 2.5], [4.5, 3.7]]),
+            Mark::Walk(Side::Defender, [[4.5, 3.7], [4.5, 5.5]]),
+            Mark::Fall(Side::Defender, [4.5, 5.5]),
+        ] {
+            grid.see(mark, false, &mut footprint);
+        }
+        heat.add(&grid, &footprint);
+        heat.add(&grid, &footprint);
         let layers: Vec<_> =
             heat.layers.iter().map(|it| (it.event, it.square, Vec::from_iter(it.counts.clone()))).collect();
         let walk = vec![([4, 3], 2), ([4, 4], 2), ([4, 5], 2)];
@@ -178,7 +172,8 @@ mod tests {
 
     #[test]
     fn terrain_that_moves_between_games_is_left_off() {
-        let heat = maps([1.0, 9.0]);
-        assert_eq!(heat.start["terrain"], json!([{ "kind": "river", "y": 4.0 }]));
+        let mut fixed = start(1.0);
+        keep_fixed(&mut fixed, &start(9.0));
+        assert_eq!(fixed["terrain"], json!([{ "kind": "river", "y": 4.0 }]));
     }
 }

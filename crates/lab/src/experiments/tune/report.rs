@@ -1,5 +1,7 @@
 //! What the confirming games showed. No figure from the search is reported, since the search chose the lucky.
 
+use std::cmp::Ordering;
+
 use super::goal::draw_share;
 use super::search::Search;
 use super::trial::{Seeds, Trial};
@@ -49,9 +51,8 @@ impl Tune<'_> {
         let turned = |trial: &Trial| trial.picks.iter().map(|&(knob, _)| knob).collect::<Vec<_>>();
         let rivals = options.clone();
         options.retain(|own| !rivals.iter().any(|other| turned(other) == turned(own) && rank(other) < rank(own)));
-        // Of those that meet the aim, the smallest comes first.
-        let size = |trial: &Trial| if goal.accepts(trial, limit) { self.size(&trial.picks) } else { f64::INFINITY };
-        options.sort_by(|one, other| size(one).total_cmp(&size(other)));
+        // Those that meet the aim come first, from the smallest, and then the rest, from the nearest.
+        options.sort_by(|one, other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
         let everything = || [baseline].into_iter().chain(options.iter().copied());
         let best = everything().find(|trial| goal.accepts(trial, limit)).unwrap_or_else(|| {
             let honest = everything()
@@ -66,7 +67,7 @@ impl Tune<'_> {
             self.tabulate(&mut findings, &name, trial, limit, trial.picks == best.picks)?;
         }
         let changed = self.changed(best)?;
-        findings.handout = Some(changed.handout(lab.seed(), goal.share(best)));
+        findings.handout = Some(changed.handout(changed.first_table(lab.seed()), goal.share(best)));
         let mut remarks = vec![self.answer(baseline, best, options.iter().any(|it| !goal.survives(it)), limit)];
         remarks.extend((!best.picks.is_empty()).then(|| format!("For the scenario sheet: {}", changed.wording())));
         let undone =
@@ -91,7 +92,10 @@ impl Tune<'_> {
         findings.attachments.push(("tuned.toml", overlay(self.scenario, &self.changes(&best.picks), &remarks)));
         remarks.into_iter().for_each(|remark| findings.conclude(remark));
         if !best.picks.is_empty() {
-            findings.conclude("tuned.toml, among the reports, holds the change: give it to any command with --with. sheet.html is the whole scenario, to print.");
+            findings.conclude(
+                "tuned.toml, among the reports, holds the change: give it to any command with --with. sheet.html is \
+                 the whole scenario, to print.",
+            );
         }
         Ok(findings)
     }
