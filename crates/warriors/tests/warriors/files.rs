@@ -178,7 +178,18 @@ fn gear_that_a_warrior_may_have_only_so_much_of_is_a_warning() {
 
 #[test]
 fn a_summoned_rat_belongs_to_its_warband() {
-    assert!(bundled("skaven").summons.unwrap().is(Trait::Chaos));
+    let rat = bundled("skaven").summons.unwrap();
+    assert!(rat.is(Trait::Chaos) && rat.is_called("Skaven"));
+}
+
+#[test]
+fn a_hired_sword_who_is_not_simulated_takes_no_place_in_the_warband() {
+    let with = |rank: &str| {
+        let ghost = format!("[unit.Ghost]\nrank = '{rank}'\nprofile = '4 3 3 3 3 1 3 1 7'\nnot_simulated = true");
+        let warriors = "[[warrior]]\ntype = 'Captain'\n[[warrior]]\ntype = 'Ghost'";
+        warnings(&format!("list = 'reikland'\nmin_models = 1\nmax_models = 1\n{ghost}\n{warriors}"))
+    };
+    assert_eq!(["henchman", "hired_sword"].map(|rank| with(rank).contains("has 2 models")), [true, false]);
 }
 
 #[test]
@@ -222,4 +233,29 @@ fn one_whose_only_usable_weapon_is_a_buckler_has_a_grip() {
     let adept = "[[warrior]]\ntype = 'Assassin Adept'\ngear = ['hook', 'sword']\nskills = 'Tail Fighting'";
     let odd = file(&format!("list = 'skaven'\n{hook}\n{adept}")).unwrap();
     assert!(!odd.warriors[0].grips.is_empty());
+}
+
+#[test]
+fn items_whose_names_are_alike_are_kept_apart() {
+    let items = "[gear.pike]\nkind = 'melee'\ncost = 1\n[gear.spike]\nkind = 'melee'\ncost = 2\n\
+                 [gear.'sword (elven)']\nkind = 'melee'\ncost = 40";
+    // A Captain costs 60, and a plain sword 10.
+    let cost = |gear: &str| captain(&format!("gear = ['{gear}']\n{items}")).cost - 60;
+    let written = ["pike", "Spikes", "spike (rusty)", "sword", "Sword (Elven)", "sword (old)"];
+    assert_eq!(written.map(cost), [1, 2, 2, 10, 40, 10]);
+}
+
+#[test]
+fn a_type_with_brackets_starts_from_the_one_without_and_leaves_it_as_it_was() {
+    let units = "[unit.'Warrior (Elite)']\nbonus = '+1 WS'\n[unit.'Warrior (Old)']\nbonus = '-1 I'";
+    let profile = |unit: &str| reiklander(&format!("type = '{unit}'\n{units}")).warriors[0].profile;
+    let skills = ["Warrior", "warriors (elite)", "Warrior (Old)"].map(profile).map(|it| (it.ws, it.i));
+    assert_eq!(skills, [(3, 3), (4, 3), (3, 2)]);
+}
+
+#[test]
+fn a_type_is_changed_under_any_spelling_of_its_name() {
+    for name in ["Marks Men", "marksmen", "The Marksman"] {
+        assert_eq!(reiklander(&format!("type = 'Marksman'\n[unit.'{name}']\ncost = 7")).cost, 7, "{name}");
+    }
 }
