@@ -216,3 +216,15 @@ pub(crate) fn place(view: View, front: &Front, strategy: &Strategy, model: Model
     let scored = (0..places.count()).map(|number| (value(number, places.get(number)), places.get(number)));
     scored.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, position)| position)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn compass_points_go_round_in_equal_steps() {
+        for (twelfths, way) in [(0, Vec2::X), (3, Vec2::Y), (6, -Vec2::X), (9, -Vec2::Y), (12, Vec2::X)] {
+            assert!(compass_point(twelfths).distance(way) < 0.01, "{twelfths}");
+        }
+    }
+}

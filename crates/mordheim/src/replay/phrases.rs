@@ -176,3 +176,17 @@ pub(crate) fn place(game: &Game, position: Position) -> String {
 pub(super) fn either<'a>(success: bool, yes: &'a str, no: &'a str) -> &'a str {
     if success { yes } else { no }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::with_article;
+
+    #[test]
+    fn a_weapon_takes_its_article_whatever_it_is_coated_with() {
+        let weapons = ["axe", "cutlass", "sword with black lotus", "claws with dark venom"];
+        assert_eq!(
+            weapons.map(with_article),
+            ["an axe", "a cutlass", "a sword with black lotus", "claws with dark venom"]
+        );
+    }
+}

@@ -13,6 +13,7 @@ mod morale;
 mod moving;
 mod objectives;
 mod orders;
+mod replays;
 mod river_watch;
 mod rulebook;
 mod shooting;

@@ -398,3 +398,29 @@ fn every_spell_is_tested_or_declared_to_have_no_effect() {
         assert!(is_idle != TESTED.contains(&spell.key.as_str()), "{}", spell.key);
     }
 }
+
+#[test]
+fn the_lure_of_chaos_parts_its_victim_from_the_caster_even_at_the_tables_edge() {
+    for y in [14.0, 47.5] {
+        let stage = Stage::field([knowing(post(10.0, y - 4.0), "Lure of Chaos")], [post(10.0, y)]);
+        let stage = stage.order(1, a(0), Order::charge(d(0))).order(1, a(0), Order::Cast(d(0)));
+        for game in stage.games_where(100, |game| game.befell(d(0), Effect::Enchanted)) {
+            assert!(!saw!(game.opening(), Event::Combat(CombatEvent::Strike { .. })), "{game}");
+        }
+    }
+}
+
+#[test]
+fn the_lure_of_chaos_has_no_hold_on_a_neutral() {
+    let rat = "models.rat.side=neutral models.rat.profile=1,1,0,1,9,9,1,1,4 models.rat.in=centre \
+               models.rat.idle=stand models.rat.passive=true";
+    let is_touched_by = |spell| {
+        let stage = Stage::field([knowing(post(24.0, 17.0), spell)], [post(4.0, 44.0)]).set(rat);
+        let rat = stage.scenario().pairings[0].neutrals.first().unwrap();
+        let stage = stage.order(1, a(0), Order::Cast(rat));
+        (1..=60)
+            .map(|game| stage.attempt(game))
+            .any(|game| game.befell(rat, Effect::Enchanted) || !hits(&game, rat).is_empty())
+    };
+    assert_eq!(["Gnawdoom", "Lure of Chaos"].map(is_touched_by), [true, false]);
+}

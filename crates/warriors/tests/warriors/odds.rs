@@ -85,3 +85,12 @@ fn a_dagger_is_the_second_weapon_even_against_one_who_parries() {
     let own = scene.fighter(a());
     assert_eq!(own.warrior.grip_name(best_grip(&own, &scene.fighter(b()), &BOOK.rules)), "mace and dagger");
 }
+
+#[test]
+fn the_chance_to_strike_first_goes_by_charge_weapon_and_initiative() {
+    let chance =
+        |scene: Scene| chance_to_strike_first(&scene.fighter(a()), &scene.fighter(b()), &HouseRules::default());
+    assert_eq!(["I4", "I3", "I2"].map(|own| chance(both(own, "I3"))), [1.0, 0.5, 0.0]);
+    assert_eq!(chance(both("I1", "I9").charged()), 1.0);
+    assert_eq!(chance(both("I9: double-handed weapon", "I1").charged()), 0.0);
+}
