@@ -177,9 +177,10 @@ impl Study<'_> {
         invocation: &Invocation,
     ) -> (Result<(), Failure>, Result<(), Failure>) {
         let converter = self.play.units.converter(&self.prepared.loaded.scenarios);
-        let late_notes: Vec<String> = findings.notes.iter().map(|note| converter.text(note)).collect();
         let mut findings = self.prepared.complete(findings, invocation.engine_revision);
         converter.findings(&mut findings);
+        // Those from loading come first, and were told before play.
+        let late_notes = findings.notes[self.prepared.loaded.notes.len()..].to_vec();
         findings.command = invocation.command_line();
         if findings.partial {
             let note = format!(

@@ -70,13 +70,21 @@ impl Budget {
             Self::Auto if played <= FIRST_LOOK => FIRST_LOOK + 2 * played,
             Self::Auto => 2 * played,
         };
-        (played == 0 || played < self.patience() && !is_enough()).then_some(stop)
+        self.goes_on(played, is_enough).then_some(stop)
     }
 
     /// As [`Self::next_stop`], for a cell that is judged by itself. Most are lopsided, and soon clear.
     pub(crate) fn next_stop_of_cell(self, played: u64, is_enough: impl FnOnce() -> bool) -> Option<u64> {
-        let soonest = (played + (played / 2).max(FEWEST_GAMES)).next_multiple_of(100);
-        self.next_stop(played, is_enough).map(|stop| if self == Self::Auto { soonest } else { stop })
+        match self {
+            Self::Auto => {
+                self.goes_on(played, is_enough).then(|| (played + (played / 2).max(FEWEST_GAMES)).next_multiple_of(100))
+            }
+            _ => self.next_stop(played, is_enough),
+        }
+    }
+
+    fn goes_on(self, played: u64, is_enough: impl FnOnce() -> bool) -> bool {
+        played == 0 || played < self.patience() && !is_enough()
     }
 
     /// Whether a figure is known closely enough, given its raw and its adjusted half-width.

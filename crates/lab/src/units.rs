@@ -101,6 +101,11 @@ impl Converter {
         }
     }
 
+    /// Whether the knob's value is given in other units than it is declared in.
+    pub fn converts(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
+
     /// A knob's value as it could be typed: `120cm`.
     pub fn value(&self, key: &str, value: &str) -> String {
         let typed = |found: &Captures| match found[1].parse().ok().filter(|_| found.get(2).is_none()) {

@@ -431,13 +431,19 @@ impl<'s> Game<'s> {
     #[inline]
     pub fn dry_mover(&self, model: ModelId) -> Mover<'_> {
         let mover = self.mover(model);
-        Mover { gait: if self.scenario.has_water() { mover.gait.dry() } else { mover.gait }, ..mover }
+        Mover { gait: self.dry(mover.gait), ..mover }
+    }
+
+    /// `gait`, keeping out of deep water if there is any.
+    #[inline]
+    pub fn dry(&self, gait: Gait) -> Gait {
+        if self.scenario.has_water() { gait.dry() } else { gait }
     }
 
     /// The nearest place on the ground to `at` where `model` can stand dry.
     #[inline]
     pub fn dry_footing(&self, model: ModelId, at: Vec2) -> Position {
-        self.layout.footing_near(at, self.dry_mover(model).gait)
+        self.layout.footing_near(at, self.dry(self.gait(model)))
     }
 
     /// Stops `model` from being given any order this turn.

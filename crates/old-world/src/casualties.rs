@@ -36,7 +36,7 @@ impl Casualties {
     /// Counts the models that a unit has lost since it was last counted.
     pub(crate) fn add(&mut self, battle: &Battle, id: UnitId, fate: Fate) {
         let (unit, side) = (battle.unit(id), id.side());
-        let lost = unit.list.models() - unit.models();
+        let lost = unit.models_lost();
         let fresh = u16::from(lost - std::mem::replace(&mut self.counted[id.index()], lost));
         if fresh == 0 {
             return;

@@ -212,6 +212,10 @@ impl<'s> UnitRef<'_, 's> {
         self.models_of(Part::RankAndFile) + self.models_of(Part::Character)
     }
 
+    pub(crate) fn models_lost(&self) -> u8 {
+        self.list.models() - self.models()
+    }
+
     /// Unit Strength.
     pub fn strength(&self) -> u16 {
         self.living_parts().map(|(part, troops)| u16::from(self.models_of(part)) * troops.strength_per_model()).sum()

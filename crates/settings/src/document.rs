@@ -204,11 +204,16 @@ impl Table {
 
     /// As [`Self::read`], but an absent key is a fault too.
     pub fn require<T: KnobType>(&self, key: &str, faults: &mut Faults) -> Option<T> {
+        self.require_as(key, Knob::rule(), faults)
+    }
+
+    /// As [`Self::require`], with the unit and range of `knob`.
+    pub fn require_as<T: KnobType>(&self, key: &str, knob: Knob, faults: &mut Faults) -> Option<T> {
         if self.get(key).is_none() {
-            let remedy = format!("add `{key} =` and {}", parse::describe(&T::knob_type(), &Knob::rule()));
+            let remedy = format!("add `{key} =` and {}", parse::describe(&T::knob_type(), &knob));
             faults.push(self.fault(key, format!("`{key}` is missing"), remedy));
         }
-        self.read(key, faults)
+        self.read_as(key, knob, faults)
     }
 
     /// The table under `key`, if there is one.

@@ -116,23 +116,24 @@ impl List {
 }
 
 fn unused_row(declared: &Declaration) -> Vec<String> {
-    let (values, meaning) = values_and_meaning(declared);
+    let (values, meaning) = values_and_meaning(declared, declared.knob.unit);
     let kind = format!("{}, out of force", declared.knob.kind);
     vec![declared.key.replace('*', "NAME"), declared.default.to_string(), kind, values, meaning]
 }
 
 fn knob_row(knob: &Setting, converter: &Converter) -> Vec<String> {
-    let (values, meaning) = values_and_meaning(knob.declaration);
-    let metric = converter.value(&knob.key, &values);
-    let values = if metric == values { values } else { metric.replace(" (inches)", "") };
+    // A converted number carries its own unit.
+    let unit = if converter.converts(&knob.key) { Unit::None } else { knob.declaration.knob.unit };
+    let (values, meaning) = values_and_meaning(knob.declaration, unit);
+    let values = converter.value(&knob.key, &values);
     let kind = format!("{}{}", knob.declaration.knob.kind, if knob.in_force { "" } else { ", out of force" });
     vec![knob.key.clone(), converter.value(&knob.key, &knob.value.to_string()), kind, values, meaning]
 }
 
-pub fn values_and_meaning(declared: &Declaration) -> (String, String) {
+pub fn values_and_meaning(declared: &Declaration, unit: Unit) -> (String, String) {
     let mut values = declared.legal_values();
-    if declared.knob.unit != Unit::None {
-        values += &format!(" ({})", declared.knob.unit);
+    if unit != Unit::None {
+        values += &format!(" ({unit})");
     }
     if let Some((low, high)) = declared.knob.explore {
         values += &format!("; experiments try {low} to {high}");

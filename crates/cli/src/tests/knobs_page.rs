@@ -42,7 +42,7 @@ fn row(declared: &Declaration, all: &[Declaration]) -> Option<Vec<String>> {
             default += &format!("; the defender's is `{}`", defenders.default);
         }
     }
-    let (values, meaning) = values_and_meaning(declared);
+    let (values, meaning) = values_and_meaning(declared, declared.knob.unit);
     Some(vec![key, default.replace("``", ""), declared.knob.kind.to_string(), values, meaning])
 }
 

@@ -22,8 +22,7 @@ impl Referee<'_> {
 
     /// Puts the models that `victim` has just lost down to `killer`, unless they were his friends.
     pub(super) fn credit(&mut self, killer: UnitId, victim: UnitId) {
-        let unit = self.battle.unit(victim);
-        let lost = unit.list.models() - unit.models();
+        let lost = self.battle.unit(victim).models_lost();
         let fresh = lost - std::mem::replace(&mut self.battle.state_mut(victim).losses_reckoned, lost);
         if killer.side() != victim.side() {
             self.outcome.units[killer.side()][killer.slot()].kills += u16::from(fresh);

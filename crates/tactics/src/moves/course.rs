@@ -29,7 +29,7 @@ impl<'g> Course<'g> {
     pub(crate) fn plot(game: &'g Game, model: ModelId, legs: &[Leg]) -> Self {
         let (layout, swimmer) = (game.layout(), game.mover(model));
         let is_wet = game.swimming().contains(model) || legs.iter().any(|leg| leg.swims);
-        let dry = game.dry_mover(model).gait;
+        let dry = game.dry(swimmer.gait);
         let mut mover = Mover { gait: if is_wet { swimmer.gait } else { dry }, ..swimmer };
         let (mut route, mut part, mut rate) = (Path::new(), Path::new(), [1.0; NEAR_CORNERS]);
         route.push(mover.start());

@@ -1,10 +1,10 @@
 //! Reading a spell from its table.
 
-use watchsim_settings::{DiceExpr, Faults, Knob, Table, choice};
+use watchsim_settings::{DiceExpr, Faults, Table, choice};
 use watchsim_tabletop::Inches;
 
 use super::effects::{members, within};
-use super::stat_line::{self};
+use super::stat_line;
 use crate::{AimedAt, Boost, Enchantment, Mark, Spell, SpellEffect, Trait, Whom, Working};
 
 choice! {
@@ -64,11 +64,7 @@ pub(super) fn read(name: &str, table: &Table, faults: &mut Faults) -> Option<Spe
     Some(Spell {
         name: name.to_owned(),
         lore: table.require("lore", faults)?,
-        number: table.require::<u8>("number", faults).and(table.read_as(
-            "number",
-            Knob::rule().range(1.0, 6.0),
-            faults,
-        ))?,
+        number: table.require_as("number", within(1.0, 6.0), faults)?,
         difficulty: table.read_as("difficulty", within(2.0, 12.0), faults),
         aimed_at: table.read("aimed_at", faults).unwrap_or(AimedAt::Caster),
         range,
