@@ -2,6 +2,8 @@
 //!
 //!     cargo run -p watchsim-report --example study -- FOLDER > docs/balance.md
 
+mod tower;
+
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -149,6 +151,9 @@ fn main() {
         ("SCENARIOS", every_scenario(&folder)),
         ("REBALANCINGS", rebalancings(&folder)),
         ("ADVICE", both.iter().map(Reports::advice).collect()),
+        ("TOWER_GAMES", tower::games(&folder)),
+        ("TOWER_WORTH", tower::worth(&folder)),
+        ("TOWER_CLAUSES", tower::clauses(&folder)),
     ];
     print!("{}", tables.iter().fold(TEXT.to_owned(), |text, (name, rows)| text.replace(&format!("{name}\n"), rows)));
 }
