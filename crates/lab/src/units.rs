@@ -30,7 +30,8 @@ static DISTANCE: LazyLock<Regex> = LazyLock::new(|| {
         (?:^|\s|\() "[^"\n]*" | `[^`\n]*`
         | (?<before>^|\s|\() (?<marked>-?NUMBER) "
         | \( (?<x>NUMBER) ,\x20 (?<y>NUMBER) \)
-        | (?<key>\w+[._][\w.-]+) (?<values>(?: (?:\x20?=\x20? | ,?\x20(?:from|to|of\x20about|between|and)\x20) -?NUMBER(?:cm)? )+)
+        | (?<key>\w+[._][\w.-]+)
+          (?<values>(?: (?:\x20?=\x20? | ,?\x20(?:from|to|of\x20about|between|and)\x20) -?NUMBER(?:cm)? )+)
         | (?<origin>in\x20inches\x20from)"#;
     Regex::new(&pattern.replace("NUMBER", r"\d+(?:\.\d+)?")).expect("the pattern is valid")
 });

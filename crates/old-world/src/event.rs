@@ -144,14 +144,22 @@ pub enum Event<'s> {
     Volley { model: UnitId, target: UnitId, weapon: &'s str, shots: u8, needed: u8, hits: u8, reason: &'static str },
     Cannonball { model: UnitId, target: UnitId, path: [Point; 2], struck_tower: bool, reason: &'static str },
     Grapeshot { model: UnitId, target: UnitId, hits: u8, reason: &'static str },
-    Bombard { model: UnitId, target: UnitId, at: Point, radius: f64, scatter: u8, struck_tower: bool, reason: &'static str },
+    Bombard {
+        model: UnitId, target: UnitId, at: Point, radius: f64, scatter: u8, struck_tower: bool, reason: &'static str,
+    },
     Misfire { model: UnitId, result: Misfire },
-    Attacks { model: UnitId, part: Part, target: UnitId, target_part: Part, weapon: &'s str, initiative: u8, attacks: u8, needed: u8, hits: u8, wounds: u16 },
+    Attacks {
+        model: UnitId, part: Part, target: UnitId, target_part: Part, weapon: &'s str, initiative: u8, attacks: u8,
+        needed: u8, hits: u8, wounds: u16,
+    },
     Casualties { model: UnitId, hits: u16, wounds: u16, #[serde(flatten)] pose: Pose },
     CharacterSlain { model: UnitId },
     CombatResult { attacker: Score, defender: Score },
     /// `roll` is null for a Stubborn unit that declined the test.
-    BreakTest { model: UnitId, leadership: u8, margin: u16, roll: Option<u8>, outnumbered: bool, result: Nerve, steadied_by: Option<Steadied> },
+    BreakTest {
+        model: UnitId, leadership: u8, margin: u16, roll: Option<u8>, outnumbered: bool, result: Nerve,
+        steadied_by: Option<Steadied>,
+    },
     /// A unit that must Give Ground is blocked, and the combat goes on.
     HemmedIn { model: UnitId },
     /// A garrison that would flee stays where it is. It is `fleeing` unless it only had to Fall Back.

@@ -155,9 +155,11 @@ fn items_key(label: &str) -> Option<&'static str> {
 pub(crate) fn rank_named(text: &str) -> Option<Rank> {
     let text = words(&brackets(text).0);
     let rank = pattern!(
-        r"^(?:the |my |our |da )?(?:(hero(?:e?s|ine|ines)?|characters|promoted(?: (?:to )?hero| henchman)?|(?:the )?lad s got talent)|",
+        r"^(?:the |my |our |da )?(?:(hero(?:e?s|ine|ines)?|characters|promoted(?: (?:to )?hero|",
+        r" henchman)?|(?:the )?lad s got talent)|",
         r"(hench(?:m[ae]n|wom[ae]n|ies|rats)?)(?: groups?)?|",
-        r"((?:hired (?:swords?|help|hands?|blades?)|hirelings|sellswords|dramatis personae)(?: (?:and )?dramatis personae)?))",
+        r"((?:hired (?:swords?|help|hands?|blades?)|hirelings|sellswords|",
+        r"dramatis personae)(?: (?:and )?dramatis personae)?))",
         r"(?: \d+| [a-e]| gc| pts| models| total)*$",
     );
     let parts = rank.captures(&text)?;

@@ -44,11 +44,16 @@ impl Roster<'_> {
             Field::Rank => self.fill_type(entry, self.vocabulary.unit(value).map(|_| value)?)?,
             Field::Type => self.fill_type(entry, value)?,
             Field::Who if entry.unit.is_empty() && self.headline(value).is_some() => self.identify(entry, value),
-            Field::Who if entry.name.is_some() || self.vocabulary.exact_unit(value).is_some() => self.fill_type(entry, value)?,
+            Field::Who if entry.name.is_some() || self.vocabulary.exact_unit(value).is_some() => {
+                self.fill_type(entry, value)?
+            }
             Field::Who => self.fill_name(entry, value)?,
             Field::Count => {
                 let remarks = asides(value);
-                set_once(&mut entry.count, whole(brackets(value).0.trim_matches(['x', 'X', '×'])).or(phrase::models(value))?)?;
+                set_once(
+                    &mut entry.count,
+                    whole(brackets(value).0.trim_matches(['x', 'X', '×'])).or(phrase::models(value))?,
+                )?;
                 remarks.iter().for_each(|remark| self.leave_text_unread(line, remark));
             }
             Field::Experience => {
@@ -57,7 +62,9 @@ impl Roster<'_> {
             }
             // One builder numbers the ranks.
             Field::Hero if whole(value) == Some(2) => entry.rank = Some(Rank::HiredSword),
-            Field::Hero | Field::Hired if yes_or_no(value).is_none() => self.try_fill(entry, line, Field::Who, value)?,
+            Field::Hero | Field::Hired if yes_or_no(value).is_none() => {
+                self.try_fill(entry, line, Field::Who, value)?
+            }
             Field::Hero if entry.rank == Some(Rank::HiredSword) => {}
             Field::Hero if yes_or_no(value)? => entry.rank = Some(Rank::Hero),
             Field::Hero => entry.rank = entry.rank.or(entry.heading_rank).or(Some(Rank::Henchman)),
@@ -68,22 +75,36 @@ impl Roster<'_> {
                 Some(false) => {}
                 None => self.add_items(entry, line, "gear", value),
             },
-            Field::Status if pattern!("^(?:ok|okay|fine|fit|alive|active|ready|healthy|available|in play|fielded|playing|recovered|hired|new)$").is_match(&words(value)) => {}
+            Field::Status
+                if pattern!(
+                    "^(?:ok|okay|fine|fit|alive|active|ready|healthy|available|in play|fielded|",
+                    "playing|recovered|hired|new)$"
+                )
+                .is_match(&words(value)) => {}
             Field::Status => {
-                let mut said = [value.to_owned()].into_iter().chain(phrases(value).into_iter().map(|phrase| phrase.text));
-                entry.set_aside(said.find_map(|text| Status::of_warrior(&text).or(Status::of_warrior(&brackets(&text).0)))?);
+                let mut said =
+                    [value.to_owned()].into_iter().chain(phrases(value).into_iter().map(|phrase| phrase.text));
+                entry.set_aside(
+                    said.find_map(|text| Status::of_warrior(&text).or(Status::of_warrior(&brackets(&text).0)))?,
+                );
             }
             Field::StatusIf(answer, status) if yes_or_no(value)? == answer => entry.set_aside(status),
             Field::Stats => self.fill_stats(entry, line, &stat_line(value)?),
             Field::Stat(stat) => self.fill_stat(entry, line, stat, value)?,
             Field::Save => {
-                let cause = format!("the save of `{}` follows from his gear, not from the stated `{}`", entry.label(), tidy(value));
+                let cause = format!(
+                    "the save of `{}` follows from his gear, not from the stated `{}`",
+                    entry.label(),
+                    tidy(value)
+                );
                 self.note(line, cause);
             }
             Field::Items(key) => self.add_items(entry, line, key, value),
             Field::Notes => self.add_notes(entry, line, value),
             Field::List => self.lists.push((line, tidy(value))),
-            Field::Price if self.vocabulary.is_like_item(value) && !value.contains(|it: char| it.is_ascii_digit()) => return None,
+            Field::Price if self.vocabulary.is_like_item(value) && !value.contains(|it: char| it.is_ascii_digit()) => {
+                return None;
+            }
             Field::StatusIf(..) | Field::Price | Field::Idle => {}
         }
         Some(())

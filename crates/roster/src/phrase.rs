@@ -174,7 +174,11 @@ pub(crate) struct Phrase {
 pub(crate) fn phrases(text: &str) -> Vec<Phrase> {
     let text = pattern!(r"(?i)\+ (\d ?(?:M|WS|BS|S|T|W|I|A|Ld))\b").replace_all(text, "+$1");
     // Of "WS 4 -> 5", the later value holds.
-    let text = pattern!(r"(?i)\b(M|WS|BS|S|T|W|I|A|Ld|move\w*|strength|toughness|wounds|initiative|attacks|leadership) ?(?:\d+ ?(?:->|→|=>)|now) ?(\d+)\b").replace_all(&text, "$1$2");
+    let text = pattern!(
+        r"(?i)\b(M|WS|BS|S|T|W|I|A|Ld|move\w*|strength|toughness|wounds|initiative|",
+        r"attacks|leadership) ?(?:\d+ ?(?:->|→|=>)|now) ?(\d+)\b"
+    )
+    .replace_all(&text, "$1$2");
     let text = pattern!(r"\s+[-–]+(?:\s+|$)|[—→=\t]|->|\.{3,}|…| {3,}|//|\s[·•]\s").replace_all(&text, "|");
     let text = pattern!(r"([^\s.]{4}|\d [A-Za-z]{1,2}|\d|\))\.(?:\s|$)|\s\+\s").replace_all(&text, "$1,");
     let text = pattern!(r"(\b[a-z]{3})\.(\s[A-Z+]|$)|(!)( \d)").replace_all(&text, "$1$3,$2$4");

@@ -18,13 +18,15 @@ pub(crate) enum Status {
     Past,
 }
 
-const DEAD: &str = "dead|deceased|rip|r i p|kia|killed|slain|died|retired|dismissed|fired|disbanded|deserted|gone|sacked|let (?:him |her |them )?go";
+const DEAD: &str = "dead|deceased|rip|r i p|kia|killed|slain|died|retired|dismissed|fired|disbanded|deserted|gone|\
+    sacked|let (?:him |her |them )?go";
 const MISSES_A_GAME: &str = "(?:miss|misses|missing|skips?|sits?|sitting|out)(?: out| for| of)?\
     (?: the| this| next| a| one| two| three| \\d+| d3| more)* (?:games?|battles?|match|fight|scenario)|mng|\
     sits out|sitting (?:this one )?out|benched|not (?:playing|fielded|fighting|deployed|available)";
 /// These say nothing of the status of what stands under a heading.
-const FILLER: &str = "the|our|my|of|and|or|in|on|at|a|is|are|who|those|warband|warbands|band|hero|heroes|henchmen|henchman|warriors?|\
-    members?|models?|men|ones|items?|gear|equipment|kit|stuff|weapons|list|roll|so|far|currently|glorious|honoured|contents|\\d+|gc";
+const FILLER: &str = "the|our|my|of|and|or|in|on|at|a|is|are|who|those|warband|warbands|band|hero|heroes|henchmen|\
+    henchman|warriors?|members?|models?|men|ones|items?|gear|equipment|kit|stuff|weapons|list|roll|so|far|\
+    currently|glorious|honoured|contents|\\d+|gc";
 
 impl Status {
     /// Words that follow the name of what has it.
@@ -52,22 +54,25 @@ impl Status {
                 pattern!(
                     "^(?:(?:",
                     DEAD,
-                    "|fallen|graveyard|cemetery|casualties|deaths|memoriam|memorial|former|departed|buried|honour|losses) ?)+$"
+                    "|fallen|graveyard|cemetery|casualties|deaths|memoriam|memorial|former|departed|buried|honour|\
+                     losses) ?)+$"
                 ),
                 Self::Dead,
             ),
             (
                 pattern!(
-                    "^(?:(?:stash|stashed|stored?|stores|storage|inventory|treasury|treasure|chest|spares?|unused|unassigned|",
-                    "unequipped|not|carried|equipped|vault|loot|pile|hoard|armou?ry|wagon|cart|camp|leftovers?|stock|supplies|bank|coffers) ?)+$"
+                    "^(?:(?:stash|stashed|stored?|stores|storage|inventory|treasury|treasure|chest|spares?|unused|\
+                     unassigned|unequipped|not|carried|equipped|vault|loot|pile|hoard|armou?ry|wagon|cart|camp|\
+                     leftovers?|stock|supplies|bank|coffers) ?)+$"
                 ),
                 Self::Stored,
             ),
             (pattern!("^(?:(?:lost|sold|stolen|broken|used|up) ?)+$"), Self::Lost),
             (
                 pattern!(
-                    "^(?:(?:absent|absentees|injured|wounded|missing|misses|bench|benched|inactive|recovering|captured|prisoners|captives|",
-                    "unavailable|infirmary|sick|bay|sitting|out|not|playing|fielded|this|next|game|battle|reserves?) ?)+$"
+                    "^(?:(?:absent|absentees|injured|wounded|missing|misses|bench|benched|inactive|recovering|\
+                     captured|prisoners|captives|unavailable|infirmary|sick|bay|sitting|out|not|playing|fielded|\
+                     this|next|game|battle|reserves?) ?)+$"
                 ),
                 Self::Absent,
             ),
@@ -75,20 +80,35 @@ impl Status {
         let is_only_about_a_game = pattern!("^(?:(?:this|next|game|battle) ?)+$").is_match(&telling);
         if let Some((_, status)) = tests.iter().find(|(test, _)| test.is_match(&telling) && !is_only_about_a_game) {
             Some(*status)
-        } else if pattern!(r"^(?:buy|hire|later)\b|\b(?:shopping|to buy|to hire|wish ?list|to ?do|plans?|planned|ideas|future|purchases|upgrades|wants?|maybe)\b").is_match(&all) {
+        } else if pattern!(
+            r"^(?:buy|hire|later)\b|\b(?:shopping|to buy|to hire|wish ?list|to ?do|plans?|",
+            r"planned|ideas|future|purchases|upgrades|wants?|maybe)\b"
+        )
+        .is_match(&all)
+        {
             Some(Self::Planned)
-        } else if pattern!(r"\b(?:history|log|diary|journal|story|background|backstory|notes?|fluff|lore|reports?|results|recap|changes|changelog|tactics|strategy)\b").is_match(&all)
-            || is_roster.is_match(&all) && pattern!(r"\b(?:old|previous|original|starting|initial|first)\b").is_match(&all)
+        } else if pattern!(
+            r"\b(?:history|log|diary|journal|story|background|backstory|notes?|fluff|lore|",
+            r"reports?|results|recap|changes|changelog|tactics|strategy)\b"
+        )
+        .is_match(&all)
+            || is_roster.is_match(&all)
+                && pattern!(r"\b(?:old|previous|original|starting|initial|first)\b").is_match(&all)
         {
             Some(Self::Past)
-        } else if is_roster.is_match(&all) || pattern!("^(?:current|active|alive|living|survivors|fielded|in play)$").is_match(&all) {
+        } else if is_roster.is_match(&all)
+            || pattern!("^(?:current|active|alive|living|survivors|fielded|in play)$").is_match(&all)
+        {
             Some(Self::InPlay)
         } else if pattern!(r"^(?:for |before |after )?next\b").is_match(&all) {
             Some(Self::Planned)
         } else {
-            pattern!(r"^(?:(?:after |post |last )?(?:game|battle|session|week|round|scenario|chapter) ?(?:\d+|one|two|three|four|five|six|$)|post ?(?:game|battle)|exploration)")
-                .is_match(&all)
-                .then_some(Self::Past)
+            pattern!(
+                r"^(?:(?:after |post |last )?(?:game|battle|session|week|round|scenario|",
+                r"chapter) ?(?:\d+|one|two|three|four|five|six|$)|post ?(?:game|battle)|exploration)"
+            )
+            .is_match(&all)
+            .then_some(Self::Past)
         }
     }
 
@@ -131,19 +151,22 @@ impl Status {
         let tests = [
             (
                 pattern!(
-                    r"^(?:now )?(?:lost|sold|stolen|broken|broke|destroyed|used up|used$|spent|consumed|dropped|given to|gave|traded|discarded|dead|died|killed|gone)\b"
+                    r"^(?:now )?(?:lost|sold|stolen|broken|broke|destroyed|used up|used$|spent|consumed|",
+                    r"dropped|given to|gave|traded|discarded|dead|died|killed|gone)\b"
                 ),
                 Self::Lost,
             ),
             (
                 pattern!(
-                    r"^(?:now |moved |back )?(?:(?:in |to |into )?(?:the )?(?:stash|store|storage|treasury)|stashed|stored|unequipped|not (?:equipped|carried|worn)|left (?:at|in|behind))\b"
+                    r"^(?:now |moved |back )?(?:(?:in |to |into )?(?:the )?(?:stash|store|storage|",
+                    r"treasury)|stashed|stored|unequipped|not (?:equipped|carried|worn)|left (?:at|in|behind))\b"
                 ),
                 Self::Stored,
             ),
             (
                 pattern!(
-                    r"^(?:to buy|buy|planned|wanted|wish|maybe|after next|later|not (?:yet )?bought|not yet|to ?do|saving|if|when)\b"
+                    r"^(?:to buy|buy|planned|wanted|wish|maybe|after next|later|not (?:yet )?bought|",
+                    r"not yet|to ?do|saving|if|when)\b"
                 ),
                 Self::Planned,
             ),

@@ -49,7 +49,10 @@ fn slot<'a>(root: &'a mut Json, key: &str) -> &'a mut Json {
 
 fn values(ty: &Type, knob: &Knob) -> Json {
     // As text, a number may have its unit: "50%", "6+".
-    let number = |name: &str, (min, max): (f64, f64)| json!({ "type": [name, "string"], "minimum": min, "maximum": max, "pattern": "[0-9]" });
+    let number = |name: &str, (min, max): (f64, f64)| {
+        let types = [name, "string"];
+        json!({ "type": types, "minimum": min, "maximum": max, "pattern": "[0-9]" })
+    };
     match ty {
         Type::Bool => json!({ "type": "boolean" }),
         Type::Integer { min, max } => {

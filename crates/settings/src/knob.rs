@@ -136,7 +136,7 @@ impl Knob {
     /// | `{side}`, `{name}` | The key's first part and its second |
     /// | `{table}`, `{field}`, `{FIELD}` | Its last part but one, its last, and that in capitals |
     /// | `{role}` | What [`Schema::role`](crate::Schema::role) gave |
-    /// | `{.key}` | The phrase, or else the value, of another knob of the table; nothing if that is unset or out of force |
+    /// | `{.key}` | The phrase or else the value of another knob of the table, unless it is unset or out of force |
     /// | `{models}` | What a share comes to |
     /// | `{a\|b}` | The words for true and for false, or for each choice in order. `-` drops the whole sentence |
     /// | `{a/b}` | The words for one and for more |

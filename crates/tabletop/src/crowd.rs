@@ -139,7 +139,8 @@ impl Crowd {
 
     /// Apart from [`Self::gaps`], so that its result is not copied.
     fn measure_gaps(&self, stand: Stand, side: Side, gaps: &mut Gaps) {
-        vectorised!(simd => for (bases, gaps) in self.bases[side][..gaps.used].iter().zip(gaps.by_slot.as_chunks_mut().0) {
+        let batches = self.bases[side][..gaps.used].iter().zip(gaps.by_slot.as_chunks_mut().0);
+        vectorised!(simd => for (bases, gaps) in batches {
             bases.gaps(simd, stand).store_array(gaps);
         });
     }

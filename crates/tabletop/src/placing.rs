@@ -36,13 +36,15 @@ knobs! {
         y: Option<Inches> = None => length(Knob::harness(), 0.0, 120.0).only_if("kind", DOWN)
             .worded("The centre of the {name} is {} from the south edge."),
         /// From the north edge to its centre or, for a river, to its north bank.
-        from_north: Option<Inches> = None => length(Knob::rule(), 0.0, 120.0).explore(8.0, 26.0).step(2.0).only_if("kind", DOWN).only_if("y", UNSET)
+        from_north: Option<Inches> = None => length(Knob::rule(), 0.0, 120.0).explore(8.0, 26.0).step(2.0)
+            .only_if("kind", DOWN).only_if("y", UNSET)
             .worded("The {name} lies {} from the north edge."),
         /// Another piece that this one is placed by, and moves with.
         anchor: Option<String> = None => Knob::harness().only_if("kind", SIZED)
             .worded("The {name} lines up with the {}."),
         /// The clear space between its anchor and it: east if positive, west if negative. With none they line up.
-        gap_x: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0).only_if("kind", SIZED).only_if("x", UNSET)
+        gap_x: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0).only_if("kind", SIZED)
+            .only_if("x", UNSET)
             .worded("A gap of {} (east if positive, west if negative) parts the {name} from that."),
         /// The clear space between its anchor and it: north if positive, south if negative. With none they line up.
         gap_y: Option<Inches> = None => length(Knob::harness(), -120.0, 120.0).explore(-6.0, 6.0)
@@ -65,7 +67,8 @@ knobs! {
         door: Edge = Edge::North => Knob::reading().only_if("kind", &["tower"])
             .worded("The door of the {name} faces {}."),
         /// The width of the door. A large base needs 1.5".
-        door_width: Inches = Inches(1.5) => length(Knob::reading(), 1.0, 12.0).explore(1.0, 3.0).step(0.5).only_if("kind", &["tower"]),
+        door_width: Inches = Inches(1.5) => length(Knob::reading(), 1.0, 12.0).explore(1.0, 3.0).step(0.5)
+            .only_if("kind", &["tower"]),
         /// How many inches of a move each inch of it costs.
         move_cost: f32 = DIFFICULT => move_cost().only_if("kind", &["marsh"])
             .worded("Moving through the {name} costs {} times as much."),

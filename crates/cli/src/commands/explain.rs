@@ -16,7 +16,9 @@ const DEFAULT_GAMES: u64 = 3000;
 /// Shares out the way from an even fight to the scenario's result among the warbands, the table and each rule.
 #[derive(Args)]
 #[command(after_help = "Example:\n  watchsim explain watchtower --attacker undead")]
-#[command(mut_arg("games", |it| it.help("Games of the whole scenario; each mix of its parts has fewer [default: 3000]")))]
+#[command(mut_arg("games", |it| {
+    it.help("Games of the whole scenario; each mix of its parts has fewer [default: 3000]")
+}))]
 pub struct Explain {
     /// A bundled name or a file
     scenario: String,

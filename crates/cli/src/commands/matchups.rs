@@ -15,7 +15,9 @@ use crate::study;
 /// to tell the scenario's bias from a warband's strength.
 #[derive(Args)]
 #[command(after_help = "Example:\n  watchsim matchups watchtower --warbands reikland,undead,mine.toml --games 2000")]
-#[command(mut_arg("warbands", |it| it.value_name("A,B,...").help("The warbands or armies, or a folder of rosters [default: all bundled]")))]
+#[command(mut_arg("warbands", |it| {
+    it.value_name("A,B,...").help("The warbands or armies, or a folder of rosters [default: all bundled]")
+}))]
 #[command(mut_arg("attacker", |it| it.hide(true)), mut_arg("defender", |it| it.hide(true)))]
 pub struct Matchups {
     /// A bundled name or a file

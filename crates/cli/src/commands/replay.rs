@@ -19,9 +19,8 @@ use crate::options::{SetupOptions, UnitsOption, game_count};
 ///
 /// With the same settings and seed, game K is row K of the games.csv that `run --per-game` writes.
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  watchsim replay watchtower --game 17\n  watchsim replay watchtower --game 17 --format html > game.html"
-)]
+#[command(after_help = "Example:\n  watchsim replay watchtower --game 17\n  \
+                  watchsim replay watchtower --game 17 --format html > game.html")]
 pub struct Replay {
     /// A bundled name or a file; with --manifest, one of its scenarios if it has several
     #[arg(required_unless_present = "manifest")]

@@ -79,7 +79,8 @@ fn explain_has_a_row_for_each_part_and_they_add_up() {
     folder.write(
         "mine.toml",
         "extends = 'skirmish'\nattacker.extra_models = -6\ndefender.extra_models = -6\ndefender.rout.share = 0.5\n\
-         [events.plague]\nwhen = 'game-start'\neach = { side = 'defender' }\nmodify = { add = { t = -2 }, lasts = 'game' }",
+         [events.plague]\nwhen = 'game-start'\neach = { side = 'defender' }\n\
+         modify = { add = { t = -2 }, lasts = 'game' }",
     );
     let told = json(&folder, "explain mine.toml --games 200");
     let rows = folder.rows("out/explain.csv");

@@ -159,7 +159,10 @@ fn a_check_plays_the_games_of_a_run_on_any_number_of_threads() {
 #[test]
 fn the_mixes_that_solve_writes_are_tactics_files() {
     let (folder, few) = (Folder::empty(), "--set terrain.layouts=2");
-    folder.run(&format!("solve river-watch --attacker-plans snipe --defender-plans naive --games 40 --search-games 3000 {few} --out solved"));
+    folder.run(&format!(
+        "solve river-watch --attacker-plans snipe --defender-plans naive --games 40 --search-games \
+        3000 {few} --out solved"
+    ));
     let mixes = "--set attacker.tactics=solved/solved-attacker.toml --set defender.tactics=solved/solved-defender.toml";
     folder.run(&format!("run river-watch --games 20 {few} {mixes}"));
     assert!(folder.read("solved/solved-defender.toml").contains("[mix.found-"));

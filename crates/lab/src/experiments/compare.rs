@@ -134,7 +134,8 @@ pub(super) fn conclude_no_effect<'c>(
     let reaches = faint.iter().flat_map(|(_, contrasts)| contrasts).map(|it| it.wins.size.high.max(-it.wins.size.low));
     if let Some(reach) = reaches.reduce(f64::max) {
         findings.conclude(format!(
-            "No measurable effect: {}. An effect of up to {:.1} points could have been missed; more --games would show it.",
+            "No measurable effect: {}. An effect of up to {:.1} points could have been missed; more --games would \
+             show it.",
             listed_up_to(MOST_NAMED, faint.iter().map(|(name, _)| name)),
             reach * 100.0,
         ));

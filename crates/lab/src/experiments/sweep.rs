@@ -101,7 +101,8 @@ impl<'a> Sweep<'a> {
                 let (target, Estimate { low, high, .. }) = (percent(self.target), at);
                 let mean = if let Value::Dice(_) = self.grid.value(cell, axis) { "a mean " } else { "" };
                 findings.conclude(format!(
-                    "{given} attacker's share crosses {target} at {mean}{key} of about {near}, between {low} and {high}."
+                    "{given} attacker's share crosses {target} at {mean}{key} of about {near}, between {low} \
+                     and {high}."
                 ));
             }
         }

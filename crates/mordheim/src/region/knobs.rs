@@ -57,7 +57,8 @@ knobs! {
             .worded("It is {} deep."),
         /// A disc's radius, or how far the zone reaches beyond each piece or from each object. With 0 it is the piece
         /// itself.
-        range: Inches = Inches::ZERO => length().explore(0.0, 16.0).only_if("shape", &["disc", "piece", "scenery", "objects"])
+        range: Inches = Inches::ZERO => length().explore(0.0, 16.0)
+            .only_if("shape", &["disc", "piece", "scenery", "objects"])
             .worded("It reaches out {}."),
         /// The table edges that it lies along.
         edges: Vec<Edge> = Edge::ALL.to_vec() => Knob::harness().only_if("shape", &["strip"])
@@ -93,7 +94,8 @@ knobs! {
         base: BasePart = BasePart::Centre => Knob::harness()
             .worded("A model is in it if {any|the centre|all} of its base is."),
         /// How many inches of a move each inch of it costs. With none it is ordinary ground.
-        move_cost: Option<f32> = None => move_cost().only_if("shape", &["rectangle", "strip"]).unless("impassable", &["true"])
+        move_cost: Option<f32> = None => move_cost().only_if("shape", &["rectangle", "strip"])
+            .unless("impassable", &["true"])
             .worded("Moving through it costs {} times as much."),
         /// Whether nobody can enter it.
         impassable: bool = false => Knob::harness().only_if("shape", &["rectangle", "strip"])

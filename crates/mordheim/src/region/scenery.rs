@@ -12,7 +12,14 @@ const MOST_GROUPS: usize = 16;
 
 choice! {
     /// A kind of piece that can be placed at random.
-    pub enum Scattered { Wood = "wood", Ruin = "ruin", Hill = "hill", Wall = "wall", Building = "building", Marsh = "marsh" }
+    pub enum Scattered {
+        Wood = "wood",
+        Ruin = "ruin",
+        Hill = "hill",
+        Wall = "wall",
+        Building = "building",
+        Marsh = "marsh",
+    }
 }
 
 impl Scattered {

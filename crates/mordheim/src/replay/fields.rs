@@ -64,7 +64,9 @@ fn name_and_fields(game: &Game, event: Event) -> (&'static str, Value) {
         Event::Recover { model, now } => ("recover", json!({ "model": id(model), "state": now })),
         Event::Test { model, test, value, roll, passed } => (
             "test",
-            json!({ "model": id(model), "test": phrases::of_test(test).name, "value": value, "roll": roll, "passed": passed }),
+            json!({
+                "model": id(model), "test": phrases::of_test(test).name, "value": value, "roll": roll, "passed": passed,
+            }),
         ),
         Event::ChargeDeclared { model, target, reason } => {
             ("charge_declared", json!({ "model": id(model), "target": id(target), "reason": reason }))
@@ -74,7 +76,8 @@ fn name_and_fields(game: &Game, event: Event) -> (&'static str, Value) {
             let path: Vec<_> = path.iter().map(point).collect();
             let (cost, allowed) = (rounded(cost.0), rounded(allowed.0));
             let fields = json!({
-                "model": id(model), "kind": phrases::of_move(kind).name, "path": path, "cost": cost, "allowed": allowed, "reason": reason,
+                "model": id(model), "kind": phrases::of_move(kind).name, "path": path, "cost": cost,
+                "allowed": allowed, "reason": reason,
             });
             ("move", fields)
         }
@@ -102,7 +105,10 @@ fn name_and_fields(game: &Game, event: Event) -> (&'static str, Value) {
             let losses = if losses.fract() == 0.0 { json!(losses as u32) } else { json!(losses) };
             (
                 "rout_test",
-                json!({ "losses": losses, "size": size, "leadership": leadership, "roll": roll, "passed": passed, "player": side }),
+                json!({
+                    "losses": losses, "size": size, "leadership": leadership, "roll": roll, "passed": passed,
+                    "player": side,
+                }),
             )
         }
         Event::Special(event) => event.fields(game),

@@ -59,6 +59,8 @@ impl Scene {
 pub(super) fn fields(game: &Game) -> Value {
     let (scene, pairing, size) = (Scene::of(game), game.pairing(), game.layout().table().size());
     let warbands = BySide::from_fn(|side| pairing.warbands[side].name.as_str());
+    let set_up_zones = Side::BOTH.into_iter().flat_map(|side| zones(game, &scene, side));
+    let models = pairing.everyone().iter().chain(summoning::summoned(game) | pairing.neutrals);
     json!({
         "format": FORMAT,
         "attacker": warbands[Side::Attacker],
@@ -68,9 +70,9 @@ pub(super) fn fields(game: &Game) -> Value {
         "light_radius": scene.light_radius.map(|radius| rounded(radius.0)),
         "table": { "width": rounded(size.x), "depth": rounded(size.y) },
         "terrain": game.layout().pieces().map(|(id, it)| piece(game, &scene, id, it)).collect::<Value>(),
-        "zones": Side::BOTH.into_iter().flat_map(|side| zones(game, &scene, side)).chain(scene.zones.iter().cloned()).collect::<Value>(),
+        "zones": set_up_zones.chain(scene.zones.iter().cloned()).collect::<Value>(),
         "tokens": scene.tokens,
-        "models": (pairing.everyone().iter().chain(summoning::summoned(game) | pairing.neutrals)).map(|it| model(game, it)).collect::<Value>(),
+        "models": models.map(|it| model(game, it)).collect::<Value>(),
     })
 }
 

@@ -28,7 +28,12 @@ choice! {
     }
 
     /// A corner of the table.
-    pub enum Corner { SouthWest = "south-west", SouthEast = "south-east", NorthEast = "north-east", NorthWest = "north-west" }
+    pub enum Corner {
+        SouthWest = "south-west",
+        SouthEast = "south-east",
+        NorthEast = "north-east",
+        NorthWest = "north-west",
+    }
 }
 
 knobs! {
@@ -36,8 +41,8 @@ knobs! {
     pub struct Deploy {
         /// The shape of the zone.
         zone: ZoneKind = ZoneKind::Edge => Knob::harness().only_if("in", &["none"])
-            .worded("{||Every table edge counts as that side's own.|He rolls a D6 for his edge: 1 is the one named, 2-3 \
-                and 4-5 are the flanks, and 6 is the opposite.||}"),
+            .worded("{||Every table edge counts as that side's own.|He rolls a D6 for his edge: 1 is the one named, \
+                2-3 and 4-5 are the flanks, and 6 is the opposite.||}"),
         /// One of the scenario's named zones, in place of that.
         r#in: Option<String> = None => Knob::harness()
             .worded("The {side} sets up in the {}."),
@@ -56,13 +61,15 @@ knobs! {
         piece: String = "tower".to_owned() => Knob::harness().only_if("zone", &["piece"])
             .worded("The {side} sets up around the {}."),
         /// How far from that piece its bases may reach.
-        range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 12.0).step(1.0).only_if("zone", &["piece"])
+        range: Inches = Inches(6.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 12.0).step(1.0)
+            .only_if("zone", &["piece"])
             .worded("The {side} sets up within {} of the piece that he holds."),
         /// The corner of the quarter that the side sets up in.
         corner: Corner = Corner::SouthWest => Knob::harness().only_if("zone", &["quarter"])
             .worded("The {side} sets up in the {} quarter."),
         /// How far its bases must be from every table edge.
-        margin: Inches = Inches::ZERO => Knob::rule().range(0.0, 59.0).explore(0.0, 16.0).step(2.0).only_if("zone", &["anywhere"])
+        margin: Inches = Inches::ZERO => Knob::rule().range(0.0, 59.0).explore(0.0, 16.0).step(2.0)
+            .only_if("zone", &["anywhere"])
             .worded("The {side} sets up at least {} from every table edge."),
         /// How far each of its models must be from every other.
         spacing: Inches = Inches::ZERO => Knob::rule().range(0.0, 24.0).explore(0.0, 8.0).step(2.0)

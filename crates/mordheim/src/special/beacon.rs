@@ -41,14 +41,17 @@ knobs! {
             .worded("There is a beacon on the {}. Once the attackers are spotted, a defender who is there may try to \
                      light it at the start of each of his turns."),
         /// What the first try needs.
-        first_roll: u8 = 6 => Knob::rule().only_if("lit_on_turn", &["none"]).unit(Unit::Roll).range(1.0, 12.0).explore(2.0, 8.0).step(1.0)
+        first_roll: u8 = 6 => Knob::rule().only_if("lit_on_turn", &["none"]).unit(Unit::Roll).range(1.0, 12.0)
+            .explore(2.0, 8.0).step(1.0)
             .worded("The first try at the beacon needs {} on a D6."),
         /// How much easier each further unbroken try is.
-        step: u8 = 1 => Knob::rule().only_if("lit_on_turn", &["none"]).unit(Unit::Pips).range(0.0, 6.0).explore(0.0, 2.0).step(1.0)
+        step: u8 = 1 => Knob::rule().only_if("lit_on_turn", &["none"]).unit(Unit::Pips).range(0.0, 6.0)
+            .explore(0.0, 2.0).step(1.0)
             .worded("Each further try gets {} more to the roll, until the lighter moves, misses a turn or is \
                      interrupted."),
         /// How many models may try each turn. Each keeps its own count.
-        lighters: u8 = 1 => Knob::reading().only_if("lit_on_turn", &["none"]).unit(Unit::Models).range(1.0, 64.0).explore(1.0, 4.0).step(1.0)
+        lighters: u8 = 1 => Knob::reading().only_if("lit_on_turn", &["none"]).unit(Unit::Models).range(1.0, 64.0)
+            .explore(1.0, 4.0).step(1.0)
             .worded("{} {model/models} may try each turn."),
         /// What makes a lighter start again.
         interrupted_by: Interruption = Interruption::Hit => Knob::reading().only_if("lit_on_turn", &["none"])
@@ -61,7 +64,8 @@ knobs! {
         /// Whether a lighter may be shot at even when another enemy is closer.
         always_a_target: bool = false => Knob::reading().only_if("lit_on_turn", &["none"]),
         /// To learn its effect: it is lit as the defender begins this turn, and nobody tries to light it.
-        lit_on_turn: Option<u8> = None => Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(1.0, 8.0).step(1.0)
+        lit_on_turn: Option<u8> = None => Knob::harness().unit(Unit::Turns).range(1.0, 200.0).explore(1.0, 8.0)
+            .step(1.0)
             .worded("The beacon is lit at the start of the defender's turn {}."),
     }
 

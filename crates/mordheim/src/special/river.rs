@@ -46,7 +46,8 @@ knobs! {
         /// What an inch across or against the current costs, in inches of a move. With the current it costs half an
         /// inch.
         swim_cost: f32 = 4.0
-            => Knob::reading().unit(Unit::Times).range(1.0, 12.0).explore(2.0, 4.0).step(2.0).only_if("crossing", &["swim"])
+            => Knob::reading().unit(Unit::Times).range(1.0, 12.0).explore(2.0, 4.0).step(2.0)
+            .only_if("crossing", &["swim"])
             .worded("An inch across or against the current costs {} inches of a move."),
         /// How fast it flows.
         speed: Speed = Speed::Slow => Knob::reading().only_if("crossing", &["swim"]),

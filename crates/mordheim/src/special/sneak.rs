@@ -40,11 +40,13 @@ knobs! {
             .worded("{A sneaking model whose whole move is concealed may move normally instead.|A sneaking model \
                      moves no further for being concealed.}"),
         /// How many dice the defender rolls each turn. Any that matches the sneak roll spots the attackers.
-        spot_dice: u8 = 1 => Knob::rule().unit(Unit::Dice).range(0.0, 100.0).explore(0.0, 4.0).step(1.0).only_if("spotted_on_turn", &["none"])
+        spot_dice: u8 = 1 => Knob::rule().unit(Unit::Dice).range(0.0, 100.0).explore(0.0, 4.0).step(1.0)
+            .only_if("spotted_on_turn", &["none"])
             .worded("Each turn the defender rolls {} {die/dice}, and spots the attackers on a match with their sneak \
                      roll."),
         /// An attacker this near to the piece is spotted.
-        tower_range: Inches = Inches(8.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 16.0).step(2.0).only_if("spotted_on_turn", &["none"])
+        tower_range: Inches = Inches(8.0) => Knob::rule().range(0.0, 120.0).explore(2.0, 16.0).step(2.0)
+            .only_if("spotted_on_turn", &["none"])
             .worded("An attacker who comes within {} of what he is sneaking up on is spotted."),
         /// Until then the defenders keep this near to the piece.
         leash: Inches = Inches(6.0) => Knob::reading().range(0.0, 120.0).explore(0.0, 12.0).step(2.0)

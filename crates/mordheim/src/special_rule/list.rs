@@ -98,7 +98,12 @@ macro_rules! special_rules {
                 $($module::$rule::declare(schema);)*
             }
 
-            pub(crate) fn read(settings: &Settings, terrain: &TerrainPlan, added: &[RuleType], faults: &mut Faults) -> Self {
+            pub(crate) fn read(
+                settings: &Settings,
+                terrain: &TerrainPlan,
+                added: &[RuleType],
+                faults: &mut Faults,
+            ) -> Self {
                 Self {
                     $($module: faults.keep($module::$rule::read(settings, terrain)).flatten(),)*
                     added: added.iter().filter_map(|it| faults.keep((it.read)(settings, terrain)).flatten()).collect(),
@@ -107,7 +112,10 @@ macro_rules! special_rules {
 
             pub(crate) fn new_states(&self) -> States {
                 let added = self.added.iter().map(|added| added.new_state.clone()).collect();
-                States { $($module: self.$module.as_ref().map_or_else(Default::default, SpecialRule::new_state),)* added }
+                States {
+                    $($module: self.$module.as_ref().map_or_else(Default::default, SpecialRule::new_state),)*
+                    added,
+                }
             }
 
             #[inline]

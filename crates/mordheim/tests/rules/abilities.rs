@@ -93,51 +93,75 @@ const RUIN: &str = "pieces.ruin.kind=ruin pieces.ruin.x=30 pieces.ruin.y=20 piec
 
 rules! {
     the_frenzied_must_charge_an_enemy_in_reach [Frenzy] [] {
-        assert_eq!([18.9, 19.1].map(|y| engaged(&Stage::field([gifted("Frenzy")], [post(10.0, y)]).play())), [true, false]);
+        assert_eq!(
+            [18.9, 19.1].map(|y| engaged(&Stage::field([gifted("Frenzy")], [post(10.0, y)]).play())),
+            [true, false]
+        );
     }
     the_stupid_who_fail_shamble_or_stand_and_strike_no_blow [Stupidity] [] {
         let games: Vec<_> = charging(gifted("Stupidity"), post(10.0, 16.0)).games_where(900, |_| true);
         assert_chance(games.iter().map(engaged), 21.0 / 36.0);
-        let shambles = |game: &Record| game.moves(a(0)).iter().any(|(kind, end)| *kind == MoveKind::Compelled && end.at.y == 12.0);
+        let shambles =
+            |game: &Record| game.moves(a(0)).iter().any(|(kind, end)| *kind == MoveKind::Compelled && end.at.y == 12.0);
         assert_chance(games.iter().map(shambles), 15.0 / 72.0);
-        for game in Stage::field([gifted("Stupidity")], [post(10.0, 16.0)]).order(1, d(0), Order::charge(a(0))).games(40) {
+        let stage = Stage::field([gifted("Stupidity")], [post(10.0, 16.0)]).order(1, d(0), Order::charge(a(0)));
+        for game in stage.games(40) {
             assert_eq!([struck(&game, a(0), d(0))], game.tests(a(0), Test::Stupidity)[..]);
         }
     }
     a_rat_ogre_takes_no_test_near_a_skaven_hero [Packmaster Large] [] {
         let tests = |x| {
-            let stage = Stage::field([man(10.0, 10.0).of_type("Rat Ogre"), man(x, 10.0).of_type("Black Skaven")], far_off());
+            let stage =
+                Stage::field([man(10.0, 10.0).of_type("Rat Ogre"), man(x, 10.0).of_type("Black Skaven")], far_off());
             stage.header(Side::Attacker, "list = \"skaven\"").play().tests(a(0), Test::Stupidity).len()
         };
         assert_eq!([17.2, 17.3].map(tests), [0, 1]);
     }
     a_bear_heeds_its_tamer_and_never_the_leader [Trained BearTamer] [] {
         let values = |x| {
-            let cast = [man(10.0, 10.0).of_type("Trained Bear"), man(x, 10.0).of_type("Bear Tamer"), man(10.0, 8.0).of_type("Druzhina Captain")];
+            let cast = [
+                man(10.0, 10.0).of_type("Trained Bear"),
+                man(x, 10.0).of_type("Bear Tamer"),
+                man(10.0, 8.0).of_type("Druzhina Captain"),
+            ];
             let stage = Stage::field(cast, far_off()).header(Side::Attacker, "list = \"kislevites\"");
             each!(stage.play(), Event::Test { value, .. } => value)
         };
         assert_eq!([17.0, 18.0].map(values), [vec![], vec![6]]);
     }
     animosity_strikes_one_time_in_six [Animosity Orc] [] {
-        let stage = orcs([post(10.0, 10.0).of_type("Orc Boy"), post(14.0, 10.0).of_type("Orc Boy")], [post(10.0, 30.0)]);
+        let stage =
+            orcs([post(10.0, 10.0).of_type("Orc Boy"), post(14.0, 10.0).of_type("Orc Boy")], [post(10.0, 30.0)]);
         let games: Vec<_> = stage.games(3000).collect();
         assert_chance(games.iter().map(|game| game.befell(a(0), Effect::Squabbles)), 4.0 / 36.0);
-        assert_chance(games.iter().map(|game| game.befell(a(0), Effect::TurnsOnAFriend) && struck(game, a(0), a(1))), 1.0 / 36.0);
+        assert_chance(
+            games.iter().map(|game| game.befell(a(0), Effect::TurnsOnAFriend) && struck(game, a(0), a(1))),
+            1.0 / 36.0,
+        );
         assert_chance(games.iter().map(|game| game.moves(a(0)).iter().any(|(_, end)| end.at.y > 17.9)), 1.0 / 36.0);
     }
     a_goblin_shoots_at_an_orc_but_dares_not_charge_him [Goblin] [] {
-        let stage = orcs([post(10.0, 10.0).of_type("Goblin Warrior").gear("short bow"), post(14.0, 10.0).of_type("Orc Boy")], far_off());
+        let stage = orcs(
+            [post(10.0, 10.0).of_type("Goblin Warrior").gear("short bow"), post(14.0, 10.0).of_type("Orc Boy")],
+            far_off(),
+        );
         let games = stage.games_where(400, |game| game.befell(a(0), Effect::TurnsOnAFriend));
-        assert_all(games.iter().map(|game| saw!(game, Event::Combat(CombatEvent::Shot { target, .. }) if target == a(1))), true);
+        assert_all(
+            games.iter().map(|game| saw!(game, Event::Combat(CombatEvent::Shot { target, .. }) if target == a(1))),
+            true,
+        );
     }
     a_drunkard_is_stupid_on_a_one_and_frenzied_for_the_turn_on_a_six [Drunken] [] {
         let games: Vec<_> = Stage::field([gifted("Drunken").gear("sword")], [post(10.0, 16.0)]).games(600).collect();
         assert_chance(games.iter().map(|game| game.tests(a(0), Test::Stupidity).len() == 1), 1.0 / 6.0);
-        assert_chance(games.iter().map(|game| blows(&game.opening(), a(0)).len() == 2 && blows(game, a(0)).len() == 3), 1.0 / 6.0);
+        assert_chance(
+            games.iter().map(|game| blows(&game.opening(), a(0)).len() == 2 && blows(game, a(0)).len() == 3),
+            1.0 / 6.0,
+        );
     }
     a_drunkard_who_rolls_a_one_takes_no_test_for_fear [] [] {
-        let games = charging(gifted("Drunken"), post(10.0, 16.0).rules("Fear")).games_where(200, |game| game.tests(a(0), Test::Stupidity) == [true]);
+        let games = charging(gifted("Drunken"), post(10.0, 16.0).rules("Fear"))
+            .games_where(200, |game| game.tests(a(0), Test::Stupidity) == [true]);
         assert_all(games.iter().map(|game| (engaged(game), game.tests(a(0), Test::Fear).len())), (true, 0));
     }
     a_promoted_orc_has_no_animosity [] [] {
@@ -145,7 +169,9 @@ rules! {
         assert!(!stage.games(100).any(|game| saw!(game, Event::Effect { .. })));
     }
     an_intercepted_charger_springs_a_trap_on_his_way [] [] {
-        let stage = Stage::field([post(10.8, 11.0).rules("Set Traps"), post(14.0, 6.0), post(14.0, 9.0)], [post(12.0, 14.0)]).order(1, a(0), Order::UseAbility);
+        let stage =
+            Stage::field([post(10.8, 11.0).rules("Set Traps"), post(14.0, 6.0), post(14.0, 9.0)], [post(12.0, 14.0)])
+                .order(1, a(0), Order::UseAbility);
         let game = stage.order(1, d(0), Order::charge(a(1))).order(1, a(2), Order::Intercept).play();
         assert!(saw!(game, Event::Intercept { model, .. } if model == a(2)), "{game}");
         assert!(game.befell(d(0), Effect::SpringsATrap) || game.befell(d(0), Effect::EscapesATrap), "{game}");
@@ -155,7 +181,12 @@ rules! {
         assert_engages(gifted("Squig Movement"), post(10.0, 20.9), 6.0 / 36.0);
     }
     a_squig_with_no_goblin_near_runs_wild_for_good [RunsWild] [minder_range_bonus] {
-        let stage = |x, gear| orcs([post(24.0, 20.0).of_type("Cave Squig"), post(x, 20.0).of_type("Goblin Warrior").gear(gear)], far_off());
+        let stage = |x, gear| {
+            orcs(
+                [post(24.0, 20.0).of_type("Cave Squig"), post(x, 20.0).of_type("Goblin Warrior").gear(gear)],
+                far_off(),
+            )
+        };
         let is_wild = |(x, gear)| stage(x, gear).play().befell(a(0), Effect::RunsWild);
         assert_eq!([(30.9, "club"), (31.1, "club"), (36.9, "squig prodder")].map(is_wild), [false, true, false]);
         let games: Vec<_> = stage(31.1, "club").games(300).collect();
@@ -165,12 +196,17 @@ rules! {
     a_ball_and_chain_whirls_at_the_enemy_and_may_end_its_bearer [Whirling] [] {
         let fanatic = || post(10.0, 10.0).gear("ball and chain");
         assert_chance(Stage::field([fanatic()], [post(10.0, 18.9)]).games(400).map(|game| engaged(&game)), 15.0 / 36.0);
-        assert_chance(Stage::field([fanatic()], far_off()).turns(2).games(400).map(|game| game.outcome.out_of_action.any()), 1.0 / 6.0);
-        let walled = Stage::field([fanatic()], far_off()).set("pieces.house.kind=building pieces.house.x=10 pieces.house.y=14 pieces.house.depth=4");
+        assert_chance(
+            Stage::field([fanatic()], far_off()).turns(2).games(400).map(|game| game.outcome.out_of_action.any()),
+            1.0 / 6.0,
+        );
+        let walled = Stage::field([fanatic()], far_off())
+            .set("pieces.house.kind=building pieces.house.x=10 pieces.house.y=14 pieces.house.depth=4");
         assert!(walled.play().outcome.out_of_action.contains(a(0)));
     }
     a_netted_model_loses_one_turn [] [] {
-        let stage = Stage::field([post(10.0, 10.0).hero().gear("net")], [post(10.0, 16.0)]).order(1, a(0), Order::shoot(d(0)));
+        let stage =
+            Stage::field([post(10.0, 10.0).hero().gear("net")], [post(10.0, 16.0)]).order(1, a(0), Order::shoot(d(0)));
         let stage = stage.order(1, d(0), Order::walk(10.0, 17.0)).order(2, d(0), Order::walk(10.0, 18.0)).turns(2);
         let games = stage.games_where(60, |game| saw!(game, Event::Combat(CombatEvent::Net { caught: true, .. })));
         assert_all(games.iter().map(|game| game.moves(d(0)).iter().map(|(_, end)| end.at.y).collect()), vec![18.0]);
@@ -185,28 +221,45 @@ rules! {
     black_hunger_adds_an_attack_and_inches_and_then_bites [BlackHunger] [] {
         let stage = charging(gifted("Black Hunger").gear("sword"), man(10.0, 20.9).profile("S1 T10 W10").gear("sword"));
         let games: Vec<_> = stage.order(1, a(0), Order::UseAbility).games(300).collect();
-        assert!(games.iter().all(|game| blows(&game.opening(), a(0)).len() == if rolls(game, Effect::BlackHunger)[0] >= 2 { 2 } else { 0 }));
-        assert_mean(games.iter().map(|game| hits(game, a(0)).iter().filter(|&&strength| strength == 3).count() as f64), 2.0);
+        assert!(
+            games.iter().all(|game| blows(&game.opening(), a(0)).len()
+                == if rolls(game, Effect::BlackHunger)[0] >= 2 { 2 } else { 0 })
+        );
+        assert_mean(
+            games.iter().map(|game| hits(game, a(0)).iter().filter(|&&strength| strength == 3).count() as f64),
+            2.0,
+        );
     }
     a_trap_hits_the_first_to_pass_on_three_or_more [SetsTraps] [] {
-        let stage = Stage::field([gifted("Set Traps")], [post(12.0, 13.0), post(8.0, 13.0)]).order(1, a(0), Order::UseAbility);
-        let games: Vec<_> = stage.order(1, d(0), Order::walk(12.0, 9.0)).order(1, d(1), Order::walk(8.0, 9.0)).games(300).collect();
+        let stage =
+            Stage::field([gifted("Set Traps")], [post(12.0, 13.0), post(8.0, 13.0)]).order(1, a(0), Order::UseAbility);
+        let games: Vec<_> =
+            stage.order(1, d(0), Order::walk(12.0, 9.0)).order(1, d(1), Order::walk(8.0, 9.0)).games(300).collect();
         assert_chance(games.iter().map(|game| hits(game, d(0)) == [4]), 4.0 / 6.0);
         assert_all(games.iter().map(|game| hits(game, d(1))), vec![]);
     }
     an_old_wound_keeps_him_away_one_game_in_six [OldBattleWound] [] {
-        let stage = Stage::field([gifted("Old Battle Wound"), post(14.0, 10.0)], far_off()).set("attacker.rout.enabled=true");
+        let stage =
+            Stage::field([gifted("Old Battle Wound"), post(14.0, 10.0)], far_off()).set("attacker.rout.enabled=true");
         let games: Vec<_> = stage.games(400).collect();
         assert_chance(games.iter().map(|game| !saw!(game, Event::Deploy { model, .. } if model == a(0))), 1.0 / 6.0);
         assert!(!games.iter().any(|game| saw!(game, Event::RoutTest { .. })));
     }
     an_infiltrator_starts_out_of_sight_and_over_twelve_inches_off [Infiltration] [] {
-        let house = "pieces.house.kind=building pieces.house.x=10 pieces.house.y=40 pieces.house.width=6 pieces.house.depth=2";
+        let house =
+            "pieces.house.kind=building pieces.house.x=10 pieces.house.y=40 pieces.house.width=6 pieces.house.depth=2";
         let stage = || Stage::field([gifted("Infiltration")], far_off()).set(house);
-        assert_eq!([(10.0, 32.0), (10.0, 34.0), (40.0, 40.0)].map(|(x, y)| redeploys(stage(), a(0), x, y)), [true, false, false]);
+        assert_eq!(
+            [(10.0, 32.0), (10.0, 34.0), (40.0, 40.0)].map(|(x, y)| redeploys(stage(), a(0), x, y)),
+            [true, false, false]
+        );
     }
     a_tacticians_warband_starts_four_inches_further_in [Tactician] [] {
-        let stage = |rule| Stage::field([post(10.0, 4.0).leader().rules(rule), post(14.0, 4.0)], far_off()).within_zones().set("attacker.deploy.depth=8");
+        let stage = |rule| {
+            Stage::field([post(10.0, 4.0).leader().rules(rule), post(14.0, 4.0)], far_off())
+                .within_zones()
+                .set("attacker.deploy.depth=8")
+        };
         let cases = [("Tactician", 11.5), ("Tactician", 11.6), ("Hardened", 11.5)];
         assert_eq!(cases.map(|(rule, y)| redeploys(stage(rule), a(1), 14.0, y)), [true, false, false]);
     }
@@ -214,7 +267,8 @@ rules! {
         let cast = [post(10.0, 4.0).leader().rules("Hunch"), post(12.0, 4.0), post(14.0, 4.0), post(16.0, 4.0)];
         let stage = || Stage::field(cast.clone(), far_off()).within_zones().set(RUIN);
         assert!(!redeploys(stage(), a(1), 20.0, 20.0));
-        let all = (0..4).fold(stage(), |stage, slot| stage.always(a(slot), Order::Redeploy(at(27.75 + 1.5 * slot as f32, 20.0))));
+        let all = (0..4)
+            .fold(stage(), |stage, slot| stage.always(a(slot), Order::Redeploy(at(27.75 + 1.5 * slot as f32, 20.0))));
         assert_eq!(all.attempt(1).refusals(), [Illegal::OutOfBounds]);
     }
 
@@ -249,17 +303,23 @@ rules! {
         }
     }
 
-    fear_stops_a_charge_unless_he_is_proof_against_it [CausesFear ImmuneToFear RerollsFear FearlessCharge ImmuneToPsychology PassesLeadership Relic] [] {
+    fear_stops_a_charge_unless_he_is_proof_against_it [CausesFear ImmuneToFear RerollsFear FearlessCharge
+        ImmuneToPsychology PassesLeadership Relic] [] {
         let fails = 15.0 / 36.0;
-        let sure = ["Fear", "Hardened", "'Ere We Go!", "Immune to Psychology", "Crazed", "Relic Bearer"].map(|rule| (rule, 1.0));
-        for (rule, chance) in [("Scribe", 1.0 - fails), ("Absolute Faith", 1.0 - fails * fails)].into_iter().chain(sure) {
+        let sure = ["Fear", "Hardened", "'Ere We Go!", "Immune to Psychology", "Crazed", "Relic Bearer"]
+            .map(|rule| (rule, 1.0));
+        let unsure = [("Scribe", 1.0 - fails), ("Absolute Faith", 1.0 - fails * fails)];
+        for (rule, chance) in unsure.into_iter().chain(sure) {
             assert_engages(gifted(rule), post(10.0, 16.0).rules("Fear"), chance);
         }
     }
     a_flame_daunts_animals_and_garlic_vampires [ScaresAnimals Animal Garlic Vampire] [] {
         assert_engages(gifted("Animal"), post(10.0, 16.0).rules("Naked Flame"), 21.0 / 36.0);
         let vampire = charging(man(10.0, 10.0).of_type("Vampire"), post(10.0, 16.0).gear("garlic"));
-        assert_chance(vampire.header(Side::Attacker, "list = \"undead\"").games(300).map(|game| engaged(&game)), 26.0 / 36.0);
+        assert_chance(
+            vampire.header(Side::Attacker, "list = \"undead\"").games(300).map(|game| engaged(&game)),
+            26.0 / 36.0,
+        );
     }
     a_war_horn_adds_one_to_the_first_rout_test [WarHorn] [] {
         let defenders = [man(2.0, 5.0), man(30.0, 40.0).leader().gear("war horn")];
@@ -278,7 +338,8 @@ rules! {
     }
     a_leader_lends_his_leadership_over_his_range [Leader] [leader_range_bonus] {
         let value = |(rule, x)| {
-            let stage = Stage::field([gifted("Stupidity"), man(x, 10.0).leader().profile("Ld9").rules(rule)], far_off());
+            let stage =
+                Stage::field([gifted("Stupidity"), man(x, 10.0).leader().profile("Ld9").rules(rule)], far_off());
             each!(stage.play(), Event::Test { value, .. } => value)[0]
         };
         assert_eq!([("Hardened", 17.0), ("Hardened", 17.1), ("Battle Tongue", 23.0)].map(value), [9, 7, 9]);
@@ -291,7 +352,8 @@ rules! {
         assert!(games.iter().all(|game| each!(game, Event::RoutTest { .. } => ()).len() <= 3));
     }
     a_goblin_is_half_a_loss [HalfCasualty] [] {
-        let stage = Stage::field([post(10.0, 10.0), man(10.0, 20.0).rules("Not Orcs")], [man(10.0, 24.0).gear("crossbow")]);
+        let stage =
+            Stage::field([post(10.0, 10.0), man(10.0, 20.0).rules("Not Orcs")], [man(10.0, 24.0).gear("crossbow")]);
         let stage = stage.set("attacker.rout.enabled=true").order(1, d(0), Order::shoot(a(1))).turns(2);
         assert_all(stage.games(100).flat_map(|game| each!(game, Event::RoutTest { losses, .. } => losses)), 0.5);
     }
@@ -318,7 +380,8 @@ rules! {
     an_acrobat_lands_on_one_test [Acrobat] [] {
         let lands = |rule| {
             let stage = Stage::field([post(10.0, 11.45).rules(rule).aloft()], far_off());
-            let stage = stage.set("pieces.tower.kind=tower pieces.tower.x=10 pieces.tower.y=12.65 pieces.tower.height=6 pieces.tower.door=north");
+            let stage = stage.set("pieces.tower.kind=tower pieces.tower.x=10 pieces.tower.y=12.65 \
+                pieces.tower.height=6 pieces.tower.door=north");
             let stage = stage.order(1, a(0), Order::go(Pace::Walk, Way::Jump, [at(10.0, 10.0)]));
             stage.games(400).map(|game| hits(&game, a(0)).is_empty()).collect::<Vec<_>>()
         };
@@ -326,14 +389,18 @@ rules! {
         assert_chance(lands("Acrobat"), 0.5);
     }
     herbs_restore_wounds_in_recovery [HealingHerbs] [] {
-        let stage = Stage::field([man(10.0, 10.0).profile("T1 W9").rules("Herbal Cure")], [man(10.0, 16.0).gear("bow").profile("BS6")]);
+        let stage = Stage::field(
+            [man(10.0, 10.0).profile("T1 W9").rules("Herbal Cure")],
+            [man(10.0, 16.0).gear("bow").profile("BS6")],
+        );
         let game = stage.always(d(0), Order::shoot(a(0))).turns(6).play();
         let had = each!(game, Event::Combat(CombatEvent::WoundsLost { lost, left, .. }) => lost + left);
         assert!(had.len() > 1 && had.iter().all(|&wounds| wounds == 9), "{had:?}");
     }
     keen_eyes_and_a_light_spot_from_further [KeenSight LightSource] [spotting_bonus] {
         let spots = |(rule, y)| {
-            let stage = Stage::of("river-watch", [post(8.0, y)], [post(8.0, 10.0).rules(rule)]).set("night.lantern_radius=0");
+            let stage =
+                Stage::of("river-watch", [post(8.0, y)], [post(8.0, 10.0).rules(rule)]).set("night.lantern_radius=0");
             stage.play().outcome.state::<Alarm>().is_some()
         };
         let cases = [("Hardened", 16.9), ("Excellent Sight", 16.9), ("Light", 17.9), ("Light", 18.1)];
@@ -361,9 +428,11 @@ rules! {
 /// him or in the dice of a fight, which the warriors' own tests cover.
 const OFF_THE_TABLE: &str = "undead possessed daemon elf zombie dire_wolf jaeger hound human chaos foe_of_sigmar \
     hired_sword anyone no_gear natural_weapons no_armour no_missiles never_leads heavy_armour unencumbered quickened \
-    tipsy rotting no_injury_roll immune_to_poison no_pain hard_head hard_to_kill true_grit thick_skull jump_up resilient combat_master pit_fighter \
+    tipsy rotting no_injury_roll immune_to_poison no_pain hard_head hard_to_kill true_grit thick_skull jump_up \
+    resilient combat_master pit_fighter \
     lightning_reflexes master_of_blades ferocious_charge bull_rush bear_hug bloodgreed blackblood spines tentacle \
-    sign_of_sigmar foul_odour animal_friend luck lucky_foot lone_save gun_rest extra_arm fighting_tail one_handed lost_arm silent_death \
+    sign_of_sigmar foul_odour animal_friend luck lucky_foot lone_save gun_rest extra_arm fighting_tail one_handed \
+    lost_arm silent_death \
     any_weapon any_missile save save_bonus missile_save_bonus aura helmet charm dodge step_aside regeneration \
     melee_evasion missile_evasion charge_attacks charge_skill charge_to_hit size_bonus";
 

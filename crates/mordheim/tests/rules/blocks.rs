@@ -50,11 +50,20 @@ impl Observer for Auditor {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 60,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
-    fn every_game_ends_and_nothing_is_lost_or_doubled(chosen in prop::sample::subsequence(parts(), 1..7).prop_shuffle(), first in 0..1000_u64) {
-        let scenario = read(&format!("turn_limit = 12\n{}", chosen.join("\n"))).unwrap_or_else(|faults| panic!("{faults}"));
+    fn every_game_ends_and_nothing_is_lost_or_doubled(
+        chosen in prop::sample::subsequence(parts(), 1..7).prop_shuffle(),
+        first in 0..1000_u64,
+    ) {
+        let scenario =
+            read(&format!("turn_limit = 12\n{}", chosen.join("\n"))).unwrap_or_else(|faults| panic!("{faults}"));
         for game in first..first + 4 {
             let mut auditor = Auditor::default();
             scenario.watch(game, Some(&mut auditor));
@@ -65,7 +74,8 @@ proptest! {
 
 #[test]
 fn arrivals_without_end_stop_at_their_limit_and_say_so() {
-    let rats = "[models.rats]\nside = 'neutral'\nprofile = '1 1 0 1 9 9 1 1 4'\nstarts = 'off-table'\nidle = 'stand'\npassive = true";
+    let rats = "[models.rats]\nside = 'neutral'\nprofile = '1 1 0 1 9 9 1 1 4'\nstarts = 'off-table'\n\
+        idle = 'stand'\npassive = true";
     let plague = "[events.plague]\nwhen = 'turn-start'\narrive = { models = 'rats', in = ['east'] }";
     let record = read(&format!(
         "turn_limit = 3\nattacker.rout.enabled = false\ndefender.rout.enabled = false\n{rats}\n{plague}"
@@ -110,7 +120,8 @@ fn an_event_takes_away_the_objects_that_it_names_and_hands_over_those_that_it_pl
 
 #[test]
 fn each_who_arrives_sets_off_an_event_and_a_spent_reserve_is_not_called_again() {
-    let text = "turn_limit = 3\n[defender.reserve]\nenabled = true\npicked_by = 'all-but'\nstarters = 9\ncalled_by = 'event'\n\
+    let text = "turn_limit = 3\n[defender.reserve]\nenabled = true\npicked_by = 'all-but'\nstarters = 9\n\
+        called_by = 'event'\n\
         [events.muster]\nwhen = 'round-end'\narrive = { models = 'defender-reserve', in = ['north'] }\n\
         [events.greeting]\nwhen = 'arrives'\ntext = 'Hail'";
     let record = read(text).unwrap().record(1);
@@ -120,7 +131,8 @@ fn each_who_arrives_sets_off_an_event_and_a_spent_reserve_is_not_called_again() 
 
 #[test]
 fn a_tie_break_is_told() {
-    let text = "[events.doom]\nwhen = 'game-start'\neach = { side = 'defender', leader = true }\nstate = 'out-of-action'\n\
+    let text = "[events.doom]\nwhen = 'game-start'\neach = { side = 'defender', leader = true }\n\
+        state = 'out-of-action'\n\
         [zones.well]\nshape = 'disc'\nrange = 1\n\
         [victory.well]\nside = 'either'\ncount = 'in-zone'\nzone = 'well'\nneeds = 'more-than-enemy'\n\
         checked = 'turn-start'\ntie = { count = 'out-of-action' }";
@@ -132,7 +144,8 @@ fn a_tie_break_is_told() {
 #[test]
 fn a_piece_that_a_block_names_and_that_the_lot_does_not_turn_is_noted() {
     let notes = |text: &str| {
-        let pump = "[pieces.pump]\nkind = 'ruin'\n[actions.wreck]\nat = 'pump'\n[victory.wrecked]\nside = 'either'\ncount = 'actions'\nof = 'wreck'";
+        let pump = "[pieces.pump]\nkind = 'ruin'\n[actions.wreck]\nat = 'pump'\n[victory.wrecked]\nside = 'either'\n\
+            count = 'actions'\nof = 'wreck'";
         read(&pump.replace("'ruin'", text)).unwrap().notes.concat()
     };
     assert!(notes("'ruin'\nfrom_north = 14").contains("`pump` stays where it is"));

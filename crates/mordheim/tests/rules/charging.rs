@@ -20,7 +20,8 @@ fn engaged(record: &Record) -> Vec<ModelId> {
 
 /// Who struck in the first round, in order, and what each needed.
 fn blows(record: &Record) -> Vec<(ModelId, u8)> {
-    each!(record.during(1, Side::Attacker), Event::Combat(CombatEvent::Strike { model, needed, .. }) => (model, needed.unwrap().need()))
+    each!(record.during(1, Side::Attacker), Event::Combat(CombatEvent::Strike { model, needed, .. })
+        => (model, needed.unwrap().need()))
 }
 
 #[test]

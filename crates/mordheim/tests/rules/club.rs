@@ -92,7 +92,8 @@ fn the_hazards_of_black_fire_pass_come_by_their_table() {
 
 #[test]
 fn the_heretics_help_comes_by_the_fifth_turn() {
-    let sets = "turn_limit=5 attacker.rout.enabled=false defender.rout.enabled=false models.warlock.bonus.t=7 attacker.extra_models=-9";
+    let sets = "turn_limit=5 attacker.rout.enabled=false defender.rout.enabled=false models.warlock.bonus.t=7 \
+        attacker.extra_models=-9";
     let turn_of_help = |record: &Record| (2..=5).find(|&turn| times(&record.during(turn, Defender), "help") == 1);
     let lasting = records("hunt-the-heretic", &format!("{sets} attacker.bonus.m=-3"), 400);
     let turns: Vec<_> = lasting.iter().filter(|it| it.outcome.ending == Ending::TURN_LIMIT).map(turn_of_help).collect();
@@ -260,7 +261,10 @@ fn one_in_six_goes_astray_in_the_mists() {
 fn one_who_goes_astray_passes_his_friends() {
     let ring = COMPASS.map(|way| man(10.0 + 2.2 * way.x, 10.0 + 2.2 * way.y));
     let stage = Stage::of("death-in-the-mists", [&[man(10.0, 10.0)][..], &ring].concat(), [man(40.0, 40.0)]);
-    let is_beyond = |record: Record| saw!(record, Event::Move { model, path, .. } if model == a(0) && path[1].at.distance(path[0].at) > 4.0);
+    let is_beyond = |record: Record| {
+        saw!(record, Event::Move { model, path, .. } if model == a(0)
+        && path[1].at.distance(path[0].at) > 4.0)
+    };
     assert!(stage.games(100).any(is_beyond));
 }
 

@@ -114,7 +114,8 @@ fn a_diving_charge_gives_one_more_to_hit_and_to_strength_for_a_round() {
         |y| tower([on_the_brink()], [man(24.0, y).profile("T10")]).order(1, a(0), Order::Charge(d(0), Way::Jump));
     let games: Vec<Record> = dive(19.0).games(300).collect();
     for record in &games {
-        let needs = each!(record, Event::Combat(CombatEvent::Strike { model, needed, .. }) if model == a(0) => needed.unwrap().need());
+        let needs = each!(record, Event::Combat(CombatEvent::Strike { model, needed, .. }) if model == a(0)
+            => needed.unwrap().need());
         assert_eq!(needs, if kinds(record).contains(&MoveKind::Fall) { vec![] } else { vec![3, 4] });
     }
     // Fists are one weaker than their owner.
@@ -189,7 +190,8 @@ fn the_stormer_steps_up_when_the_platform_has_room() {
     let stage = storm("WS10 S5 T10", "T1").turns(3).order(1, d(1), Order::charge(a(0)));
     let has_room = |record: &Record| {
         saw!(record.during(1, watchsim_tabletop::Side::Defender), Event::Engage { .. })
-            && saw!(record.during(1, watchsim_tabletop::Side::Defender), Event::Combat(CombatEvent::OutOfAction { model, .. }) if model == d(0))
+            && saw!(record.during(1, watchsim_tabletop::Side::Defender),
+                Event::Combat(CombatEvent::OutOfAction { model, .. }) if model == d(0))
     };
     let (kind, end) = stage.games_where(300, has_room)[0].moves(a(0))[1];
     assert!(kind == MoveKind::StepUp && matches!(end.level, Level::Floor(_)));

@@ -47,7 +47,8 @@ fn an_event_that_calls_itself() {
 fn a_table_with_a_gap_or_an_overlap() {
     let table = |first: &str, second: &str| {
         format!(
-            "[events.rain]\ntext = 'Rain'\n[events.sky]\nwhen = 'round-end'\nroll = 'D6'\nresults.rain = {first}\nresults.nothing = {second}"
+            "[events.rain]\ntext = 'Rain'\n[events.sky]\nwhen = 'round-end'\nroll = 'D6'\nresults.rain = {first}\n\
+             results.nothing = {second}"
         )
     };
     assert_refused(&table("{ from = 1, to = 2 }", "{ from = 4 }"), 8, "no result for 3");

@@ -133,8 +133,8 @@ fn a_charger_who_cannot_see_his_target_may_pick_another_or_walk() {
 fn the_higher_die_moves_a_sentry_that_far_and_the_defender_wins_ties() {
     let games: Vec<Record> = night([man(5.0, 5.0)], [man(5.0, 40.0)]).games(1000).collect();
     for record in &games {
-        let (theirs, ours) = each!(record, SentryRoll { attacker_roll, defender_roll, .. } => (attacker_roll.unwrap(), defender_roll))
-            [0];
+        let (theirs, ours) = each!(record, SentryRoll { attacker_roll, defender_roll, .. }
+            => (attacker_roll.unwrap(), defender_roll))[0];
         let winner = if theirs > ours { Side::Attacker } else { Side::Defender };
         assert_eq!(control(record), (winner, theirs.max(ours).face().into()));
     }

@@ -36,11 +36,13 @@ pub fn hits(game: &Record, victim: ModelId) -> Vec<u8> {
 
 /// What each of the model's blows needed.
 pub fn blows(game: &Record, striker: ModelId) -> Vec<u8> {
-    each!(game, Event::Combat(CombatEvent::Strike { model, needed: Some(needed), .. }) if model == striker => needed.need())
+    each!(game, Event::Combat(CombatEvent::Strike { model, needed: Some(needed), .. }) if model == striker
+        => needed.need())
 }
 
 fn saves(game: &Record, wearer: ModelId) -> Vec<u8> {
-    each!(game, Event::Combat(CombatEvent::Save { model, kind: SaveKind::Armour, needed, .. }) if model == wearer => needed.need())
+    each!(game, Event::Combat(CombatEvent::Save { model, kind: SaveKind::Armour, needed, .. }) if model == wearer
+        => needed.need())
 }
 
 fn ended(game: &Record) -> bool {
@@ -145,7 +147,9 @@ macro_rules! spells {
 }
 
 spells! {
-    the_hammer_adds_two_strength_and_doubles_wounds_until_the_next_shooting_phase(spell = "The Hammer of Sigmar", Some(7)) {
+    the_hammer_adds_two_strength_and_doubles_wounds_until_the_next_shooting_phase(
+        spell = "The Hammer of Sigmar", Some(7)
+    ) {
         let games = assert_blows(spell, a(0), &[4], 5);
         let lost = |game: &Record| each!(game.opening(), Event::Combat(CombatEvent::WoundsLost { lost, .. }) => lost);
         assert_all(games.iter().flat_map(lost), 2);
@@ -157,15 +161,20 @@ spells! {
         let stage = stage.order(1, d(0), Order::charge(a(1))).order(1, d(1), Order::charge(a(2)));
         let games = worked(&stage.set("attacker.rout.enabled=true").turns(2));
         assert_all(games.iter().map(|game| [a(1), a(2)].map(|it| game.tests(it, Test::Fear).len())), [0, 1]);
-        assert_all(games.iter().flat_map(|game| each!(game, Event::RoutTest { leadership, .. } => leadership)), Some(8));
+        assert_all(
+            games.iter().flat_map(|game| each!(game, Event::RoutTest { leadership, .. } => leadership)),
+            Some(8),
+        );
     }
     soulfire_burns_near_enemies_and_the_unholy_worse(spell = "Soulfire", Some(9)) {
         assert_blast(spell, 4.0, &[]);
-        let stage = casting(spell, &[], &[post(10.0, 13.0).of_type("Zombie")], a(0)).header(Side::Defender, "list = \"undead\"");
+        let stage = casting(spell, &[], &[post(10.0, 13.0).of_type("Zombie")], a(0))
+            .header(Side::Defender, "list = \"undead\"");
         assert_all(worked(&stage).iter().map(|game| hits(game, d(0))), vec![5]);
     }
     the_shield_of_faith_stops_spells_and_fades_on_a_one_or_two(spell = "Shield of Faith", Some(6)) {
-        let stage = casting(spell, &[], &[knowing(post(10.0, 16.0), "Gnawdoom")], a(0)).order(1, d(0), Order::Cast(a(0)));
+        let stage =
+            casting(spell, &[], &[knowing(post(10.0, 16.0), "Gnawdoom")], a(0)).order(1, d(0), Order::Cast(a(0)));
         let games = stage.turns(2).games_where(600, |game| saw!(game.opening(), Event::Cast { cast: true, .. }));
         assert!(games.iter().all(|game| hits(game, a(0)).is_empty()));
         assert!(games.iter().any(|game| game.befell(a(0), Effect::ResistsTheSpell)));
@@ -173,7 +182,10 @@ spells! {
     }
     the_healing_hand_heals_one_and_rouses_all_near(spell = "Healing Hand", Some(5)) {
         assert_heals(spell);
-        let stage = Stage::field([knowing(post(10.0, 10.0), spell), man(10.0, 12.0).profile("T1")], [man(10.0, 20.0).gear("bow")]);
+        let stage = Stage::field(
+            [knowing(post(10.0, 10.0), spell), man(10.0, 12.0).profile("T1")],
+            [man(10.0, 20.0).gear("bow")],
+        );
         let stage = stage.order(1, d(0), Order::shoot(a(1))).order(2, a(0), Order::Cast(a(0))).turns(2);
         let stunned = worked(&stage).into_iter().filter(|game| saw!(game, Event::Combat(CombatEvent::Stunned { .. })));
         assert_all(stunned.map(|game| each!(game, Event::Recover { .. } => ()).len()), 2);
@@ -184,18 +196,22 @@ spells! {
     }
     lifestealer_takes_a_wound_from_the_living_and_keeps_it(spell = "Lifestealer", Some(10)) {
         let thief = knowing(man(10.0, 10.0).profile("T1 W5"), spell);
-        let stage = Stage::field([thief], [post(10.0, 16.0).gear("gromril armour, bow")]).order(1, a(0), Order::Cast(d(0)));
+        let stage =
+            Stage::field([thief], [post(10.0, 16.0).gear("gromril armour, bow")]).order(1, a(0), Order::Cast(d(0)));
         let games = worked(&stage.order(1, d(0), Order::shoot(a(0))));
         assert_all(games.iter().map(|game| wounded(game, d(0))), true);
-        let had = |game: &Record| each!(game, Event::Combat(CombatEvent::WoundsLost { model, lost, left }) if model == a(0) => lost + left);
+        let had = |game: &Record| each!(game, Event::Combat(CombatEvent::WoundsLost { model, lost, left })
+            if model == a(0) => lost + left);
         assert_all(games.iter().flat_map(had), 6);
-        let undead = casting(spell, &[], &[man(10.0, 13.0).of_type("Zombie")], d(0)).header(Side::Defender, "list = \"undead\"");
+        let undead =
+            casting(spell, &[], &[man(10.0, 13.0).of_type("Zombie")], d(0)).header(Side::Defender, "list = \"undead\"");
         assert_eq!(undead.attempt(1).refusals(), [Illegal::Target]);
     }
     re_animation_brings_back_only_a_zombie_just_lost(spell = "Re-Animation", Some(5)) {
         let stage = |turn| {
             let cast = [knowing(post(10.0, 10.0), spell), man(10.0, 20.0).of_type("Zombie")];
-            let stage = Stage::field(cast, [man(10.0, 26.0).gear("crossbow").profile("BS6")]).header(Side::Attacker, "list = \"undead\"");
+            let stage = Stage::field(cast, [man(10.0, 26.0).gear("crossbow").profile("BS6")])
+                .header(Side::Attacker, "list = \"undead\"");
             stage.order(1, d(0), Order::shoot(a(1))).order(turn, a(0), Order::Cast(a(1))).turns(3)
         };
         for game in worked(&stage(2)) {
@@ -213,18 +229,31 @@ spells! {
         assert_chance(games.iter().map(|game| injured(game, d(0))), 2.0 / 6.0);
     }
     the_call_of_vanhel_moves_a_zombie_again_and_may_charge(spell = "Call of Vanhel", Some(6)) {
-        let stage = |y| casting(spell, &[man(10.0, 14.0).of_type("Zombie")], &[post(10.0, y)], a(1)).header(Side::Attacker, "list = \"undead\"");
+        let stage = |y| {
+            casting(spell, &[man(10.0, 14.0).of_type("Zombie")], &[post(10.0, y)], a(1))
+                .header(Side::Attacker, "list = \"undead\"")
+        };
         assert_all(worked(&stage(30.0)).iter().map(|game| game.moves(a(1))[0].1.at.y.round()), 18.0);
         assert_all(worked(&stage(18.5)).iter().map(|game| blows(&game.opening(), a(1)).len()), 1);
     }
     the_vision_of_torment_stuns_the_closest_enemy(spell = "Vision of Torment", Some(10)) {
         let stage = |target| casting(spell, &[], &[post(10.0, 14.0), post(15.0, 10.0)], target);
-        assert_all(worked(&stage(d(0))).iter().map(|game| saw!(game, Event::Combat(CombatEvent::Stunned { .. }))), true);
+        assert_all(
+            worked(&stage(d(0))).iter().map(|game| saw!(game, Event::Combat(CombatEvent::Stunned { .. }))),
+            true,
+        );
         assert_eq!(stage(d(1)).attempt(1).refusals(), [Illegal::Target]);
     }
     the_eye_of_god_slays_or_favours_once(spell = "Eye of God", Some(7)) {
-        let stage = casting(spell, &[post(14.0, 10.0).gear("sword")], &[post(14.0, 14.0)], a(1)).order(1, a(1), Order::charge(d(0)));
-        let games = stage.order(2, a(0), Order::Cast(a(0))).turns(2).games_where(900, |game| saw!(game.opening(), Event::Cast { cast: true, .. }));
+        let stage = casting(spell, &[post(14.0, 10.0).gear("sword")], &[post(14.0, 14.0)], a(1)).order(
+            1,
+            a(1),
+            Order::charge(d(0)),
+        );
+        let games = stage
+            .order(2, a(0), Order::Cast(a(0)))
+            .turns(2)
+            .games_where(900, |game| saw!(game.opening(), Event::Cast { cast: true, .. }));
         assert_chance(games.iter().map(|game| game.outcome.out_of_action.contains(a(1))), 1.0 / 6.0);
         assert_chance(games.iter().map(|game| blows(&game.opening(), a(1)) == [4, 4]), 4.0 / 6.0);
         assert_chance(games.iter().map(|game| blows(&game.opening(), a(1)) == [3, 3]), 1.0 / 6.0);
@@ -240,7 +269,10 @@ spells! {
         assert_chance(games.iter().map(|game| game.befell(d(0), Effect::Enchanted)), 15.0 / 36.0);
         for game in games {
             let is_held = [Test::Will, Test::Spell].map(|test| game.tests(d(0), test)) == [[false], [false]];
-            assert_eq!(saw!(game, Event::Combat(CombatEvent::Strike { model, target, .. }) if (model, target) == (d(0), d(1))), is_held);
+            assert_eq!(
+                saw!(game, Event::Combat(CombatEvent::Strike { model, target, .. }) if (model, target) == (d(0), d(1))),
+                is_held
+            );
         }
     }
     the_wings_of_darkness_carry_him_twelve_inches(spell = "Wings of Darkness", Some(7)) {
@@ -259,10 +291,15 @@ spells! {
     }
     the_dread_of_aramar_routs_one_who_fails_a_test(spell = "Dread of Aramar", Some(7)) {
         let games = worked(&casting(spell, &[], &[post(10.0, 20.0)], d(0)));
-        let fled = |game: &Record| game.opening().moves(d(0)).iter().any(|(kind, end)| *kind == MoveKind::Flee && end.at.y > 21.0);
+        let fled = |game: &Record| {
+            game.opening().moves(d(0)).iter().any(|(kind, end)| *kind == MoveKind::Flee && end.at.y > 21.0)
+        };
         assert_chance(games.iter().map(fled), 15.0 / 36.0);
         for rule in ["Hardened", "Frenzy"] {
-            assert_eq!(casting(spell, &[], &[post(10.0, 22.0).rules(rule)], d(0)).attempt(1).refusals(), [Illegal::Target]);
+            assert_eq!(
+                casting(spell, &[], &[post(10.0, 22.0).rules(rule)], d(0)).attempt(1).refusals(),
+                [Illegal::Target]
+            );
         }
     }
     the_silver_arrows_are_aimed_and_not_cast_in_combat(spell = "Silver Arrows of Arha", Some(7)) {
@@ -281,9 +318,12 @@ spells! {
         assert_all(games.iter().map(|game| [d(1), d(2)].map(|it| hits(game, it))), [vec![3], vec![]]);
     }
     the_children_of_the_horned_rat_fight_but_are_no_loss(spell = "Children of the Horned Rat", None) {
-        let stage = Stage::field([knowing(post(10.0, 10.0), spell)], [post(10.0, 20.0).gear("crossbow")]).header(Side::Attacker, "list = \"skaven\"");
-        let games: Vec<_> = stage.set("attacker.rout.enabled=true").improvising(Side::Defender).turns(3).games(200).collect();
-        let rats = |game: &Record| each!(game, Event::Deploy { model, at } if model.slot() > 0 => at.at.distance([10.0, 10.0].into()));
+        let stage = Stage::field([knowing(post(10.0, 10.0), spell)], [post(10.0, 20.0).gear("crossbow")])
+            .header(Side::Attacker, "list = \"skaven\"");
+        let games: Vec<_> =
+            stage.set("attacker.rout.enabled=true").improvising(Side::Defender).turns(3).games(200).collect();
+        let rats = |game: &Record| each!(game, Event::Deploy { model, at } if model.slot() > 0
+            => at.at.distance([10.0, 10.0].into()));
         assert_mean(games.iter().map(|game| rats(game).len() as f64), 2.0);
         assert!(games.iter().flat_map(rats).all(|distance| distance <= 7.0));
         assert!(games.iter().any(|game| saw!(game, Event::Combat(CombatEvent::OutOfAction { .. }))));
@@ -309,7 +349,10 @@ spells! {
     ledz_go_puts_near_orcs_before_chargers(spell = "Led'z Go", Some(9)) {
         let stage = casting(spell, &[post(13.0, 10.0).of_type("Orc Big 'Un")], &[post(13.0, 16.0)], a(0));
         let games = worked(&stage.header(Side::Attacker, "list = \"orcs\"").order(1, d(0), Order::charge(a(1))));
-        assert_all(games.iter().map(|game| each!(game, Event::Combat(CombatEvent::Strike { model, .. }) => model)[0]), a(1));
+        assert_all(
+            games.iter().map(|game| each!(game, Event::Combat(CombatEvent::Strike { model, .. }) => model)[0]),
+            a(1),
+        );
     }
     oi_gerroff_pushes_an_enemy_away_and_into_others(spell = "Oi! Gerroff!", Some(7)) {
         let games = worked(&casting(spell, &[], &[post(10.0, 16.0)], d(0)));
@@ -329,7 +372,8 @@ spells! {
         assert_blows(spell, a(0), &[4, 4], 5);
         // The club replaces his main weapon, and lends nothing to the other hand.
         for (gear, expected) in [("two axes", &[5, 5, 3][..]), ("halberd", &[5, 5])] {
-            let stage = Stage::field([knowing(post(10.0, 10.0).gear(gear), spell)], [man(10.0, 14.0).profile("WS0 T10 W10")]);
+            let stage =
+                Stage::field([knowing(post(10.0, 10.0).gear(gear), spell)], [man(10.0, 14.0).profile("WS0 T10 W10")]);
             let games = worked(&stage.order(1, a(0), Order::charge(d(0))).order(1, a(0), Order::Cast(a(0))));
             assert_all(games.iter().map(|game| hits(&game.opening(), d(0))), expected.to_vec());
         }

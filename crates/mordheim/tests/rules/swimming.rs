@@ -132,7 +132,8 @@ fn an_armoured_model_in_deep_water_drowns_unless_it_passes_a_strength_test_each_
     let stage = shot_on_the_bridge("light armour", "attacker.bonus.s=1 attacker.rout.enabled=false").turns(2);
     let games = stage.games_where(2500, |record| fell_in(record) && !is_stunned(record) && record.outcome.turns.0 == 2);
     for record in &games {
-        let tests = each!(record.during(2, Side::Attacker), Event::Test { test: SWIM_TEST, value, passed, .. } => (value, passed));
+        let tests = each!(record.during(2, Side::Attacker), Event::Test { test: SWIM_TEST, value, passed, .. }
+            => (value, passed));
         assert_eq!(tests, [(4, !record.outcome.out_of_action.contains(a(0)))]);
     }
     assert_chance(games.iter().map(|record| record.outcome.out_of_action.any()), 2.0 / 6.0);

@@ -10,8 +10,8 @@ use super::figure::{Figure, capital, markup};
 /// The bytes of games in a report, which keep the whole of a default one under 2 MB.
 const MOST_BYTES: usize = 1_400_000;
 /// The fields of an event that the script reads. Its text tells the rest.
-const DRAWN: &str = "event model target token player at path kind facing width depth size radius hit state fleeing test \
-    passed roll attacker_roll defender_roll needed winner";
+const DRAWN: &str = "event model target token player at path kind facing width depth size radius hit state fleeing \
+    test passed roll attacker_roll defender_roll needed winner";
 
 #[derive(Template)]
 #[template(path = "viewer.html")]

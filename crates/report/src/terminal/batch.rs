@@ -87,7 +87,8 @@ fn answer(line: &Line) -> String {
         None => "in no game".to_owned(),
         Some(_) if otherwise.is_empty() => "in every game".to_owned(),
         Some(example) => format!(
-            "in {share} of games, such as game {example}. The attacker wins {wins} of those, and {otherwise} of the rest"
+            "in {share} of games, such as game {example}. The attacker wins {wins} of those, and {otherwise} of \
+             the rest"
         ),
     };
     paragraph(&format!("{}: {found}.", line.text("question")), 2, 4)

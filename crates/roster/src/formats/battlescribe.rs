@@ -21,10 +21,12 @@ fn is_of_type(selection: &Tree, kind: &str) -> bool {
 /// A selection that only holds others, or keeps the accounts.
 fn is_bookkeeping(name: &str) -> bool {
     let holds_others = pattern!(
-        r"(?:^| )(?:equipment|trading post|skills|skils|injuries|advances|characteristics|increases|decreases|weapons|spells|prayers|mutations|rituals|magic)$"
+        r"(?:^| )(?:equipment|trading post|skills|skils|injuries|advances|characteristics|increases|",
+        r"decreases|weapons|spells|prayers|mutations|rituals|magic)$"
     );
     let keeps_accounts = pattern!(
-        "^(?:gold|variable gold cost|dummy entry|advancements?|first mutation discount|wyrdstone|melee|war gear|miscellaneous|armou?r|special|exploration finds|necromancy)$"
+        "^(?:gold|variable gold cost|dummy entry|advancements?|first mutation discount|wyrdstone|melee|war gear|\
+         miscellaneous|armou?r|special|exploration finds|necromancy)$"
     );
     let name = words(&brackets(name).0);
     (holds_others.is_match(&name) || keeps_accounts.is_match(&name)) && name != "tome of magic"

@@ -48,7 +48,11 @@ fn as_html(text: &str) -> String {
     let text =
         pattern!(r"(?m)^\[?\d[\d/.,: -]{3,18}:\d\d(?: ?[APap][Mm])?(?:\]| -) [^:\n]{1,30}: ").replace_all(text, "");
     let text = pattern!(r"(?i)\[(/?)(?:s|strike|del)\]").replace_all(&text, "<${1}s>");
-    let text = pattern!(r"(?i)\[/?(?:b|i|u|list|ul|ol|size|colou?r|font|center|quote|code|spoiler|url|h\d|hr|table|/li)(?:=[^\]\n]*)?\]|\[/li\]").replace_all(&text, "");
+    let text = pattern!(
+        r"(?i)\[/?(?:b|i|u|list|ul|ol|size|colou?r|font|center|quote|code|spoiler|url|h\d|",
+        r"hr|table|/li)(?:=[^\]\n]*)?\]|\[/li\]"
+    )
+    .replace_all(&text, "");
     let text = pattern!(r"(?im)^(\s*)\[(?:\*|li)\] ?").replace_all(&text, "$1- ");
     pattern!(r"(?s)%%(.*?)%%").replace_all(&text, "<!--$1-->").into_owned()
 }

@@ -91,8 +91,10 @@ fn warband(tree: &Tree, context: Context, roster: &mut Roster) {
         }
         let (label, status) = (words(&node.label), Status::of_heading(&node.label));
         let is_idle = pattern!(
-            r"\b(?:id|uuid|version|schema|format|app|generator|exported|created|updated|modified|date|url|link|player|owner|author|",
-            r"campaign|cash|gold|gc|crowns|treasure|treasury|shards|wyrdstone|rating|limit|max|alignment|objective|achiev\w+|active|",
+            r"\b(?:id|uuid|version|schema|format|app|generator|exported|created|updated|modified|date|url|",
+            r"link|player|owner|author|",
+            r"campaign|cash|gold|gc|crowns|treasure|treasury|shards|wyrdstone|rating|limit|max|alignment|",
+            r"objective|achiev\w+|active|",
             r"cost|points|totals?|wins|losses|draws|games|battles|log|history|meta|metadata|system|game|rout)\b",
         );
         match (label.as_str(), Field::named(&node.label)) {
@@ -330,7 +332,8 @@ fn add_record(roster: &mut Roster, entry: &mut Entry, key: &'static str, name: &
     for field in record.children.iter().filter(|field| !std::ptr::eq(*field, name) && !field.is_empty()) {
         let label = words(&field.label);
         let is_of_the_book = pattern!(
-            r"\b(?:id|type|kind|category|slot|list|effect|text|description|range|distance|strength|traits|rules?|special|price|cost|value|",
+            r"\b(?:id|type|kind|category|slot|list|effect|text|description|range|distance|strength|traits|",
+            r"rules?|special|price|cost|value|",
             r"rarity|difficulty|prerequisite|upgrade|save|source|free|roll|number|lore|school|casting)\b",
         );
         match (label.as_str(), yes_or_no(&field.text)) {

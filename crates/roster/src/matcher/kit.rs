@@ -113,7 +113,11 @@ impl<'w> Sorter<'_, 'w> {
     }
 
     fn item(&mut self, item: &Item) {
-        let text = pattern!(r"(?i)^(?:(?:and|also|plus|each|all|both|armed|equipped|with|has|have|carries|an?) |w/ ?)+| (?:each|apiece|ea)\.?$").replace_all(&item.text, "");
+        let text = pattern!(
+            r"(?i)^(?:(?:and|also|plus|each|all|both|armed|equipped|with|has|have|carries|",
+            r"an?) |w/ ?)+| (?:each|apiece|ea)\.?$"
+        )
+        .replace_all(&item.text, "");
         let (count, text) =
             if item.count.is_none() { self.roster.vocabulary.counted(&text) } else { (item.count, &*text) };
         let item = &Item { text: text.to_owned(), count, ..*item };
@@ -193,8 +197,10 @@ impl<'w> Sorter<'_, 'w> {
     /// Deals with an advance, a save, a hatred, and words that add nothing.
     fn is_no_item(&mut self, item: &Item, name: &str) -> bool {
         let is_idle = pattern!(
-            "^(?:unarmed|nothing|fists?|natural weapons|teeth(?: and claws)?|claws(?: and teeth)?|fangs|no (?:gear|equipment|weapons?|skills|injuries|armou?r)|",
-            "(?:standard|usual|default|fixed|stock|starting|own) (?:gear|equipment|kit|loadout)|as (?:per )?(?:the )?(?:book|rulebook|listed))$",
+            r"^(?:unarmed|nothing|fists?|natural weapons|teeth(?: and claws)?|claws(?: and teeth)?|fangs|",
+            r"no (?:gear|equipment|weapons?|skills|injuries|armou?r)|",
+            r"(?:standard|usual|default|fixed|stock|starting|own) (?:gear|equipment|kit|loadout)|",
+            r"as (?:per )?(?:the )?(?:book|rulebook|listed))$",
         );
         let (finder, said) = (self.finder(), words(name));
         if let Some((stat, by)) = change(name) {
@@ -273,8 +279,10 @@ impl<'w> Sorter<'_, 'w> {
             total = 1;
         }
         let is_idle = pattern!(
-            r"^(?:free|(?:one |1 )?each|all|both|starting|default|standard|equipped|carried|worn|new|bought|found|un|(?:main|off)(?: ?hand)?|1 [a-c]|",
-            r"(?:sv |save )?[2-6](?: sv| save)|(?:sv|save) [2-6]|parry|two handed|normal|none|axe|sword|hammer|mace|club|stars|knives)$",
+            r"^(?:free|(?:one |1 )?each|all|both|starting|default|standard|equipped|carried|worn|new|",
+            r"bought|found|un|(?:main|off)(?: ?hand)?|1 [a-c]|",
+            r"(?:sv |save )?[2-6](?: sv| save)|(?:sv|save) [2-6]|parry|two handed|normal|none|axe|sword|",
+            r"hammer|mace|club|stars|knives)$",
         );
         for remark in remarks {
             match (phrase::times(remark), whole(remark)) {
@@ -327,9 +335,14 @@ impl<'w> Sorter<'_, 'w> {
         // A number beside a spell is its place in the lore, its difficulty or its range.
         let mut count = item.count.filter(|_| key != "spells").unwrap_or(1);
         for remark in remarks {
-            let is_of_the_book = change(remark).is_some_and(|(stat, by)| self.roster.vocabulary.catalogue.lasting_changes(key, &name)[stat] == by as i8)
-                || is_price(remark)
-                || pattern!(r"^(?:(?:d|diff|difficulty|cast on|range) )?\d+(?: in| inches)?$|^(?:combat|shooting|academic|strength|speed|special|skill|rolled|auto)$").is_match(&words(remark));
+            let is_of_the_book = change(remark).is_some_and(|(stat, by)| {
+                self.roster.vocabulary.catalogue.lasting_changes(key, &name)[stat] == by as i8
+            }) || is_price(remark)
+                || pattern!(
+                    r"^(?:(?:d|diff|difficulty|cast on|range) )?\d+(?: in| inches)?$|^(?:combat|",
+                    r"shooting|academic|strength|speed|special|skill|rolled|auto)$"
+                )
+                .is_match(&words(remark));
             match phrase::times(remark) {
                 Some(times) => count = times,
                 None if is_of_the_book => {}

@@ -165,7 +165,8 @@ fn a_full_platform_is_charged_from_the_top_of_the_ladder() {
 #[test]
 fn every_move_and_charge_found_is_legal() {
     let file = format!(
-        "pieces.tower = {{ kind = \"tower\", x = 30, y = 34, door = \"west\" }}\npieces.river = {{ {} }}\npieces.bridge = {{ {} }}",
+        "pieces.tower = {{ kind = \"tower\", x = 30, y = 34, door = \"west\" }}\npieces.river = {{ {} }}\n\
+         pieces.bridge = {{ {} }}",
         RIVER[0], RIVER[1]
     );
     let terrain = terrain(&file, &["terrain.density=2", "terrain.floors=0.5", "terrain.layouts=16"]).unwrap();

@@ -55,7 +55,8 @@ impl<'a> Guards<'a> {
         vectorised!(simd => for batch in &self.0 {
             let remoteness = batch.bases.squared_distances_from_line(simd, from, to) * (range * range).recip();
             let misses = 1.0 - noticed / (1.0 + remoteness * remoteness * remoteness);
-            chance *= load(simd, &batch.charge).simd_eq(NO_GUARD).select(Floats::splat(simd, 1.0), misses).reduce_product();
+            chance *=
+                load(simd, &batch.charge).simd_eq(NO_GUARD).select(Floats::splat(simd, 1.0), misses).reduce_product();
         });
         chance
     }

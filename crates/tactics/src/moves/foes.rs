@@ -98,7 +98,12 @@ impl Foes {
                     is_near: beyond.simd_lt(load(simd, &batch.reach).max(own.reach)).to_bitmask() & batch.listed,
                 };
                 distances = far.into();
-                members = self.sort_into_clusters(batch, enemies, far, concerns.fires | concerns.is_target | concerns.is_near);
+                members = self.sort_into_clusters(
+                    batch,
+                    enemies,
+                    far,
+                    concerns.fires | concerns.is_target | concerns.is_near,
+                );
                 concerns
             });
             // If there is no room for all, the worst shots are left out.

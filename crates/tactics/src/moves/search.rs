@@ -78,7 +78,12 @@ impl Scores {
                 }
                 self.left = left.into();
             }
-            self.each = Score { value: value.into(), concealment: concealment.into(), shot: shot.into(), danger: danger.into() };
+            self.each = Score {
+                value: value.into(),
+                concealment: concealment.into(),
+                shot: shot.into(),
+                danger: danger.into(),
+            };
         });
     }
 

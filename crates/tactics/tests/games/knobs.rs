@@ -71,12 +71,14 @@ const ENABLING: &[(&str, &str, &str)] = &[
     (
         "attacker.reserve.starts_on",
         "skirmish",
-        "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.picked_by=roll attacker.reserve.entry=rolled",
+        "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.picked_by=roll \
+         attacker.reserve.entry=rolled",
     ),
     (
         "attacker.reserve.first_edge",
         "skirmish",
-        "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.picked_by=roll attacker.reserve.entry=rolled",
+        "attacker.reserve.enabled=true attacker.reserve.called_by=start attacker.reserve.picked_by=roll \
+         attacker.reserve.entry=rolled",
     ),
     (
         "attacker.reserve.leader_leads",
@@ -89,7 +91,8 @@ const ENABLING: &[(&str, &str, &str)] = &[
     (
         "attacker.breakthrough.share",
         "skirmish",
-        "attacker.breakthrough.enabled=true attacker.warband=witch-hunters attacker.bonus.t=7 attacker.breakthrough.needs=share",
+        "attacker.breakthrough.enabled=true attacker.warband=witch-hunters attacker.bonus.t=7 \
+         attacker.breakthrough.needs=share",
     ),
     (
         "attacker.breakthrough.",
@@ -99,12 +102,14 @@ const ENABLING: &[(&str, &str, &str)] = &[
     (
         "defender.reserve.starts_on",
         "skirmish",
-        "defender.reserve.enabled=true defender.reserve.called_by=start defender.reserve.picked_by=roll defender.reserve.entry=rolled",
+        "defender.reserve.enabled=true defender.reserve.called_by=start defender.reserve.picked_by=roll \
+         defender.reserve.entry=rolled",
     ),
     (
         "defender.reserve.first_edge",
         "skirmish",
-        "defender.reserve.enabled=true defender.reserve.called_by=start defender.reserve.picked_by=roll defender.reserve.entry=rolled",
+        "defender.reserve.enabled=true defender.reserve.called_by=start defender.reserve.picked_by=roll \
+         defender.reserve.entry=rolled",
     ),
     (
         "defender.reserve.leader_leads",
@@ -117,7 +122,8 @@ const ENABLING: &[(&str, &str, &str)] = &[
     (
         "defender.breakthrough.share",
         "skirmish",
-        "defender.breakthrough.enabled=true defender.warband=witch-hunters defender.bonus.t=7 defender.breakthrough.needs=share",
+        "defender.breakthrough.enabled=true defender.warband=witch-hunters defender.bonus.t=7 \
+         defender.breakthrough.needs=share",
     ),
     (
         "defender.breakthrough.",

@@ -101,9 +101,8 @@ fn an_attack_follows_its_route_and_then_fights() {
     for record in games(&planned("skirmish", &format!("{HARMLESS} terrain.density=0 turn_limit=15"), [&attack, &still]))
     {
         let crosses = |from: Vec2, to: Vec2| from.y < 25.0 && to.y >= 25.0 && to.x < 40.0;
-        assert!(
-            !saw!(record, Event::Move { model, path, .. } if model.side() == Attacker && crosses(path[0].at, path[path.len() - 1].at))
-        );
+        assert!(!saw!(record, Event::Move { model, path, .. } if model.side() == Attacker
+                && crosses(path[0].at, path[path.len() - 1].at)));
         assert!(saw!(record, Event::ChargeDeclared { model, .. } if model.side() == Attacker));
     }
 }
@@ -111,7 +110,8 @@ fn an_attack_follows_its_route_and_then_fights() {
 #[test]
 fn groups_pick_in_order_with_the_rest_last_and_a_step_ends_at_its_turn() {
     let plan = "[groups.others]\nmodels = 'rest'\nsteps = [{ do = 'hold', at = [24, 4] }]
-        [groups.runners]\nmodels = 'needed'\nsteps = [{ do = 'hide', at = [2, 4], until = { turn = 3 } }, { do = 'run' }]
+        [groups.runners]\nmodels = 'needed'\nsteps = [{ do = 'hide', at = [2, 4], until = { turn = 3 } }, { do = \
+        'run' }]
         [groups.half]\nmodels = '50%'\nsteps = [{ do = 'hide', at = [40, 4] }]";
     let told = groups_told(&planned("river-watch", "attacker.warband=reikland", [plan, ""]), 1);
     let on = |turn| {

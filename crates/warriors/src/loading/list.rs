@@ -118,8 +118,8 @@ impl List {
     }
 }
 
-/// The one of `known` whose keys a new unit type or equipment list starts from: `Guard` for `Guard (Elite)`. One with no
-/// profile of its own starts from any whose name has its gist.
+/// The one of `known` whose keys a new unit type or equipment list starts from: `Guard` for `Guard (Elite)`. One with
+/// no profile of its own starts from any whose name has its gist.
 fn pattern_for<'t>(new: &Node, known: &'t Table) -> Option<&'t Node> {
     let has_profile = matches!(&new.item, Item::Table(unit) if unit.get("profile").is_some());
     let own_gist = gist(&new.key);

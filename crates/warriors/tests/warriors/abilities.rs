@@ -50,14 +50,17 @@ effects! { names;
         assert_eq!([range("reikland"), range("undead")], [Inches(12.0), Inches(6.0)]);
         assert_eq!(man("reikland discipline, battle tongue").leader_range(), Inches(18.0));
     }
-    abilities_for_the_table_set_their_numbers ["Sorcery", "Daemon Soul", "Fey", "Protection of Sigmar", "Cook", "Excellent Sight"] {
+    abilities_for_the_table_set_their_numbers ["Sorcery", "Daemon Soul", "Fey", "Protection \
+        of Sigmar", "Cook", "Excellent Sight"] {
         let all = man(&names.join(","));
         let Numbers { casting_bonus, magic_save, spell_dodge, dispel, size_bonus, .. } = all.numbers;
         assert_eq!([casting_bonus, magic_save, spell_dodge, dispel, size_bonus], [1, 4, 4, 4, 1]);
         assert_eq!(all.spotting_distance(&Body::fresh(&all)), Inches(6.0));
     }
-    hatred_rerolls_misses_in_the_first_round ["Burn the Witch!", "Hate Chaos", "Hate Orcs and Goblins", "Righteous Fury", "Manhater"] {
-        for (name, foe) in names.into_iter().zip([Trait::Wizard, Trait::Chaos, Trait::Goblin, Trait::FoeOfSigmar, Trait::Human]) {
+    hatred_rerolls_misses_in_the_first_round ["Burn the Witch!", "Hate Chaos", "Hate Orcs and Goblins", "Righteous \
+        Fury", "Manhater"] {
+        for (name, foe) in names.into_iter().zip([Trait::Wizard, Trait::Chaos, Trait::Goblin, Trait::FoeOfSigmar,
+            Trait::Human]) {
             let hater = format!("axe, {name}");
             assert_eq!(charge(&hater, "").against(foe).rolls(&[1, 4]), "axe 4+ hit, S3 4+");
             assert_eq!(charge(&hater, "").rolls(&[1]), "axe 4+ miss");
@@ -82,7 +85,10 @@ effects! { names;
     }
     charging_gives_some_more_attacks ["Charge", "Horned One", "Ferocious Charge"] {
         for name in names {
-            assert_eq!([blow(&format!("axe, {name}"), "").attacks(), charge(&format!("axe, {name}"), "").attacks()], [1, 2]);
+            assert_eq!(
+                [blow(&format!("axe, {name}"), "").attacks(), charge(&format!("axe, {name}"), "").attacks()],
+                [1, 2]
+            );
         }
         assert_eq!(charge("axe, ferocious charge", "").rolls(&[]), "axe 5+ miss, axe 5+ miss");
     }
@@ -93,7 +99,10 @@ effects! { names;
         }
     }
     jaws_add_a_bite_that_is_critical_on_a_five ["Jaws"] {
-        assert_eq!(blow("sword, jaws", "W9").rolls(&[1, 4, 5, 3]), "sword 4+ miss, Jaws 4+ hit, S3 4+ wound, ExposedSpot, loses 2");
+        assert_eq!(
+            blow("sword, jaws", "W9").rolls(&[1, 4, 5, 3]),
+            "sword 4+ miss, Jaws 4+ hit, S3 4+ wound, ExposedSpot, loses 2"
+        );
         assert_eq!(blow("sword, jaws", "W9").rolls(&[4, 1, 5]), "sword 4+ hit, Jaws 4+ miss, S3 4+ wound, loses 1");
     }
     a_creature_with_no_injury_roll_goes_out_with_its_last_wound ["No Injury Roll"] {
@@ -105,7 +114,10 @@ effects! { names;
         assert!(blow("axe, scorpion tail", "").rolls(&[1, 4]).ends_with("S5 2+"));
         assert!(blow("axe, scorpion tail", "immune to poison").rolls(&[1, 4]).ends_with("S2 5+"));
         assert_eq!(blow("three axes, extra arm", "").attacks(), 3);
-        assert_eq!(man("fighting claws, sword, tail fighting").grip_name(0), "fighting claws and fighting claws and sword");
+        assert_eq!(
+            man("fighting claws, sword, tail fighting").grip_name(0),
+            "fighting claws and fighting claws and sword"
+        );
         assert_eq!(man("halberd, shield, tail fighting").grip_name(0), "halberd and shield");
     }
     place_and_numbers_add_attacks ["Combat Master", "Pit Fighter"] {
@@ -120,7 +132,10 @@ effects! { names;
     some_take_an_attack_away ["Tentacle", "Sign of Sigmar"] {
         assert_eq!([blow("A2: axe", "tentacle").attacks(), blow("axe", "tentacle").attacks()], [1, 1]);
         let unholy = "A3: axe, daemonic";
-        assert_eq!([charge(unholy, names[1]), blow(unholy, names[1]), charge("A3: axe", names[1])].map(|it| it.attacks()), [2, 3, 3]);
+        assert_eq!(
+            [charge(unholy, names[1]), blow(unholy, names[1]), charge("A3: axe", names[1])].map(|it| it.attacks()),
+            [2, 3, 3]
+        );
     }
     some_are_hard_to_hit ["Cloud of Flies", "Foul Odour", "Animal Friendship"] {
         assert_eq!([names[0], names[1]].map(|name| blow("axe", name).rolls(&[])), ["axe 5+ miss"; 2]);
@@ -143,8 +158,12 @@ effects! { names;
         assert!(blow("sling, perfect killer", "heavy armour").shoots(POINT_BLANK, &[4, 4]).contains("Armour 6+"));
         assert!(blow("axe, web of steel", "").rolls(&[4, 6, 4]).contains("MasterStrike"));
     }
-    some_change_the_injury_chart ["Hard to Kill", "Hard Head", "True Grit", "No Pain", "Jump Up", "Strike to Injure", "'Eadbasher"] {
-        assert_eq!(names[..5].iter().map(|name| injuries("sword", name)).collect::<Vec<_>>(), ["ddssso", "ddssoo", "dddsso", "ddddoo", "--ssoo"]);
+    some_change_the_injury_chart ["Hard to Kill", "Hard Head", "True Grit", "No Pain", "Jump Up", "Strike to Injure",
+        "'Eadbasher"] {
+        assert_eq!(
+            names[..5].iter().map(|name| injuries("sword", name)).collect::<Vec<_>>(),
+            ["ddssso", "ddssoo", "dddsso", "ddddoo", "--ssoo"]
+        );
         assert_eq!([injuries("mace", ""), injuries("mace", "hard head")], ["dsssoo", "ddssoo"]);
         assert_eq!([injuries("sword, strike to injure", ""), injuries("sword, eadbasher", "")], ["dssooo", "ssssoo"]);
     }
@@ -166,18 +185,30 @@ effects! { names;
     }
     mutants_hurt_those_who_touch_them ["Spines", "Blackblood"] {
         assert_eq!(blow("axe", "spines").rolls(&[6]), "S1 6+ wound, down");
-        assert_eq!(blow("axe", "W2: blackblood").rolls(&[4, 4, 6]), "axe 4+ hit, S3 4+ wound, loses 1, S3 4+ wound, down");
+        assert_eq!(
+            blow("axe", "W2: blackblood").rolls(&[4, 4, 6]),
+            "axe 4+ hit, S3 4+ wound, loses 1, S3 4+ wound, down"
+        );
     }
     beasts_have_attacks_of_their_own ["Vomit Attack", "Bear Hug", "Bloodgreed", "Bull Rush", "Stream of Corruption"] {
         let vomit = blow("A3: axe, vomit attack", "sword, gromril armour").holding(a(), "Vomit Attack");
         assert_eq!(vomit.rolls(&[2]), "Vomit Attack auto hit, S5 2+ wound, down");
         assert!(blow("S5 A2: axe, bear hug", "T7").rolls(&[4, 4, 1, 3]).ends_with("hugged, S5 auto wound, down"));
         assert!(blow("axe, bloodgreed", "").rolls(&[4, 4, 6, 4]).ends_with("out, frenzied"));
-        assert_eq!(charge("A2: axe, bull rush", "").and(Side::Attacker, "mace").rolls(&[3]), "axe 3+ hit, down, mace auto hit, S3 4+");
+        assert_eq!(
+            charge("A2: axe, bull rush", "").and(Side::Attacker, "mace").rolls(&[3]),
+            "axe 3+ hit, down, mace auto hit, S3 4+"
+        );
         assert!(blow(names[4], "gromril armour").shoots(POINT_BLANK, &[4, 4]).ends_with("S3 4+ wound, down"));
     }
     shooting_skills_add_shots ["Quick Shot", "Pistolier", "Hunter", "Knife-Fighter", "Nimble"] {
-        let standing = ["bow, quick shot", "two pistols, pistolier", "pistol, pistolier", "handgun, hunter", "throwing knives, knife-fighter"];
+        let standing = [
+            "bow, quick shot",
+            "two pistols, pistolier",
+            "pistol, pistolier",
+            "handgun, hunter",
+            "throwing knives, knife-fighter",
+        ];
         assert_eq!(standing.map(|text| rate_of_fire(text, 1.0, false)), [[2; 4], [2, 0, 2, 0], [1; 4], [1; 4], [3; 4]]);
         assert_eq!(rate_of_fire("crossbow, nimble, quick shot", 1.0, true), [1; 4]);
         assert_eq!(needs("bow, quick shot", "", Aim { shots: 2, ..POINT_BLANK }), Some(4));
@@ -185,7 +216,10 @@ effects! { names;
     shooting_skills_ease_the_shot ["Eagle Eyes", "Trick Shooter", "Gun-Rest", "Expert Weaponsmith"] {
         assert_eq!(needs("bow, eagle eyes", "", Aim { range: Inches(15.0), ..POINT_BLANK }), Some(4));
         assert_eq!(needs("bow, trick shooter", "", Aim { cover: true, ..POINT_BLANK }), Some(4));
-        assert_eq!(["handgun, halberd, gun-rest", "handgun, gun-rest"].map(|it| needs(it, "", POINT_BLANK)), [Some(3), Some(4)]);
+        assert_eq!(
+            ["handgun, halberd, gun-rest", "handgun, gun-rest"].map(|it| needs(it, "", POINT_BLANK)),
+            [Some(3), Some(4)]
+        );
         assert_eq!(bundled("dwarfs").warrior("thunderer").unwrap().missiles[0].range, Inches(36.0));
     }
     mutations_and_injuries_change_the_profile [
@@ -193,12 +227,18 @@ effects! { names;
         "Nervous Condition", "Hand Injury"
     ] {
         let expected = ["M5", "W2", "M3 T4 W2", "M3", "T2", "BS2", "I2", "WS2"];
-        names.into_iter().zip(expected).for_each(|(name, line)| assert_eq!(man(name).profile, man(line).profile, "{name}"));
+        names
+            .into_iter()
+            .zip(expected)
+            .for_each(|(name, line)| assert_eq!(man(name).profile, man(line).profile, "{name}"));
     }
     a_tilean_marksman_ignores_range_and_cover_with_his_crossbow ["Steady Hands", "Dead Eye Shot"] {
         let hard = Aim { range: Inches(20.0), cover: true, ..POINT_BLANK };
         let need = |weapon, rules: &str| needs(&format!("{weapon}, {rules}"), "", hard);
-        assert_eq!([names[0], names[1], &names.join(", ")].map(|rules| need("crossbow", rules)), [Some(5), Some(5), Some(4)]);
+        assert_eq!(
+            [names[0], names[1], &names.join(", ")].map(|rules| need("crossbow", rules)),
+            [Some(5), Some(5), Some(4)]
+        );
         assert_eq!(need("bow", &names.join(", ")), Some(6));
     }
     hatred_is_of_anyone_or_of_whoever_is_named ["Hatred"] {
@@ -231,7 +271,8 @@ effects! { names;
     }
     nurgles_rot_is_a_blessing_or_a_disease ["Nurgle's Rot"] {
         assert!(man("nurgle's rot").is(Trait::ImmuneToPoison));
-        let sick = &file("list = 'reikland'\n[[warrior]]\ntype = 'captain'\ninjuries = \"Nurgle's Rot\"").unwrap().warriors[0];
+        let sick =
+            &file("list = 'reikland'\n[[warrior]]\ntype = 'captain'\ninjuries = \"Nurgle's Rot\"").unwrap().warriors[0];
         assert_eq!(sick.stat(Stat::T, &Body::enter_battle(sick, &mut Loaded::new([4]))), 2);
     }
 }

@@ -60,7 +60,8 @@ fn a_caster_rolls_his_spell_unless_the_roster_names_it() {
 #[test]
 fn a_file_can_define_its_own_gear_rules_and_unit_types() {
     let text = "evil = true\n[gear.pike]\nkind = 'melee'\nstrength_bonus = 1\n[rule.Scaly]\nsave_bonus = 2\n\
-        [unit.Lizard]\nrank = 'hero'\nprofile = 'T5'\nrules = 'Leader, Scaly'\n[[warrior]]\ntype = 'lizards'\ngear = 'pike'";
+        [unit.Lizard]\nrank = 'hero'\nprofile = 'T5'\nrules = 'Leader, Scaly'\n[[warrior]]\ntype = 'lizards'\n\
+        gear = 'pike'";
     let band = file(text).unwrap();
     let lizard = &band.warriors[0];
     assert!(band.evil && band.warnings.is_empty());
@@ -94,7 +95,8 @@ fn every_fault_is_reported_with_its_line_and_a_remedy() {
 #[test]
 fn breaking_the_list_is_a_warning() {
     let told = warnings(
-        "list = 'orcs'\n[[warrior]]\ntype = 'goblin'\ncount = 21\ngear = 'handgun'\n[[warrior]]\ntype = 'shaman'\ncount = 2\n\
+        "list = 'orcs'\n[[warrior]]\ntype = 'goblin'\ncount = 21\ngear = 'handgun'\n[[warrior]]\ntype = 'shaman'\n\
+         count = 2\n\
         gear = 'helmet, three axes'\n[[warrior]]\ntype = 'elf ranger'",
     );
     let expected = [
@@ -114,7 +116,8 @@ fn breaking_the_list_is_a_warning() {
 
 #[test]
 fn what_is_not_simulated_is_named() {
-    let text = "list = 'carnival'\n[[warrior]]\ntype = 'master'\ngear = 'warhorse'\nnot_simulated = 'Magic Hat'\n[[warrior]]\ntype = 'plague cart'";
+    let text = "list = 'carnival'\n[[warrior]]\ntype = 'master'\ngear = 'warhorse'\nnot_simulated = 'Magic Hat'\n\
+        [[warrior]]\ntype = 'plague cart'";
     let band = file(text).unwrap();
     assert_eq!(band.not_simulated, ["Magic Hat", "Plague Cart", "warhorse"]);
     assert_eq!((band.warriors.len(), band.cost), (1, 190));

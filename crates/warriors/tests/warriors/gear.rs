@@ -41,7 +41,10 @@ effects! { names;
     }
     heavy_weapons_add_strength ["halberd", "morning star", "flail", "double-handed weapon"] {
         for (name, (first, later)) in names.into_iter().zip([("S4", "S4"), ("S4", "S3"), ("S5", "S3"), ("S5", "S5")]) {
-            assert!(charge(name, "").rolls(&[4]).contains(first) && blow(name, "").rolls(&[4]).contains(later), "{name}");
+            assert!(
+                charge(name, "").rolls(&[4]).contains(first) && blow(name, "").rolls(&[4]).contains(later),
+                "{name}"
+            );
             assert_eq!(man(&format!("{name}, buckler")).grip_name(0), name);
         }
         assert_eq!(man("morning star, shield").grip_name(0), "morning star and shield");
@@ -98,7 +101,10 @@ effects! { names;
         for (name, (range, strength, modifier)) in names.into_iter().zip(expected) {
             assert_eq!(man(name).missiles[0].range, Inches::from(range), "{name}");
             let told = shot_at_armour(name);
-            assert!(told.contains(&format!("S{strength}")) && told.contains(&format!("Armour {}+", 3 + modifier)), "{told}");
+            assert!(
+                told.contains(&format!("S{strength}")) && told.contains(&format!("Armour {}+", 3 + modifier)),
+                "{told}"
+            );
         }
         assert!(man("hunting rifle").missiles[0].weapon.is(Quality::PicksTarget));
     }
@@ -110,7 +116,10 @@ effects! { names;
         assert_eq!(rate_of_fire("brace of pistols", 1.0, true), [1; 4]);
     }
     slings_and_repeaters_fire_twice_at_a_penalty ["sling", "repeater crossbow"] {
-        assert_eq!([(9.0, false), (9.5, false), (9.0, true)].map(|(at, moved)| rate_of_fire("sling", at, moved)[0]), [2, 1, 1]);
+        assert_eq!(
+            [(9.0, false), (9.5, false), (9.0, true)].map(|(at, moved)| rate_of_fire("sling", at, moved)[0]),
+            [2, 1, 1]
+        );
         assert_eq!(rate_of_fire("repeater crossbow", 24.0, true), [2; 4]);
         names.iter().for_each(|name| assert_eq!(needs(name, "", Aim { shots: 2, ..POINT_BLANK }), Some(5)));
     }
@@ -126,7 +135,10 @@ effects! { names;
         assert_eq!(charge("sword, dagger, pistol", "").attacks(), 2);
     }
     a_crossbow_pistol_shoots_before_any_blow ["crossbow pistol"] {
-        assert_eq!(both("I9: axe", "mace, crossbow pistol").charged().rolls(&[]), "crossbow pistol 6+ miss, axe 4+ miss, mace 4+ miss");
+        assert_eq!(
+            both("I9: axe", "mace, crossbow pistol").charged().rolls(&[]),
+            "crossbow pistol 6+ miss, axe 4+ miss, mace 4+ miss"
+        );
     }
     two_barrels_hit_twice_and_reload_one_at_a_time ["double-barrelled pistol", "double-barrelled hunting rifle"] {
         for name in names {
@@ -145,7 +157,10 @@ effects! { names;
         assert!(man("blunderbuss").missiles[0].weapon.is(Quality::Strip));
     }
     a_net_catches_one_who_rolls_over_his_strength ["net"] {
-        assert_eq!([3, 4].map(|face| blow("net", "").shoots(POINT_BLANK, &[4, face])), ["net 4+ hit, free", "net 4+ hit, caught"]);
+        assert_eq!(
+            [3, 4].map(|face| blow("net", "").shoots(POINT_BLANK, &[4, face])),
+            ["net 4+ hit, free", "net 4+ hit, caught"]
+        );
     }
     blessed_water_burns_only_the_unholy ["blessed water"] {
         assert_eq!(man("S4: blessed water").missiles[0].range, Inches(8.0));
@@ -159,7 +174,12 @@ effects! { names;
         }
     }
     heavy_armour_with_a_shield_costs_one_movement ["Cumbersome", "Dwarf Armour"] {
-        let kits = ["heavy armour, shield", "heavy armour, buckler", "ithilmar armour, shield", "heavy armour, shield, dwarf armour"];
+        let kits = [
+            "heavy armour, shield",
+            "heavy armour, buckler",
+            "ithilmar armour, shield",
+            "heavy armour, shield, dwarf armour",
+        ];
         assert_eq!(kits.map(|kit| man(kit).profile.m), [3, 4, 4, 4]);
     }
     a_helmet_turns_stunned_into_knocked_down ["helmet"] {
@@ -192,7 +212,8 @@ effects! { names;
         let vampire = file("list = 'undead'\n[[warrior]]\ntype = 'vampire'\ngear = 'mandrake root'").unwrap();
         assert_eq!(vampire.warriors[0].profile.t, 4);
     }
-    frenzy_doubles_attacks_until_he_is_downed ["mad cap mushrooms", "Mushroom Madness", "bear-claw necklace", "Frenzy"] {
+    frenzy_doubles_attacks_until_he_is_downed ["mad cap mushrooms", "Mushroom Madness", "bear-claw \
+        necklace", "Frenzy"] {
         names.iter().for_each(|name| assert_eq!(blow(&format!("A2: two axes, {name}"), "").attacks(), 5));
         blow("", "frenzy").tell(&[], |ring| {
             put_down(ring, b(), State::KnockedDown, None);
@@ -203,7 +224,9 @@ effects! { names;
         let save = |worn: &str| blow("mace", &format!("mace, toughened leathers{worn}")).rolls(&[4, 4]);
         assert!(save("").contains("Armour 6+") && save(", shield").contains("Armour 6+"));
         assert!(save(", shield, light armour").contains("Armour 5+") && man(names[0]).is(Trait::Armoured));
-        let warnings = |unit: &str| file(&format!("list = 'reikland'\n[[warrior]]\ntype = '{unit}'\ngear = 'leathers'")).unwrap().warnings;
+        let warnings = |unit: &str| {
+            file(&format!("list = 'reikland'\n[[warrior]]\ntype = '{unit}'\ngear = 'leathers'")).unwrap().warnings
+        };
         let objects = |unit| warnings(unit).iter().any(|warning| warning.cause.contains("leathers"));
         assert_eq!(["Captain", "Warrior"].map(objects), [false, true]);
     }
@@ -221,7 +244,8 @@ effects! { names;
         assert!(afraid("animal") && !afraid(""));
     }
     equipment_for_the_table_sets_its_trait [
-        "rope and hook", "Roped", "garlic", "Reek of Garlic", "healing herbs", "Herbal Cure", "holy relic", "Relic Bearer",
+        "rope and hook", "Roped", "garlic", "Reek of Garlic", "healing herbs", "Herbal Cure", "holy \
+         relic", "Relic Bearer",
         "cathayan silk", "Finery", "bugmans ale", "Ale Courage", "holy tome", "Scripture", "Prodding", "Climbing Claws"
     ] {
         use Trait::*;

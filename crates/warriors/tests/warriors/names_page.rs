@@ -30,7 +30,8 @@ fn the_page_matches_the_declarations() {
         names.dedup();
         page += &format!("| `{key}` | {} |\n", names.join(", "));
     }
-    page += "\n## Traits\n\nRules and skills are made of these. One with no meaning given is the rule or the kind of warrior of that name.\n";
+    page += "\n## Traits\n\nRules and skills are made of these. One with no meaning given is the rule or the kind of \
+        warrior of that name.\n";
     page += &table("Trait", Trait::ALL.iter().map(|it| (it.name(), it.meaning())));
     page += "\n## Numbers\n";
     page += &table("Key", Numbers::KEYS.iter().map(|&it| it.to_owned()).zip(Numbers::MEANINGS.iter().copied()));

@@ -21,10 +21,9 @@ use crate::options::{Threads, UnitsOption, game_count};
 
 /// Is this file sound, and what is in it?
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  watchsim check my-scenario.toml\n  watchsim check my-warband.toml\n  watchsim check skaven --json\n  \
-    watchsim check my-plan.toml --scenario river-watch --side defender"
-)]
+#[command(after_help = "Examples:\n  watchsim check my-scenario.toml\n  watchsim check my-warband.toml\n  \
+                  watchsim check skaven --json\n  \
+    watchsim check my-plan.toml --scenario river-watch --side defender")]
 pub struct Check {
     /// A scenario, a warband or tactics: a file or a bundled name
     file: String,

@@ -37,7 +37,8 @@ fn dice_are_under_their_own_line_and_fit_a_phone(browser: &mut Browser, desk: &D
         let rolls: Vec<&Value> = rolls.flat_map(|event| fields.iter().map(move |field| &event[field])).collect();
         let purpose = name.trim_end_matches("_roll");
         let shown = browser.ask(&format!(
-            "[...document.querySelectorAll('.log li')].filter((it) => it.textContent.includes('{line}')).flatMap((it) => {{
+            "[...document.querySelectorAll('.log li')].filter((it) => \
+             it.textContent.includes('{line}')).flatMap((it) => {{
                 it.click();
                 const row = document.querySelector('.dice');
                 if (row.scrollWidth > row.clientWidth || row.scrollHeight > row.clientHeight) return 'cut off';

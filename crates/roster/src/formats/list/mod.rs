@@ -278,8 +278,10 @@ impl Reader<'_, '_> {
 /// Whether a line begins as those do that keep the campaign's accounts.
 fn is_account(text: &str) -> bool {
     let begins_so = pattern!(
-        r"^(?:(?:warband|grand|starting|current|remaining) )?(?:totals?|subtotal|sum|cost|gold|gc|cash|treasury|treasure|funds|rating|",
-        r"alignment|objective|wyrdstone|warpstone|shards|player|owner|campaign|models|size|members|rout|spent|remaining|left ?over|",
+        r"^(?:(?:warband|grand|starting|current|remaining) )?(?:totals?|subtotal|sum|cost|gold|gc|cash|",
+        r"treasury|treasure|funds|rating|",
+        r"alignment|objective|wyrdstone|warpstone|shards|player|owner|campaign|models|size|members|rout|",
+        r"spent|remaining|left ?over|",
         r"unspent|budget|income|upkeep|record|wins|games played|date|updated|tags|created|points)\b|",
         r"^(?:\d+ (?:gc|gold|crowns|models|shards?|wyrdstone|warriors total)\b)",
     );

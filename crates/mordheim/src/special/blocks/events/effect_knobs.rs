@@ -121,7 +121,8 @@ knobs! {
         r#in: Vec<String> = Vec::new() => Knob::harness().unless("models", &["none"])
             .phrased("models", "in the {} (by lot, if there are several)"),
         /// How far they must be from the model that set the event off, or else from every enemy.
-        gap: Option<Inches> = None => Knob::rule().range(0.0, 60.0).explore(0.0, 12.0).step(1.0).unless("models", &["none"])
+        gap: Option<Inches> = None => Knob::rule().range(0.0, 60.0).explore(0.0, 12.0).step(1.0)
+            .unless("models", &["none"])
             .worded("They keep {} from whoever set this off, or else from every enemy."),
         /// Whether they may charge in their first turn.
         may_charge: bool = true => Knob::rule().unless("models", &["none"])

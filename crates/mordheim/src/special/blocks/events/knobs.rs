@@ -80,7 +80,8 @@ knobs! {
             .phrased("when", "{|in the attacker's turns|in the defender's turns|in the turns of the side that goes \
                 first|in the neutrals' turns}"),
         /// The action or the objects.
-        of: Option<String> = None => Knob::harness().only_if("when", &["action", "taken", "dropped", "freed", "delivered"])
+        of: Option<String> = None => Knob::harness()
+            .only_if("when", &["action", "taken", "dropped", "freed", "delivered"])
             .phrased("when", "{}"),
         /// The zone.
         zone: Option<String> = None => Knob::harness().only_if("when", &["enters"])

@@ -262,7 +262,8 @@ impl ScenarioEvent {
 
     /// Whether all that it does is to bring on a reserve, of which nobody is left.
     fn has_nobody_to_call(&self, game: &Game) -> bool {
-        matches!(self.effects[..], [Effect::Arrive(Arrival { who: Who::Reserve(side), .. })] if game.in_reserve.of(side).is_empty())
+        matches!(self.effects[..], [Effect::Arrive(Arrival { who: Who::Reserve(side), .. })]
+            if game.in_reserve.of(side).is_empty())
             && self.calls().next().is_none()
     }
 

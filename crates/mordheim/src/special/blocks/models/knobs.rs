@@ -101,7 +101,8 @@ knobs! {
         spells: Option<String> = None => Knob::harness()
             .worded("They know: {}."),
         /// An armour save from their hide.
-        save: Option<u8> = None => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(3.0, 6.0).step(1.0).only_if("type", &["none"])
+        save: Option<u8> = None => Knob::rule().unit(Unit::Roll).range(1.0, 6.0).explore(3.0, 6.0).step(1.0)
+            .only_if("type", &["none"])
             .worded("Their hide saves on {}."),
         /// Whether they are Heroes.
         hero: bool = false => Knob::harness().only_if("type", &["none"])
@@ -157,7 +158,8 @@ knobs! {
         marches_on: bool = false => Knob::rule().only_if("idle", &["march"])
             .worded("{They march on out of a combat.|}"),
         /// How many inches they wander.
-        wander: DiceExpr = DiceExpr::new(2, 6, 0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).only_if("idle", &["wander"])
+        wander: DiceExpr = DiceExpr::new(2, 6, 0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0)
+            .only_if("idle", &["wander"])
             .worded("They wander {} inches."),
         /// The zone between whose parts they wander when they can.
         prefers: Option<String> = None => Knob::harness().only_if("idle", &["wander"])

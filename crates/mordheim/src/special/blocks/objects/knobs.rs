@@ -60,7 +60,8 @@ knobs! {
         at: String = "centre".to_owned() => Knob::harness().only_if("starts", &["lying", "scattered"])
             .phrased("starts", "{}"),
         /// How far apart they are, at least.
-        spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0).only_if("starts", &["scattered"])
+        spacing: Inches = Inches(6.0) => Knob::rule().range(0.0, 60.0).explore(2.0, 12.0).step(2.0)
+            .only_if("starts", &["scattered"])
             .worded("They lie at least {} apart."),
         /// Whether their player picks who holds them. If not it is by lot.
         chosen: bool = true => Knob::harness().only_if("starts", &["held"])
@@ -110,7 +111,8 @@ knobs! {
             .worded("When nobody leads him, he {stands still|wanders as each round begins|makes for the attacker's \
                 goal|makes for the defender's goal}."),
         /// How many inches he wanders.
-        distance: DiceExpr = DiceExpr::new(1, 6, 0) => Knob::rule().range(0.0, 60.0).explore(1.0, 8.0).only_if("loose", &["wanders"])
+        distance: DiceExpr = DiceExpr::new(1, 6, 0) => Knob::rule().range(0.0, 60.0).explore(1.0, 8.0)
+            .only_if("loose", &["wanders"])
             .worded("He goes {} inches."),
     }
 }

@@ -86,7 +86,8 @@ knobs! {
             .phrased("count", "{at least {.number}|at least {.share} of all|more than {.share} of all|all|all the \
                 remaining|more than the enemy has of}"),
         /// How many.
-        number: u8 = 1 => Knob::rule().unit(Unit::Count).range(1.0, 200.0).explore(1.0, 8.0).step(1.0).only_if("needs", &["number"])
+        number: u8 = 1 => Knob::rule().unit(Unit::Count).range(1.0, 200.0).explore(1.0, 8.0).step(1.0)
+            .only_if("needs", &["number"])
             .phrased("count", "{}"),
         /// What share.
         share: f32 = 0.5 => Knob::rule().unit(Unit::Share).explore(0.1, 0.9).step(0.1)
