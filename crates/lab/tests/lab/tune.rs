@@ -155,16 +155,3 @@ fn no_option_has_a_change_that_does_nothing() {
         assert!(options.iter().all(|it| !it.contains("flag") || !it.contains(',')), "seed {seed}: {options:?}");
     }
 }
-
-#[test]
-fn the_dice_of_a_small_search_for_new_plans_overturn_no_option() {
-    // No plan is better than another, so only the dice can move a share.
-    let request = TuneRequest { vary: owned(&["ford.depth=8"]), search_games: Some(4_000), ..request() };
-    for seed in 1..=12 {
-        assert_eq!(
-            chosen(&tune(seed, &["chance=0.62", "throw_edge=0"], &request), "changes"),
-            "ford.depth=8",
-            "{seed}"
-        );
-    }
-}

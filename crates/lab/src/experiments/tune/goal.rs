@@ -143,3 +143,21 @@ impl Goal {
 pub(super) fn draw_share(trial: &Trial) -> f64 {
     trial.total().draws as f64 / trial.games() as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tally::Score;
+
+    #[test]
+    fn new_plans_undo_an_option_only_by_more_than_their_dice_could() {
+        let goal = Goal { target: 0.5, tolerance: 0.02, aim: Aim::Mean, most_draws: None, conditions: Vec::new() };
+        let survives = |(replanned, margin)| {
+            let mut trial = Trial::new(Vec::new(), 1, 0);
+            trial.shares[0] = Score { attacker_wins: 5000, defender_wins: 5000, draws: 0 }.share();
+            (trial.replanned, trial.replanned_margin) = (Some(replanned), margin);
+            goal.survives(&trial)
+        };
+        assert_eq!([(0.55, 0.01), (0.6, 0.01), (0.6, 0.14), (0.3, 0.14)].map(survives), [true, false, true, false]);
+    }
+}

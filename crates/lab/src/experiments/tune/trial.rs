@@ -45,6 +45,20 @@ pub(super) struct Seeds {
 }
 
 impl Trial {
+    /// With no games yet.
+    pub(super) fn new(picks: Picks, pairings: usize, conditions: usize) -> Self {
+        Self {
+            picks,
+            scores: vec![Score::default(); pairings],
+            luck: vec![LuckTally::default(); pairings],
+            shares: vec![None; pairings],
+            moments: vec![Moments::default(); conditions],
+            replanned: None,
+            replanned_margin: 0.0,
+            fault: None,
+        }
+    }
+
     pub(super) fn total(&self) -> Score {
         self.scores.iter().copied().sum()
     }
@@ -61,10 +75,7 @@ impl Trial {
 
 impl Tune<'_> {
     pub(super) fn trial(&self, picks: Picks) -> Trial {
-        let (count, moments) = (self.pairings.len(), vec![Moments::default(); self.goal.conditions.len()]);
-        let (scores, luck, shares) =
-            (vec![Score::default(); count], vec![LuckTally::default(); count], vec![None; count]);
-        Trial { picks, scores, luck, shares, moments, replanned: None, replanned_margin: 0.0, fault: None }
+        Trial::new(picks, self.pairings.len(), self.goal.conditions.len())
     }
 
     pub(super) fn changes(&self, picks: &[Pick]) -> Vec<Change> {
