@@ -1,6 +1,6 @@
 //! A condition on one game, over the columns of `games.csv`: `beacon_turn<=2 and ending=rout`.
 
-use watchsim_settings::{Fault, same_name, suggest};
+use watchsim_settings::{Fault, same_name, suggest, suggest_up_to};
 
 use crate::error::refusal;
 use crate::record::{Record, winner_name};
@@ -56,7 +56,9 @@ impl Clause {
         let (name, test) = text.split_at(text.find(['<', '>', '=', '!']).unwrap_or(text.len()));
         let known = || FIRST_COLUMNS.into_iter().chain(result_schema.measures.iter().map(|it| &*it.name));
         let Some((column, measure)) = known().enumerate().find(|(_, known)| same_name(known, name)) else {
-            let unknown = refusal(flag, format!("there is no measure `{name}`"), suggest(name, known()));
+            // Nothing else lists a scenario's measures.
+            let remedy = suggest_up_to(usize::MAX, name, known());
+            let unknown = refusal(flag, format!("there is no measure `{name}`"), remedy);
             return Err(if name.is_empty() { malformed() } else { unknown.only_here() });
         };
         let is_negated = test.starts_with("!=");

@@ -74,7 +74,7 @@ pub use layer::{Origin, Rank, peek_game};
 pub use library::{Library, MAX_FILE_BYTES, Memory, Source, decode, find_name};
 pub use listing::Setting;
 use names::fold_name;
-pub use names::{did_you_mean, is_under, printable, same_name, suggest};
+pub use names::{did_you_mean, is_under, printable, same_name, suggest, suggest_up_to};
 pub use parse::{
     CENTIMETRES_TO_THE_INCH, centimetres, number_or_percent, split_assignment, split_assignments, split_list,
     split_values,

@@ -62,15 +62,19 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<It
 
 /// The remedy for an unknown name: "did you mean `x`?", or else the names to choose from.
 pub fn suggest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> String {
-    const MOST_LISTED: usize = 30;
+    suggest_up_to(30, typed, candidates)
+}
+
+/// As [`suggest`], listing at most so many.
+pub fn suggest_up_to<S: AsRef<str>>(most: usize, typed: &str, candidates: impl IntoIterator<Item = S>) -> String {
     let candidates: Vec<S> = candidates.into_iter().collect();
     if let Some(near) = did_you_mean(typed, &candidates) {
         return format!("did you mean `{near}`?");
     }
-    let listed: Vec<&str> = candidates.iter().take(MOST_LISTED).map(AsRef::as_ref).collect();
+    let listed: Vec<&str> = candidates.iter().take(most).map(AsRef::as_ref).collect();
     match candidates.len() {
         0 => "there are none to choose from".to_owned(),
-        count if count > MOST_LISTED => format!("choose from {} and {} more", listed.join(", "), count - MOST_LISTED),
+        count if count > most => format!("choose from {} and {} more", listed.join(", "), count - most),
         _ => format!("choose from {}", listed.join(", ")),
     }
 }

@@ -71,3 +71,13 @@ fn check_warns_without_refusing_and_names_what_is_not_simulated() {
     assert_eq!(["models", "heroes", "cost", "rating"].map(|key| result[key].as_u64().unwrap()), [1, 1, 70, 25]);
     assert_eq!(result["not_simulated"][0], "warhorse");
 }
+
+#[test]
+fn a_warband_that_defines_a_skill_is_not_taken_for_tactics() {
+    let desk = Desk::new();
+    desk.write(
+        "band.toml",
+        "list = 'reikland'\n[skill.Wary]\ndodge = 6\n[[warrior]]\ntype = 'Captain'\nskills = 'Wary'",
+    );
+    assert!(desk.run("check ~/band.toml").stdout.contains("Wary"));
+}

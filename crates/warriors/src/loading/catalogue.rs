@@ -1,6 +1,6 @@
 //! Every name that a warband file may use, for those who write one from a player's roster.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use watchsim_settings::{Faults, Settings, Source, Table};
 
@@ -192,6 +192,8 @@ fn unit_entry(unit: &UnitType, list: &List) -> UnitEntry {
 }
 
 fn spellings<T>(index: &Index<T>, key: &'static str) -> Vec<Spelling> {
-    let all: BTreeSet<(String, &str)> = index.gists().collect();
-    all.into_iter().map(|(gist, name)| Spelling { gist, name: name.to_owned(), key }).collect()
+    let spelling = |(gist, name): (&str, &str)| Spelling { gist: gist.to_owned(), name: name.to_owned(), key };
+    let mut all: Vec<_> = index.gists().map(spelling).collect();
+    all.sort_by(|a, b| a.gist.cmp(&b.gist));
+    all
 }

@@ -9,7 +9,7 @@ use super::club;
 use super::effects::Effects;
 use super::files::{Files, names_of, title_of};
 use super::gear::{Armoury, Gear};
-use super::names::{Index, before_brackets, gist, is_respelling, listed, named_tables, words};
+use super::names::{Index, gist, listed, named_tables, words};
 use super::unit_type::{Equipment, UnitType};
 use crate::{Rank, Trait};
 
@@ -118,15 +118,6 @@ impl List {
     }
 }
 
-/// The one of `known` whose keys a new unit type or equipment list starts from: `Guard` for `Guard (Elite)`. One with
-/// no profile of its own starts from any whose name has its gist.
-fn pattern_for<'t>(new: &Node, known: &'t Table) -> Option<&'t Node> {
-    let has_profile = matches!(&new.item, Item::Table(unit) if unit.get("profile").is_some());
-    let own_gist = gist(&new.key);
-    let mut alike = known.entries.iter().filter(|it| gist(&it.key) == own_gist);
-    alike.clone().find(|it| is_respelling(&it.key, before_brackets(&new.key))).or(alike.next().filter(|_| !has_profile))
-}
-
 /// Lays `over` on `base`. A unit type or equipment list that both name takes the keys of both, except that a list's
 /// own Troll Slayer or Halfling Scout, which has a rank and a profile, takes nothing from the Hired Sword of that name.
 fn overlay(base: &mut Table, over: &Table, depth: usize) {
@@ -136,13 +127,9 @@ fn overlay(base: &mut Table, over: &Table, depth: usize) {
     };
     for node in &over.entries {
         let is_named = |known: &&mut Node| match depth {
-            1 => is_respelling(&known.key, &node.key),
+            1 => gist(&known.key) == gist(&node.key),
             _ => same_name(&known.key, &node.key),
         };
-        if depth == 1 && !base.entries.iter_mut().any(|known| is_named(&known)) {
-            base.entries
-                .extend(pattern_for(node, base).map(|pattern| Node { key: node.key.clone(), ..pattern.clone() }));
-        }
         match (base.entries.iter_mut().find(is_named), &node.item) {
             (Some(known), _) if depth == 1 && is_hired(known) == Some(true) && is_hired(node) == Some(false) => {
                 *known = node.clone();

@@ -1,6 +1,7 @@
 //! From files to warriors: gear, abilities and lists are read, a roster picks from them, and each pick is resolved.
 
 mod abilities;
+mod alike;
 mod catalogue;
 mod club;
 mod effects;

@@ -11,11 +11,15 @@ const MOST_LISTED: usize = 1000;
 ///
 /// Dropping every `s` makes "Marks Men", "Marksmen" and "Marksman" alike, wherever the words are split.
 pub fn gist(name: &str) -> String {
-    by_word(before_brackets(name), singular).replace('s', "")
+    let name = name.split('(').next().filter(|before| !before.trim().is_empty()).unwrap_or(name);
+    by_word(name, singular).replace('s', "")
 }
 
-pub(crate) fn before_brackets(name: &str) -> &str {
-    name.split('(').next().filter(|before| !before.trim().is_empty()).unwrap_or(name)
+/// Whether two names differ only in case, spacing, punctuation and plurals. `pike` and `spike` do not, nor do `Guard`
+/// and `Guard (Elite)`, though each pair has one gist.
+pub(super) fn is_respelling(one: &str, other: &str) -> bool {
+    let run_together = |name| singular(&by_word(name, str::to_owned));
+    by_word(one, singular) == by_word(other, singular) || run_together(one) == run_together(other)
 }
 
 /// What `change` makes of each word but "the", in lower case and joined together.
@@ -25,7 +29,7 @@ fn by_word(name: &str, change: fn(&str) -> String) -> String {
 }
 
 fn singular(word: &str) -> String {
-    const ENDINGS: [(&str, &str); 8] = [
+    const ENDINGS: [(&str, &str); 10] = [
         ("men", "man"),
         ("ives", "ife"),
         ("lves", "lf"),
@@ -34,21 +38,11 @@ fn singular(word: &str) -> String {
         ("ie", "y"),
         ("yz", "y"),
         ("ches", "ch"),
+        ("ss", "ss"),
+        ("s", ""),
     ];
     let changed = ENDINGS.iter().find_map(|(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?)));
-    changed.unwrap_or_else(|| word.trim_end_matches('s').to_owned())
-}
-
-/// A whole name with each word in the singular, and with only its end so.
-fn singular_forms(name: &str) -> [String; 2] {
-    [by_word(name, singular), singular(&by_word(name, str::to_owned))]
-}
-
-/// Whether two names differ only in case, spacing, punctuation and plurals. `pike` and `spike` have one gist but are
-/// two names, and so are `Guard` and `Guard (Elite)`.
-pub(crate) fn is_respelling(one: &str, other: &str) -> bool {
-    let others = singular_forms(other);
-    singular_forms(one).iter().any(|form| others.contains(form))
+    changed.unwrap_or_else(|| word.to_owned())
 }
 
 /// Things found by name or alias. A later thing of the same name takes an earlier one's place.
@@ -56,13 +50,11 @@ pub(crate) fn is_respelling(one: &str, other: &str) -> bool {
 pub(crate) struct Index<T> {
     things: Vec<(String, T)>,
     by_gist: HashMap<String, usize>,
-    /// The things that share a gist, by the [`singular_forms`] of their names.
-    alike: HashMap<String, usize>,
 }
 
 impl<T> Default for Index<T> {
     fn default() -> Self {
-        Self { things: Vec::new(), by_gist: HashMap::new(), alike: HashMap::new() }
+        Self { things: Vec::new(), by_gist: HashMap::new() }
     }
 }
 
@@ -70,36 +62,17 @@ impl<T> Index<T> {
     pub(crate) fn add(&mut self, name: &str, aliases: &[String], thing: T) {
         let at = self.things.len();
         self.things.push((name.to_owned(), thing));
-        let own_gist = gist(name);
-        match self.position(name).filter(|&old| gist(&self.things[old].0) == own_gist) {
-            None => _ = self.by_gist.insert(own_gist, at),
-            // The aliases of the thing that it replaces become its own.
-            Some(old) if is_respelling(&self.things[old].0, name) => {
-                self.by_gist
-                    .values_mut()
-                    .chain(self.alike.values_mut())
-                    .filter(|it| **it == old)
-                    .for_each(|it| *it = at);
-            }
-            Some(old) => {
-                for at in [old, at] {
-                    self.alike.extend(singular_forms(&self.things[at].0).map(|form| (form, at)));
-                }
-            }
+        // The aliases of the thing that it replaces become its own.
+        if let Some(old) = self.by_gist.insert(gist(name), at).filter(|&old| gist(&self.things[old].0) == gist(name)) {
+            self.by_gist.values_mut().filter(|it| **it == old).for_each(|it| *it = at);
         }
         for alias in aliases {
             self.by_gist.entry(gist(alias)).or_insert(at);
         }
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
-        let names = [name, before_brackets(name)].into_iter().filter(|_| !self.alike.is_empty());
-        let spelled = names.flat_map(singular_forms).find_map(|form| self.alike.get(&form));
-        spelled.or_else(|| self.by_gist.get(&gist(name))).copied()
-    }
-
     pub(crate) fn get(&self, name: &str) -> Option<&T> {
-        self.position(name).map(|at| &self.things[at].1)
+        self.by_gist.get(&gist(name)).map(|&at| &self.things[at].1)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -107,10 +80,8 @@ impl<T> Index<T> {
     }
 
     /// The gist of each name and alias, in no order, with the name that it stands for.
-    pub(crate) fn gists(&self) -> impl Iterator<Item = (String, &str)> {
-        let alike = self.alike.values().map(|&at| (gist(&self.things[at].0), at));
-        let all = self.by_gist.iter().map(|(gist, &at)| (gist.clone(), at)).chain(alike);
-        all.map(|(gist, at)| (gist, self.things[at].0.as_str()))
+    pub(crate) fn gists(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.by_gist.iter().map(|(gist, &at)| (gist.as_str(), self.things[at].0.as_str()))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {

@@ -10,12 +10,12 @@ use super::abilities::{Ability, Kind};
 use super::effects::Effects;
 use super::files::{Files, title_of};
 use super::gear::{Gear, GearKind};
-use super::legality;
 use super::list::{Definitions, LIST_KEYS, List};
 use super::names::{listed, words};
 use super::recruit::Recruit;
 use super::stat_line::{self, Line};
 use super::unit_type::UnitType;
+use super::{alike, legality};
 use crate::{HouseRules, Quality, Rank, Spell, Stat, Trait, Traits, Warband};
 
 const ROOT_KEYS: [&str; 6] = ["list", "club", "warrior", "not_simulated", "unread", "import_notes"];
@@ -90,6 +90,7 @@ fn read_warband(settings: &Settings, source: &Source, is_whole: bool) -> Result<
     let RosterReader { mut recruits, absent, mut not_simulated, rules, names, .. } = faults.or(reader)?;
 
     let mut warnings = if is_whole { appoint_leader(&mut recruits, &root.place) } else { Vec::new() };
+    warnings.extend(alike::warnings(&files, &definitions, &root.place));
     share_abilities(&mut recruits);
     number_namesakes(&mut recruits);
     let cost =

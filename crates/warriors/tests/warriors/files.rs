@@ -239,26 +239,19 @@ fn one_whose_only_usable_weapon_is_a_buckler_has_a_grip() {
 }
 
 #[test]
-fn items_whose_names_are_alike_are_kept_apart() {
-    let items = "[gear.pike]\nkind = 'melee'\ncost = 1\n[gear.spike]\nkind = 'melee'\ncost = 2\n\
-                 [gear.'sword (elven)']\nkind = 'melee'\ncost = 40";
-    // A Captain costs 60, and a plain sword 10.
-    let cost = |gear: &str| captain(&format!("gear = ['{gear}']\n{items}")).cost - 60;
-    let written = ["pike", "Spikes", "spike (rusty)", "sword", "Sword (Elven)", "sword (old)"];
-    assert_eq!(written.map(cost), [1, 2, 2, 10, 40, 10]);
-}
-
-#[test]
-fn a_type_with_brackets_starts_from_the_one_without_and_leaves_it_as_it_was() {
-    let units = "[unit.'Warrior (Elite)']\nbonus = '+1 WS'\n[unit.'Warrior (Old)']\nbonus = '-1 I'";
-    let profile = |unit: &str| reiklander(&format!("type = '{unit}'\n{units}")).warriors[0].profile;
-    let skills = ["Warrior", "warriors (elite)", "Warrior (Old)"].map(profile).map(|it| (it.ws, it.i));
-    assert_eq!(skills, [(3, 3), (4, 3), (3, 2)]);
-}
-
-#[test]
-fn a_type_is_changed_under_any_spelling_of_its_name() {
-    for name in ["Marks Men", "marksmen", "The Marksman"] {
-        assert_eq!(reiklander(&format!("type = 'Marksman'\n[unit.'{name}']\ncost = 7")).cost, 7, "{name}");
+fn a_definition_that_is_taken_for_one_of_another_name_is_a_warning() {
+    let warned =
+        |tables: &str| warnings(&format!("list = 'reikland'\nmin_models = 1\n[[warrior]]\ntype = 'Captain'\n{tables}"));
+    for (tables, warning) in [
+        ("[gear.pike]\nkind = 'melee'\n[gear.spike]\nkind = 'melee'", "the item `spike` is taken for `pike`"),
+        ("[gear.'sword (elven)']\nkind = 'melee'", "the item `sword (elven)` is taken for `sword`"),
+        ("[skill.'Dodge (Improved)']\ndodge = 4", "the skill `Dodge (Improved)` is taken for `Dodge`"),
+        ("[unit.'Warrior (Elite)']\ncost = 40", "the type `Warrior (Elite)` is taken for `Warrior`"),
+        ("[unit.Warriorss]\ncost = 40", "the type `Warriorss` is taken for `Warrior`"),
+    ] {
+        assert!(warned(tables).contains(warning), "{}", warned(tables));
+    }
+    for name in ["Marks Men", "marksmen", "The Marksman", "Mercenaries Captain"] {
+        assert_eq!(warned(&format!("[unit.'{name}']\ncost = 7")), "");
     }
 }

@@ -22,8 +22,8 @@ use crate::options::{Threads, UnitsOption, game_count};
 /// Is this file sound, and what is in it?
 #[derive(Args)]
 #[command(after_help = "Examples:\n  watchsim check my-scenario.toml\n  watchsim check my-warband.toml\n  \
-                  watchsim check skaven --json\n  \
-    watchsim check my-plan.toml --scenario river-watch --side defender")]
+                        watchsim check skaven --json\n  \
+                        watchsim check my-plan.toml --scenario river-watch --side defender")]
 pub struct Check {
     /// A scenario, a warband or tactics: a file or a bundled name
     file: String,
@@ -68,6 +68,10 @@ pub(super) struct Verdict {
     pub facts: Value,
     pub text: String,
     pub warnings: Vec<String>,
+}
+
+fn is_warband(file: &Table) -> bool {
+    file.entries.iter().any(|node| ["warrior", "list", "unit"].contains(&&*node.key.to_lowercase()))
 }
 
 impl Check {
@@ -119,7 +123,7 @@ impl Check {
         let table = game.tactics_table(Side::Attacker);
         let keys = || file.entries.iter().map(|node| node.key.as_str());
         let is_bare = keys().all(|key| watchsim_settings::COMMON_KEYS.contains(&key));
-        if !is_bare && !keys().any(|key| settings.find(&format!("{table}.{key}")).is_ok()) {
+        if is_warband(&file) || !is_bare && !keys().any(|key| settings.find(&format!("{table}.{key}")).is_ok()) {
             return Ok(None);
         }
         if tactics::is_written(&file) || self.scenario.is_some() || self.side.is_some() {

@@ -8,7 +8,7 @@ use watchsim_lab::BySide;
 use watchsim_report::aligned;
 use watchsim_settings::{Library, Table};
 
-use super::Verdict;
+use super::{Verdict, is_warband};
 use crate::failure::Failure;
 use crate::host::Host;
 use crate::options::UnitsOption;
@@ -18,13 +18,10 @@ pub const GAMES: u64 = 200;
 
 /// A bundled scenario, or a TOML file that has none of a roster's own keys.
 pub fn is_scenario(host: &Host, name: &str) -> bool {
-    let is_roster = |table: Table| {
-        table.entries.iter().any(|node| ["warrior", "list", "unit"].contains(&&*node.key.to_lowercase()))
-    };
     let is_bundled_warband = Path::new(name).extension().is_none()
         && host.library.open("warbands", name, None).is_ok_and(|source| source.bundled);
     let source = host.library.open("scenarios", name, None).ok().filter(|_| !is_bundled_warband);
-    source.is_some_and(|source| source.bundled || Table::parse(&source).is_ok_and(|table| !is_roster(table)))
+    source.is_some_and(|source| source.bundled || Table::parse(&source).is_ok_and(|table| !is_warband(&table)))
 }
 
 pub fn check(
