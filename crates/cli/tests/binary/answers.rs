@@ -169,3 +169,12 @@ fn extra_gold_buys_henchmen_as_far_as_the_list_allows() {
         assert_eq!((own, told["notes"].to_string().contains("extra gold")), (models, is_noted), "{gold}");
     }
 }
+
+#[test]
+fn an_unknown_measure_is_answered_with_all_the_known_ones() {
+    let (_, errors) = Folder::empty().expect(2, "run watchtower --ask zzzzzz=1");
+    assert!(
+        errors.contains("turns, layout") && errors.contains("beacon_turn") && !errors.contains(" more"),
+        "{errors}"
+    );
+}
