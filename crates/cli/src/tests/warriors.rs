@@ -79,5 +79,6 @@ fn a_warband_that_defines_a_skill_is_not_taken_for_tactics() {
         "band.toml",
         "list = 'reikland'\n[skill.Wary]\ndodge = 6\n[[warrior]]\ntype = 'Captain'\nskills = 'Wary'",
     );
-    assert!(desk.run("check ~/band.toml").stdout.contains("Wary"));
+    let Outcome { code, stdout, stderr } = attempt(&desk, "check|~/band.toml");
+    assert!(code == 0 && stdout.contains("Wary"), "{stdout}{stderr}");
 }
