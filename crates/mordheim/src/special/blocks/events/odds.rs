@@ -239,8 +239,9 @@ pub(in crate::special::blocks) fn goals(blocks: &Blocks, game: &Game, goals: &mu
                 }
                 _ => {}
             }
-            let wins = |effect: &Effect| {
-                matches!(*effect, Effect::End(end) if [side, !side].map(|it| end.winner(it)) == [Some(side); 2])
+            let wins = |effect: &Effect| match *effect {
+                Effect::End(end) => end.winner(side) == Some(side) && end.winner(!side) == Some(side),
+                _ => false,
             };
             let mut so_far = 0.0;
             let due = ahead.iter().position(|chance| {
