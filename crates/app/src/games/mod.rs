@@ -11,6 +11,6 @@ pub use self::mordheim::Mordheim;
 
 /// Goes up whenever any game could come out differently, or the same command would play or count other games.
 /// Manifests, shards and checkpoints store it, so that the games of two engines are never mixed.
-pub const ENGINE_REVISION: u32 = 3;
+pub const ENGINE_REVISION: u32 = 4;
 
 pub static GAMES: &[&dyn Game] = &[&Mordheim { added_rules: &[] }, &old_world::OldWorld];
