@@ -93,7 +93,7 @@ impl Converter {
             format!("{}{}", &found["before"], self.units.length(inches))
         } else if let Some((x, y)) = number("x").zip(number("y")) {
             format!("({:.0}, {:.0})", centimetres(x), centimetres(y))
-        } else if let Some(key) = found.name("key").filter(|key| self.keys.contains(key.as_str())) {
+        } else if let Some(key) = found.name("key").filter(|key| self.converts(key.as_str())) {
             format!("{}{}", key.as_str(), self.value(key.as_str(), &found["values"]))
         } else if found.name("origin").is_some() {
             "in centimetres from".to_owned()
@@ -113,7 +113,7 @@ impl Converter {
             Some(inches) => format!("{}cm", centimetres(inches)),
             None => found[0].to_owned(),
         };
-        if self.keys.contains(key) { NUMBER.replace_all(value, typed).into_owned() } else { value.to_owned() }
+        if self.converts(key) { NUMBER.replace_all(value, typed).into_owned() } else { value.to_owned() }
     }
 
     /// Marks a `start` event for whatever draws it. Its numbers stay in inches.
@@ -165,9 +165,9 @@ impl Converter {
         };
         let mut rows = std::mem::take(&mut table.rows);
         for row in &mut rows {
-            let is_about_a_distance = self.keys.contains(&table.get(row, "key").to_string());
+            let is_about_a_distance = self.converts(&table.get(row, "key").to_string());
             for (column, datum) in table.columns.iter().zip(row) {
-                let is_distance = self.keys.contains(column) || is_about_a_distance && of_its_key.contains(&&**column);
+                let is_distance = self.converts(column) || is_about_a_distance && of_its_key.contains(&&**column);
                 match (datum.number(), &mut *datum) {
                     (Some(inches), _) if is_distance => *datum = centimetres(inches).into(),
                     (_, Datum::Text(text)) => *text = self.text(text),

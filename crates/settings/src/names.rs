@@ -62,7 +62,8 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<It
 
 /// The remedy for an unknown name: "did you mean `x`?", or else the names to choose from.
 pub fn suggest<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> String {
-    suggest_up_to(30, typed, candidates)
+    const MOST_LISTED: usize = 30;
+    suggest_up_to(MOST_LISTED, typed, candidates)
 }
 
 /// As [`suggest`], listing at most so many.

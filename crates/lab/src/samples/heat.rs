@@ -172,8 +172,9 @@ mod tests {
 
     #[test]
     fn terrain_that_moves_between_games_is_left_off() {
-        let mut fixed = start(1.0);
-        keep_fixed(&mut fixed, &start(9.0));
+        let (mut fixed, mut footprint) = (start(1.0), Footprint::default());
+        Grid::of(&fixed).unwrap().see(Mark::Start(&|| start(9.0)), true, &mut footprint);
+        keep_fixed(&mut fixed, &footprint.start.unwrap());
         assert_eq!(fixed["terrain"], json!([{ "kind": "river", "y": 4.0 }]));
     }
 }

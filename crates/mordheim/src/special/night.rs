@@ -98,8 +98,7 @@ impl SpecialRule for Night {
         let lights = self.lights.iter().map(|piece| Inches(piece.distance(stand.position.at) - stand.base.radius()));
         let nearest = lights.chain(lanterns).fold(Inches(f32::MAX), Inches::min);
         let is_lit = nearest.is_within(self.knobs.lantern_radius);
-        let multiplier = if is_lit { self.knobs.lantern_multiplier } else { self.knobs.multiplier };
-        let vision = Inches(self.knobs.vision.mean() as f32 * multiplier);
+        let vision = self.range(self.knobs.vision.mean() as f32, is_lit);
         let to_light = if is_lit { Inches::ZERO } else { nearest - self.knobs.lantern_radius };
         Some(Darkness { vision, to_light, lantern_radius: self.knobs.lantern_radius })
     }
@@ -113,11 +112,16 @@ impl SpecialRule for Night {
 }
 
 impl Night {
+    /// How far a model sees with that roll for its vision.
+    #[inline]
+    fn range(&self, roll: f32, is_lit: bool) -> Inches {
+        Inches(roll * if is_lit { self.knobs.lantern_multiplier } else { self.knobs.multiplier })
+    }
+
     fn roll_vision(&self, referee: &mut Referee, model: ModelId) {
         let roll = referee.dice.for_model(model, DICE).throw(self.knobs.vision);
-        let multiplier =
-            if is_lit(&referee.game, model) { self.knobs.lantern_multiplier } else { self.knobs.multiplier };
-        let (range, state) = (Inches(roll.max(0) as f32 * multiplier), referee.game.state_mut::<Self>());
+        let range = self.range(roll.max(0) as f32, is_lit(&referee.game, model));
+        let state = referee.game.state_mut::<Self>();
         state.range[model] = range;
         state.rolled |= model;
         referee.announce(VisionRoll { model, roll, range });

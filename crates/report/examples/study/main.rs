@@ -24,6 +24,15 @@ fn percent(share: f64) -> String {
     if share > 0.0 && share < 0.005 { "under 1%".to_owned() } else { format!("{:.0}%", 100.0 * share) }
 }
 
+/// A variant's change, and the ends of its interval.
+fn difference(row: &Row) -> [f64; 3] {
+    ["", "_low", "_high"].map(|end| number(row, &format!("adjusted_difference{end}")))
+}
+
+fn largest_change_first(rows: &mut [Row]) {
+    rows.sort_by(|a, b| number(b, "adjusted_difference").abs().total_cmp(&number(a, "adjusted_difference").abs()));
+}
+
 fn line(cells: impl IntoIterator<Item = String>) -> String {
     format!("| {} |\n", cells.into_iter().collect::<Vec<_>>().join(" | "))
 }
@@ -51,8 +60,7 @@ fn every_scenario(folder: &Path) -> String {
 fn rebalancings(folder: &Path) -> String {
     let rows = ["rebalanced-find", "rebalanced-breakthrough"].map(|command| read(folder, command, "compare"));
     let cells = |row: &Row| {
-        let [change, low, high] =
-            ["", "_low", "_high"].map(|end| (100.0 * number(row, &format!("adjusted_difference{end}"))).round() + 0.0);
+        let [change, low, high] = difference(row).map(|share| (100.0 * share).round() + 0.0);
         let (name, change) = match &*row["variant"] {
             "baseline" => (&*row["scenario"], String::new()),
             overlay => (overlay, format!("{change:+.0} ({low:+.0} to {high:+.0})")),
@@ -117,7 +125,7 @@ impl Reports {
     /// The changes that move the attacker's share most, each knob once.
     fn largest(&self, command: &str, file: &str, change: fn(&Row) -> String) -> Vec<String> {
         let (mut rows, mut knobs) = (self.rows(command, file), HashSet::new());
-        rows.sort_by(|a, b| number(b, "adjusted_difference").abs().total_cmp(&number(a, "adjusted_difference").abs()));
+        largest_change_first(&mut rows);
         let rows = rows.iter().filter(|row| knobs.insert(change(row).split('=').next().map(str::to_owned)));
         let cells = |row: &Row| format!("`{}` | {:+.0}", change(row), 100.0 * number(row, "adjusted_difference"));
         rows.take(LARGEST).map(cells).collect()

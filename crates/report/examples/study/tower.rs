@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Row, line, number, percent, read};
+use crate::{Row, difference, largest_change_first, line, number, percent, read};
 
 /// Each knob under `tower`, and the clause of `clauses.csv` that counts its uses.
 const CLAUSES: [(&str, &str); 12] = [
@@ -27,8 +27,7 @@ fn results(row: &Row) -> [String; 3] {
 
 /// In points, with its interval. The baseline has none.
 fn change(row: &Row) -> String {
-    let [change, low, high] = ["", "_low", "_high"]
-        .map(|end| (1000.0 * number(row, &format!("adjusted_difference{end}"))).round() / 10.0 + 0.0);
+    let [change, low, high] = difference(row).map(|share| (1000.0 * share).round() / 10.0 + 0.0);
     let bold = if row["adjusted_significant"] == "true" { "**" } else { "" };
     if row["variant"] == "baseline" {
         String::new()
@@ -72,7 +71,7 @@ pub fn worth(folder: &Path) -> String {
 /// The largest change first.
 pub fn clauses(folder: &Path) -> String {
     let (counts, mut rows) = (read(folder, "tower", "clauses"), read(folder, "tower-clauses", "compare").split_off(1));
-    rows.sort_by(|a, b| number(b, "adjusted_difference").abs().total_cmp(&number(a, "adjusted_difference").abs()));
+    largest_change_first(&mut rows);
     let cells = |row: &Row| {
         let clause = CLAUSES.iter().find(|(knob, _)| row["variant"].starts_with(&format!("tower.{knob}=")));
         let count = clause.and_then(|(_, clause)| counts.iter().find(|count| count["clause"] == *clause));
